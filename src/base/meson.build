@@ -1,0 +1,12 @@
+core_sources += files(
+  'arena.c',
+  'child.c',
+  'error.c',
+  'id-hash.c',
+  'job.c',
+  'lines.c',
+  'parallel.c',
+  'source.c',
+  'string-pool.c',
+  'vector.c',
+)

@@ -1,0 +1,187 @@
+#include "base/source.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PIPE_BUFFER_SIZE (256 * 1024)
+
+static bool
+fail_with_errno (GError **error, const char *name)
+{
+  int code = errno;
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", name, g_strerror (code));
+  return false;
+}
+
+static bool
+fail_too_large (GError **error, const char *name, guint64 limit)
+{
+  g_autofree char *size = g_format_size_full (limit, G_FORMAT_SIZE_IEC_UNITS);
+
+  return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: larger than the limit of %s"), name, size);
+}
+
+static IsoSource *
+open_any (const char *path, bool *regular, GError **error)
+{
+  g_autoptr (IsoSource) source = g_new0 (IsoSource, 1);
+  struct stat status;
+
+  source->name = g_filename_display_name (path);
+  source->fd = open (path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+  if (source->fd < 0 || fstat (source->fd, &status) < 0) {
+    fail_with_errno (error, source->name);
+    return NULL;
+  }
+  *regular = S_ISREG (status.st_mode);
+  source->path = g_canonicalize_filename (path, NULL);
+  source->size = status.st_size;
+  source->modified = status.st_mtime;
+  return g_steal_pointer (&source);
+}
+
+static IsoSource *
+spool (int fd, const char *name, IsoJob *job, GError **error)
+{
+  g_autoptr (GInputStream) stream = g_unix_input_stream_new (fd, FALSE);
+  g_autoptr (IsoSource) source = iso_source_new_temporary (name, error);
+  g_autofree char *buffer = g_malloc (PIPE_BUFFER_SIZE);
+
+  if (source == NULL)
+    return NULL;
+  for (;;) {
+    gssize n = g_input_stream_read (stream, buffer, PIPE_BUFFER_SIZE,
+                                    job != NULL ? job->cancellable : NULL, error);
+
+    if (n == 0)
+      return g_steal_pointer (&source);
+    if (n < 0) {
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
+    if (!iso_source_append (source, buffer, n, error))
+      return NULL;
+  }
+}
+
+IsoSource *
+iso_source_open (const char *path, IsoJob *job, GError **error)
+{
+  if (g_str_equal (path, "-"))
+    return spool (STDIN_FILENO, _ ("standard input"), job, error);
+
+  bool regular;
+  g_autoptr (IsoSource) source = open_any (path, &regular, error);
+
+  if (source == NULL || regular)
+    return g_steal_pointer (&source);
+  return spool (source->fd, source->name, job, error);
+}
+
+IsoSource *
+iso_source_open_regular (const char *path, GError **error)
+{
+  /* Merely opening a device can have effects, so look first. */
+  bool regular =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_EXISTS);
+  g_autoptr (IsoSource) source = regular ? open_any (path, &regular, error) : NULL;
+
+  if (!regular) {
+    g_autofree char *name = g_filename_display_name (path);
+
+    iso_fail (error, ISO_ERROR_FAILED, _ ("%s: not a regular file"), name);
+    return NULL;
+  }
+  return g_steal_pointer (&source);
+}
+
+IsoSource *
+iso_source_new_temporary (const char *name, GError **error)
+{
+  g_autofree char *path = NULL;
+  int fd = g_file_open_tmp ("isotherm-XXXXXX", &path, error);
+
+  if (fd < 0)
+    return NULL;
+  unlink (path);
+
+  IsoSource *source = g_new0 (IsoSource, 1);
+
+  source->name = g_strdup (name);
+  source->fd = fd;
+  return source;
+}
+
+bool
+iso_source_append (IsoSource *source, const void *bytes, gsize length, GError **error)
+{
+  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (source->fd, FALSE);
+
+  if (source->size + length > ISO_MAX_UNPACKED_BYTES)
+    return fail_too_large (error, source->name, ISO_MAX_UNPACKED_BYTES);
+  if (length > 0 && !g_output_stream_write_all (stream, bytes, length, NULL, NULL, error)) {
+    g_prefix_error (error, _ ("%s: can’t keep a temporary copy in %s: "), source->name,
+                    g_get_tmp_dir ());
+    return false;
+  }
+  source->size += length;
+  return true;
+}
+
+gssize
+iso_source_read (const IsoSource *source, guint64 offset, void *buffer, gsize length,
+                 GError **error)
+{
+  gsize done = 0;
+
+  length = offset < source->size ? MIN (length, source->size - offset) : 0;
+  while (done < length) {
+    gssize n = pread (source->fd, (char *) buffer + done, length - done, (off_t) (offset + done));
+
+    if (n == 0)
+      break;
+    if (n > 0) {
+      done += n;
+    } else if (errno != EINTR) {
+      fail_with_errno (error, source->name);
+      return -1;
+    }
+  }
+  return (gssize) done;
+}
+
+GBytes *
+iso_source_read_all (const IsoSource *source, guint64 limit, GError **error)
+{
+  if (source->size > limit) {
+    fail_too_large (error, source->name, limit);
+    return NULL;
+  }
+
+  g_autofree char *bytes = g_malloc (source->size + 1);
+  gssize n = iso_source_read (source, 0, bytes, source->size, error);
+
+  if (n < 0)
+    return NULL;
+  bytes[n] = '\0';
+  return g_bytes_new_take (g_steal_pointer (&bytes), n);
+}
+
+void
+iso_source_free (IsoSource *source)
+{
+  if (source->fd >= 0)
+    close (source->fd);
+  g_free (source->name);
+  g_free (source->path);
+  g_free (source);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "import/load.h"
+#include "query/selection.h"
+
+/* The command line of a command that reads profiles: the files, where to find what they refer to,
+ * and what to select. */
+typedef struct IsoInput IsoInput;
+
+/* Parses the command's own `entries` and the shared options, and expects `n_files` arguments.
+ * `arguments` and `summary` are for --help. */
+IsoInput *iso_input_parse (int argc, char **argv, const GOptionEntry *entries, guint n_files,
+                           const char *arguments, const char *summary, GError **error);
+void iso_input_free (IsoInput *input);
+
+/* Loads one of the files, with progress on a terminal, and prints its warnings. */
+IsoProfile *iso_input_load (const IsoInput *input, guint file, GError **error);
+
+/* What the options select in the profile. */
+IsoSelection *iso_input_select (const IsoInput *input, const IsoProfile *profile, GError **error);
+
+/* The index of an option's value among the NULL-terminated choices: 0 if it wasn't given, and -1
+ * with an error that lists them if it is none of them. */
+int iso_input_choose (const char *option, const char *value, const char *const *choices,
+                      GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoInput, iso_input_free)

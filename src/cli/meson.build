@@ -1,0 +1,10 @@
+cli_sources = files(
+  'annotate.c',
+  'compare.c',
+  'export.c',
+  'main.c',
+  'record.c',
+  'report.c',
+)
+
+cli = executable('isotherm-cli', cli_sources, dependencies: core_dep, install: true)

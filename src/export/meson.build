@@ -1,0 +1,5 @@
+core_sources += files(
+  'csv.c',
+  'json.c',
+  'terminal.c',
+)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/source.h"
+#include "model/profile.h"
+
+/* Where to find what a recording refers to. Any field may be NULL. */
+typedef struct {
+  char *sysroot;
+  GStrv debug_dirs;
+  char *kallsyms;
+  char *executable; /* for a format that names none, such as gmon.out */
+} IsoLoadOptions;
+
+/* Reads a file, a folder, or "-" for standard input, in whichever format its content has.
+ *
+ * `options` and `job` may be NULL. An error names the file, the place and the cause. */
+IsoProfile *iso_load (const char *path, const IsoLoadOptions *options, IsoJob *job, GError **error);
+IsoProfile *iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
+                             GError **error);
+
+IsoLoadOptions *iso_load_options_copy (const IsoLoadOptions *options);
+void iso_load_options_free (IsoLoadOptions *options);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoLoadOptions, iso_load_options_free)

@@ -1,0 +1,6 @@
+core_sources += files(
+  'formats.c',
+  'load.c',
+)
+
+subdir('pprof')

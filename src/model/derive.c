@@ -1,0 +1,194 @@
+#include "model/derive.h"
+
+#include "base/error.h"
+#include "model/seal.h"
+
+#include <glib/gi18n.h>
+
+/* The metric with the longest name that the text starts with: names may hold "-" and ":". */
+static IsoMetricId
+take_metric (const IsoProfile *profile, IsoText *text)
+{
+  IsoMetricId best = ISO_NO_METRIC;
+  gsize best_length = 0;
+
+  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
+    IsoText rest = *text;
+
+    if (!(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN) &&
+        iso_text_take (&rest, iso_metric_name (profile, id)) &&
+        (iso_text_is_empty (rest) || !g_ascii_isalnum (*rest.start)) &&
+        (gsize) (rest.start - text->start) > best_length) {
+      best = id;
+      best_length = rest.start - text->start;
+    }
+  }
+  text->start += best_length;
+  return best;
+}
+
+static bool
+add_term (IsoMetric *metric, IsoTerm term, gint64 factor)
+{
+  gsize i = 0;
+
+  while (i < metric->terms.len && metric->terms.data[i].metric != term.metric)
+    i++;
+  if (i == metric->terms.len)
+    iso_vector_push (&metric->terms, (IsoTerm){ term.metric, 0 });
+
+  gint64 *sum = &metric->terms.data[i].coefficient;
+
+  return !__builtin_mul_overflow (term.coefficient, factor, &factor) &&
+         !__builtin_add_overflow (*sum, factor, sum);
+}
+
+static bool
+add_part (IsoMetric *metric, const IsoMetric *part, gint64 factor, GError **error)
+{
+  if (metric->terms.len == 0) {
+    metric->unit = part->unit;
+    metric->evidence = part->evidence;
+    metric->divisor = part->divisor;
+  } else if (part->evidence != metric->evidence || part->divisor != metric->divisor) {
+    return iso_fail (error, ISO_ERROR_USAGE,
+                     _ ("the formula adds metrics that were measured in different ways"));
+  } else if (part->unit != metric->unit) {
+    metric->unit = ISO_UNIT_COUNT;
+  }
+  metric->flags |= part->flags & ~ISO_METRIC_WAITING;
+  for (gsize i = 0; i < part->terms.len; i++) {
+    if (!add_term (metric, part->terms.data[i], factor))
+      return iso_fail (error, ISO_ERROR_USAGE, _ ("a coefficient of the formula is too large"));
+  }
+  return true;
+}
+
+static bool
+parse_formula (const IsoProfile *profile, const char *formula, IsoMetric *metric, GError **error)
+{
+  IsoText text = iso_text_strip (iso_text (formula));
+
+  do {
+    bool negative = iso_text_take (&text, "-");
+    guint64 factor = 1;
+
+    if (!negative && !iso_text_take (&text, "+") && metric->terms.len > 0)
+      return iso_fail (error, ISO_ERROR_USAGE, _ ("the formula needs + or - before “%s”"),
+                       text.start);
+    iso_text_skip_blanks (&text);
+    if (iso_text_take_decimal (&text, &factor)) {
+      iso_text_skip_blanks (&text);
+      iso_text_take (&text, "*");
+      iso_text_skip_blanks (&text);
+    }
+
+    IsoMetricId part = take_metric (profile, &text);
+
+    if (part == ISO_NO_METRIC || factor > G_MAXINT64)
+      return iso_fail (error, ISO_ERROR_USAGE, _ ("the formula needs the name of a metric at “%s”"),
+                       text.start);
+    if (!add_part (metric, &profile->metrics.data[part],
+                   negative ? -(gint64) factor : (gint64) factor, error))
+      return false;
+    iso_text_skip_blanks (&text);
+  } while (!iso_text_is_empty (text));
+  return true;
+}
+
+static IsoMetricId
+add_derived (IsoProfile *profile, const char *name, const char *formula, GError **error)
+{
+  IsoMetric metric = { .baseline = ISO_NO_METRIC };
+
+  if (*name == '\0' || iso_profile_find_metric (profile, name) != ISO_NO_METRIC) {
+    iso_fail (error, ISO_ERROR_USAGE, _ ("the metric needs a name of its own, not “%s”"), name);
+    return ISO_NO_METRIC;
+  }
+  if (!parse_formula (profile, formula, &metric, error)) {
+    iso_vector_free (&metric.terms);
+    return ISO_NO_METRIC;
+  }
+  metric.name = iso_string_pool_intern (&profile->strings, iso_text (name));
+  metric.description = iso_string_pool_intern (&profile->strings, iso_text (formula));
+  iso_vector_push (&profile->metrics, metric);
+  return profile->metrics.len - 1;
+}
+
+IsoMetricId
+iso_builder_derive (IsoBuilder *builder, const char *name, const char *formula, GError **error)
+{
+  return add_derived (builder->profile, name, formula, error);
+}
+
+/* In an order that lets a formula use the rows above it. Valgrind before 3.6 says L2 for LL. */
+static const struct {
+  const char *name;
+  const char *description;
+  const char *formulas[3]; /* the first whose events are all there applies */
+} usual[] = {
+  { "Ir", N_ ("Instructions") },
+  { "Dr", N_ ("Data reads") },
+  { "Dw", N_ ("Data writes") },
+  { "I1mr", N_ ("L1 instruction misses") },
+  { "D1mr", N_ ("L1 data read misses") },
+  { "D1mw", N_ ("L1 data write misses") },
+  { "ILmr", N_ ("Last-level instruction misses") },
+  { "DLmr", N_ ("Last-level data read misses") },
+  { "DLmw", N_ ("Last-level data write misses") },
+  { "Bc", N_ ("Conditional branches") },
+  { "Bcm", N_ ("Mispredicted conditional branches") },
+  { "Bi", N_ ("Indirect branches") },
+  { "Bim", N_ ("Mispredicted indirect branches") },
+  { "L1m", N_ ("L1 misses"), { "I1mr + D1mr + D1mw" } },
+  { "LLm", N_ ("Last-level misses"), { "ILmr + DLmr + DLmw", "I2mr + D2mr + D2mw" } },
+  { "Bm", N_ ("Mispredicted branches"), { "Bcm + Bim" } },
+  { "CEst",
+    N_ ("Estimated cycles"),
+    { "Ir + 10 Bm + 10 L1m + 100 LLm", "Ir + 10 L1m + 100 LLm", "Ir + 10 Bm" } },
+};
+
+void
+iso_builder_derive_usual (IsoBuilder *builder)
+{
+  IsoProfile *profile = builder->profile;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (usual); i++) {
+    IsoMetricId id = iso_profile_find_metric (profile, usual[i].name);
+
+    if (id != ISO_NO_METRIC && profile->metrics.data[id].description != 0)
+      continue;
+    for (gsize j = 0; id == ISO_NO_METRIC && j < G_N_ELEMENTS (usual[i].formulas) &&
+                      usual[i].formulas[j] != NULL;
+         j++)
+      id = add_derived (profile, usual[i].name, usual[i].formulas[j], NULL);
+    if (id != ISO_NO_METRIC)
+      profile->metrics.data[id].description =
+          iso_builder_string (builder, _ (usual[i].description));
+  }
+}
+
+IsoProfile *
+iso_profile_derive (const IsoProfile *profile, const char *name, const char *formula,
+                    GError **error)
+{
+  g_autoptr (IsoProfile) copy = g_atomic_rc_box_dup (sizeof *profile, (IsoProfile *) profile);
+
+  copy->lender = iso_profile_ref (profile);
+  copy->strings = (IsoStringPool){ 0 };
+  for (gsize i = 0; i < profile->strings.strings.len; i++)
+    iso_vector_push (&copy->strings.strings, profile->strings.strings.data[i]);
+  memset (&copy->metrics, 0, sizeof copy->metrics);
+  for (gsize i = 0; i < profile->metrics.len; i++) {
+    IsoMetric metric = profile->metrics.data[i];
+
+    metric.terms.data = g_memdup2 (metric.terms.data, metric.terms.len * sizeof (IsoTerm));
+    metric.terms.capacity = metric.terms.len;
+    iso_vector_push (&copy->metrics, metric);
+  }
+
+  IsoMetricId id = add_derived (copy, name, formula, error);
+
+  return id != ISO_NO_METRIC && iso_profile_seal_derived (copy, id, error) ? g_steal_pointer (&copy)
+                                                                           : NULL;
+}

@@ -1,0 +1,37 @@
+#include "model/stack-table.h"
+
+void
+iso_stack_table_init (IsoStackTable *table)
+{
+  *table = (IsoStackTable){ 0 };
+  iso_vector_push (&table->parent, 0);
+  iso_vector_push (&table->frame, 0);
+  iso_vector_push (&table->first_child, 0);
+}
+
+void
+iso_stack_table_drop_index (IsoStackTable *table)
+{
+  iso_vector_free (&table->first_child);
+  iso_id_map_clear (&table->later_children);
+}
+
+void
+iso_stack_table_clear (IsoStackTable *table)
+{
+  iso_vector_free (&table->parent);
+  iso_vector_free (&table->frame);
+  iso_stack_table_drop_index (table);
+}
+
+IsoStackId *
+iso_stack_table_merge (IsoStackTable *table, const IsoStackTable *other,
+                       const IsoFrameId *frame_map)
+{
+  IsoStackId *map = g_new0 (IsoStackId, other->parent.len);
+
+  for (IsoStackId stack = 1; stack < other->parent.len; stack++)
+    map[stack] = iso_stack_table_intern (table, map[other->parent.data[stack]],
+                                         frame_map[other->frame.data[stack]]);
+  return map;
+}

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "query/call-tree.h"
+#include "query/figures.h"
+
+typedef struct IsoCallGraph IsoCallGraph;
+
+typedef struct {
+  IsoCost self;
+  IsoCost total;
+  guint32 self_samples;
+  guint32 samples;
+} IsoNodeCost;
+
+typedef struct {
+  IsoFrameId frame;
+  IsoCost cost;
+} IsoSelfRow;
+
+typedef struct {
+  IsoArc arc;
+  IsoCost cost;
+} IsoArcRow;
+
+/* A profile's arcs as a selection leaves them. A frame or an arc may have several rows. */
+typedef struct {
+  ISO_VECTOR (IsoSelfRow) self;
+  ISO_VECTOR (IsoArcRow) arcs;
+} IsoArcCosts;
+
+/* The costs of a selection: what every view and every export starts from.
+ *
+ * It is a pure function of the profile and the selection, immutable and reference-counted. */
+typedef struct IsoAnalysis IsoAnalysis;
+
+struct IsoAnalysis {
+  IsoProfile *profile;
+  IsoSelection *selection;
+  const IsoMetric *metric;
+  IsoOwnership *ownership;
+
+  /* `total` is the selection's, and metric->total the whole's. `self` is the cost that no function
+   * has, because the stack is empty or all of its frames were removed. */
+  IsoFigures overall;
+  IsoFigures *functions; /* for each function of the profile */
+  bool estimated;        /* the totals weren't measured, as when arcs are filtered */
+
+  /* For samples and spans; NULL for arcs. */
+  IsoCallTree *tree;
+  IsoNodeCost *nodes;
+  bool *stack_kept; /* by the filters; NULL if there are none */
+
+  /* For arcs; empty and NULL otherwise. */
+  IsoArcCosts arc_costs;
+  IsoCallGraph *graph;
+
+  IsoAnalysis *baseline; /* the same selection of the metric's baseline, if it has one */
+};
+
+/* `earlier` may be NULL. What it has in common with this one is shared, not worked out again. */
+IsoAnalysis *iso_analysis_new (const IsoProfile *profile, const IsoSelection *selection,
+                               const IsoAnalysis *earlier);
+IsoAnalysis *iso_analysis_ref (const IsoAnalysis *analysis);
+void iso_analysis_unref (IsoAnalysis *analysis);
+
+static inline bool
+iso_analysis_keeps (const IsoAnalysis *analysis, IsoStackId stack)
+{
+  return analysis->stack_kept == NULL || analysis->stack_kept[stack];
+}
+
+/* No cost, and ISO_UNKNOWN for what the metric's evidence doesn't hold. */
+IsoFigures iso_analysis_blank_figures (const IsoAnalysis *analysis);
+
+/* For samples and spans: the selected cost of each recorded stack, in `self` and `self_samples`. */
+IsoNodeCost *iso_analysis_weigh_stacks (const IsoAnalysis *analysis);
+
+/* Every function that is present here or in the baseline, by descending self or total cost. */
+IsoIds iso_analysis_rank (const IsoAnalysis *analysis, bool by_total);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoAnalysis, iso_analysis_unref)

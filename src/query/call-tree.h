@@ -1,0 +1,31 @@
+#pragma once
+
+#include "query/ownership.h"
+#include "query/selection.h"
+
+typedef guint32 IsoNodeId;
+
+/* Call paths merged by function, in depth-first order, without the frames that a selection removes.
+ *
+ * Node 0 is the root, and has no function. A parent precedes its children, and node n's subtree is
+ * [n, subtree_end[n]), so totals take one backward loop and a subtree is skipped in one step.
+ * It holds no costs: one tree serves every metric, thread, range and filter. */
+typedef struct {
+  guint32 n_nodes;
+  guint32 max_depth;
+  IsoFunctionId *function;
+  IsoNodeId *parent;
+  IsoNodeId *subtree_end;
+  guint32 *depth;  /* 0 at the root */
+  bool *outermost; /* no ancestor has the same function */
+  bool *inlined;   /* all of its frames are */
+
+  IsoNodeId *node_of_stack;
+  bool *stack_shown; /* the stack's last frame wasn't removed */
+} IsoCallTree;
+
+IsoCallTree *iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection,
+                                const IsoOwnership *ownership);
+void iso_call_tree_unref (IsoCallTree *tree);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoCallTree, iso_call_tree_unref)

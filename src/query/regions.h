@@ -1,0 +1,44 @@
+#pragma once
+
+#include "query/analysis.h"
+
+/* The spans of one function or call path that touch the selected range.
+ *
+ * Lengths are wall time of whole spans: unlike costs, they aren't clipped to the range. */
+typedef struct {
+  gint64 count; /* where it is 0, so is everything else */
+  guint32 n_threads;
+  IsoTime min;
+  IsoTime median;
+  IsoTime mean;
+  IsoTime max;
+  IsoTime sum;
+  IsoTime offloaded[ISO_N_OFFLOADS];
+  gint64 skipped;
+  IsoSpanRef slowest;
+} IsoRegionStats;
+
+/* One for each function of the profile, or with `by_path` for each node of the analysis's tree.
+ * The metric's evidence must be spans. */
+IsoRegionStats *iso_region_stats_new (const IsoAnalysis *analysis, bool by_path);
+
+/* How a function's spans spread their work over threads, as parallel_for_ does.
+ *
+ * A thread's load is the length of the child spans that it ran for one such span. */
+typedef struct {
+  IsoFunctionId function;
+  IsoFunctionId caller;
+  gint64 count;        /* spans that handed work to other threads */
+  guint32 max_threads; /* that worked for one of them */
+  IsoTime wall;        /* their length */
+  IsoTime work;        /* all loads */
+  IsoTime longest;     /* the sum of each span's largest load */
+  double evenness;     /* mean load / largest load: 1 if all threads did the same */
+} IsoSpread;
+
+typedef ISO_VECTOR (IsoSpread) IsoSpreads;
+
+/* One for each function and caller, by descending wall time. */
+IsoSpreads iso_spreads_new (const IsoAnalysis *analysis);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoSpreads, iso_vector_free)

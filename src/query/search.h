@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/profile.h"
+
+/* For each function, whether its name holds the text or fits the regular expression. Case matters
+ * only if the pattern has a capital. NULL for a bad expression. */
+bool *iso_search_functions (const IsoProfile *profile, const char *pattern, bool regex,
+                            GError **error);
+
+/* The functions that a user means by `name`: those with exactly that name, or else those that have
+ * it once return type, arguments, template arguments and any outer scopes are left out. */
+IsoIds iso_find_functions (const IsoProfile *profile, const char *name);

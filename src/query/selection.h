@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/profile.h"
+
+typedef enum {
+  /* Filters remove samples, judged by the recorded stack, and leave the other stacks as they are.
+   */
+  ISO_TRANSFORM_FOCUS, /* keep only the stacks that hold the function */
+  ISO_TRANSFORM_DROP,  /* remove the stacks that hold the function */
+
+  /* The others remove frames, whose cost goes to the caller. The total stays. */
+  ISO_TRANSFORM_MERGE,              /* the function's */
+  ISO_TRANSFORM_MERGE_MODULE,       /* all of the module's; this hides a category of spans */
+  ISO_TRANSFORM_COLLAPSE_MODULE,    /* the module's, but for the ones called from outside it */
+  ISO_TRANSFORM_COLLAPSE_RECURSION, /* those from the function down to where it recurs */
+  ISO_TRANSFORM_HIDE_INLINED,
+  ISO_TRANSFORM_OWN_CODE_ONLY,
+} IsoTransformKind;
+
+typedef struct {
+  IsoTransformKind kind;
+  guint32 subject; /* a function or a module; 0 for the last two kinds */
+} IsoTransform;
+
+/* What part of a profile to look at, and how. The order of the transforms changes no figure. */
+typedef struct {
+  IsoMetricId metric;
+  IsoTime from; /* the range is [from, to), and applies only to timed evidence */
+  IsoTime to;
+  IsoIds hidden_threads; /* ascending */
+  ISO_VECTOR (IsoTransform) transforms;
+
+  /* The user's corrections to what counts as own code: a path of a module, a file or a folder,
+   * after "+" for own or "-" for not own. The longest path that fits wins. May be NULL. */
+  GStrv ownership;
+} IsoSelection;
+
+/* Everything, by the profile's default metric. */
+IsoSelection *iso_selection_new (const IsoProfile *profile);
+IsoSelection *iso_selection_copy (const IsoSelection *selection);
+void iso_selection_free (IsoSelection *selection);
+bool iso_selection_equal (const IsoSelection *a, const IsoSelection *b);
+
+bool iso_selection_has_range (const IsoSelection *selection);
+void iso_selection_clear_range (IsoSelection *selection);
+
+bool iso_selection_shows_thread (const IsoSelection *selection, IsoThreadId thread);
+void iso_selection_show_thread (IsoSelection *selection, IsoThreadId thread, bool shown);
+
+bool iso_selection_has_transform (const IsoSelection *selection, IsoTransform transform);
+void iso_selection_set_transform (IsoSelection *selection, IsoTransform transform, bool applied);
+
+static inline bool
+iso_transform_is_filter (IsoTransform transform)
+{
+  return transform.kind <= ISO_TRANSFORM_DROP;
+}
+
+/* Whether the two have the same filters, or else the same transforms that remove frames. */
+bool iso_selection_same_transforms (const IsoSelection *a, const IsoSelection *b, bool filters);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoSelection, iso_selection_free)

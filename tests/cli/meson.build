@@ -1,0 +1,14 @@
+cli_tests = [
+]
+
+foreach name : cli_tests
+  test(
+    name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
+    suite: 'cli',
+    protocol: 'tap',
+    env: test_environment,
+    depends: cli,
+    timeout: 300,
+  )
+endforeach
