@@ -3,8 +3,15 @@ support_sources = files(
   'programs.c',
 )
 
+support_includes = include_directories('..')
+support_library = static_library(
+  'test-support',
+  support_sources,
+  include_directories: support_includes,
+  dependencies: core_dep,
+)
 support_dep = declare_dependency(
-  link_with: static_library('test-support', support_sources, dependencies: core_dep),
-  include_directories: include_directories('..'),
+  link_with: support_library,
+  include_directories: support_includes,
   dependencies: core_dep,
 )
