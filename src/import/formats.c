@@ -1,6 +1,9 @@
 #include "import/format.h"
 
+extern const IsoFormat iso_format_folded;
+
 /* Formats with a magic number come first, and the loosest ones last. */
 const IsoFormat *const iso_formats[] = {
+  &iso_format_folded,
   NULL,
 };
