@@ -3,6 +3,7 @@ core_sources += files(
   'child.c',
   'error.c',
   'id-hash.c',
+  'installation.c',
   'job.c',
   'lines.c',
   'parallel.c',
