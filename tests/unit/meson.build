@@ -1,4 +1,5 @@
 unit_tests = [
+  'layers',
 ]
 
 foreach name : unit_tests
