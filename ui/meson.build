@@ -1,0 +1,5 @@
+ui_resources = import('gnome').compile_resources(
+  'resources',
+  'isotherm.gresource.xml',
+  c_name: 'iso',
+)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+typedef void (*IsoChosenFunc) (gpointer widget, const char *path);
+
+/* Asks for a path. `func` gets the widget and each path chosen, unless the widget is gone by then.
+ *
+ * The dialog is shown once the main loop runs again, so the caller may still give it a name, a
+ * folder or filters. It frees itself. */
+GtkFileChooser *iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action,
+                                 IsoChosenFunc func);

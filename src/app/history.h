@@ -1,0 +1,22 @@
+#pragma once
+
+#include "query/selection.h"
+
+typedef struct {
+  IsoSelection *selection;
+  IsoFunctionId subject;
+} IsoStep;
+
+/* Where the user has been, as in a web browser. All zeros is an empty one. */
+typedef struct {
+  ISO_VECTOR (IsoStep) steps;
+  gsize position;
+} IsoHistory;
+
+/* Forgets the steps ahead and adds this one, unless it is the current one. */
+void iso_history_push (IsoHistory *history, const IsoSelection *selection, IsoFunctionId subject);
+
+bool iso_history_can_walk (const IsoHistory *history, int steps);
+const IsoStep *iso_history_walk (IsoHistory *history, int steps);
+
+void iso_history_clear (IsoHistory *history);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* What the widget shows, as the bytes of a file with one of the extensions that it offered. */
+typedef GBytes *(*IsoOfferFunc) (gpointer widget, const char *extension, GError **error);
+
+/* Lets "Export View…" save the widget's picture or table. `extensions` is static, ends in NULL, and
+ * is made of "svg", "png", "pdf", "dot" and "csv". */
+void iso_offer_export (gpointer widget, const char *const *extensions, IsoOfferFunc func);

@@ -1,0 +1,6 @@
+#include "app/preferences.h"
+
+void
+iso_preferences_add_actions (GtkApplication *application)
+{
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Adds app.preferences and app.about, once GTK has started. */
+void iso_preferences_add_actions (GtkApplication *application);

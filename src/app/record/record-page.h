@@ -1,0 +1,5 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+GtkWidget *iso_record_page_new (void);

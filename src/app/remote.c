@@ -1,0 +1,11 @@
+#include "app/remote.h"
+
+void
+iso_remote_prepare (void)
+{
+}
+
+void
+iso_remote_adapt (void)
+{
+}
