@@ -1,5 +1,6 @@
 core_sources += files(
   'csv.c',
   'json.c',
+  'saved.c',
   'terminal.c',
 )

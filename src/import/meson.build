@@ -4,6 +4,9 @@ core_sources += files(
   'folded.c',
   'formats.c',
   'load.c',
+  'saved/check.c',
+  'saved/layout.c',
+  'saved/read.c',
 )
 
 subdir('pprof')
