@@ -7,6 +7,7 @@ core_sources += files(
   'job.c',
   'lines.c',
   'parallel.c',
+  'sandbox.c',
   'source.c',
   'string-pool.c',
   'vector.c',

@@ -1,0 +1,45 @@
+#include "base/sandbox.h"
+
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#define HOST_ROOT "/run/host"
+
+bool
+iso_is_sandboxed (void)
+{
+  return g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS);
+}
+
+/* Absolute symbolic links, as in /usr/lib/debug, have to be followed from the host's root. */
+static char *
+resolve_on_host (const char *path)
+{
+  struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
+  int root = open (HOST_ROOT, O_PATH | O_CLOEXEC);
+  int fd = syscall (SYS_openat2, root, path, &how, sizeof how);
+  g_autofree char *link = g_strdup_printf ("/proc/self/fd/%d", fd);
+  char *resolved = g_file_read_link (link, NULL);
+
+  close (fd);
+  close (root);
+  return resolved != NULL ? resolved : g_build_filename (HOST_ROOT, path, NULL);
+}
+
+char *
+iso_host_path (const char *path)
+{
+  if (!iso_is_sandboxed ())
+    return g_strdup (path);
+  if (g_regex_match_simple ("^/(usr|etc|s?bin|lib(32|64)?)(/|$)", path, G_REGEX_RAW, 0))
+    return resolve_on_host (path);
+
+  char original[PATH_MAX] = "";
+
+  /* The document portal says where its file came from, and it may be readable there. */
+  getxattr (path, "user.document-portal.host-path", original, sizeof original - 1);
+  return g_strdup (g_file_test (original, G_FILE_TEST_EXISTS) ? original : path);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Whether this is a Flatpak, which can read the host's files but can't run its programs. */
+bool iso_is_sandboxed (void);
+
+/* Where to open a file that the user or a profile named. Outside a sandbox, that is `path`.
+ *
+ * Inside, /usr and its like belong to the runtime and the host's are elsewhere, and a file from the
+ * desktop's file chooser has a stand-in path with no siblings. Applying it twice changes nothing.
+ */
+char *iso_host_path (const char *path);
