@@ -1,0 +1,182 @@
+#include "query/source/annotation.h"
+
+#include "base/limits.h"
+
+typedef struct {
+  IsoFileId file;
+  guint32 line;
+  bool neighbour;
+} Position;
+
+typedef ISO_VECTOR (Position) Positions;
+
+static bool *
+find_files (const IsoProfile *profile, IsoFunctionId function)
+{
+  bool *used = g_new0 (bool, profile->files.len);
+
+  for (gsize i = 1; i < profile->frames.len; i++) {
+    if (profile->frames.data[i].function == function)
+      used[profile->frames.data[i].file] = true;
+  }
+  return used;
+}
+
+/* Each line of the function's files is two places: the function's, and its neighbours'. Another
+ * module may have been built from another version of the file, so its functions are left out. */
+static guint32 *
+assign_places (const IsoProfile *profile, IsoFunctionId function, Positions *positions)
+{
+  g_autofree bool *used = find_files (profile, function);
+  IsoModuleId module = profile->functions.data[function].module;
+  guint32 *place_of_frame = g_new0 (guint32, profile->frames.len);
+  g_auto (IsoIdMap) own = { 0 };
+  g_auto (IsoIdMap) others = { 0 };
+
+  iso_vector_push (positions, (Position){ 0 });
+  for (gsize i = 1; i < profile->frames.len; i++) {
+    const IsoFrame *frame = &profile->frames.data[i];
+    Position position = { frame->file, frame->line, frame->function != function };
+
+    if (position.neighbour && (!used[frame->file] || frame->file == 0 || frame->line == 0 ||
+                               profile->functions.data[frame->function].module != module))
+      continue;
+
+    guint32 *place =
+        iso_id_map_place (position.neighbour ? &others : &own, iso_pair (frame->file, frame->line));
+
+    if (*place == 0) {
+      *place = positions->len;
+      iso_vector_push (positions, position);
+    }
+    place_of_frame[i] = *place;
+  }
+  return place_of_frame;
+}
+
+static int
+compare_positions (gconstpointer a, gconstpointer b, gpointer positions)
+{
+  const Position *x = (const Position *) positions + *(const guint32 *) a;
+  const Position *y = (const Position *) positions + *(const guint32 *) b;
+
+  if (x->file != y->file)
+    return ISO_COMPARE (x->file, y->file);
+  return x->line != y->line ? ISO_COMPARE (x->line, y->line) : x->neighbour - y->neighbour;
+}
+
+static void
+fill_sheets (IsoAnnotation *annotation, const Positions *positions, gsize n_files)
+{
+  g_autofree bool *has_cost = g_new0 (bool, n_files);
+  g_auto (IsoIds) order = { 0 };
+
+  for (guint32 i = 1; i < positions->len; i++) {
+    if (annotation->places.data[i].function != 0) {
+      iso_vector_push (&order, i);
+      has_cost[positions->data[i].file] |= !positions->data[i].neighbour;
+    }
+  }
+  iso_vector_sort (&order, compare_positions, positions->data);
+
+  for (gsize i = 0; i < order.len; i++) {
+    const Position *position = &positions->data[order.data[i]];
+    const IsoPlace *place = &annotation->places.data[order.data[i]];
+
+    if (!has_cost[position->file])
+      continue;
+    if (annotation->sheets.len == 0 || iso_vector_last (&annotation->sheets).file != position->file)
+      iso_vector_push (&annotation->sheets, (IsoSheet){ position->file });
+
+    IsoSheet *sheet = &iso_vector_last (&annotation->sheets);
+
+    if (sheet->lines.len > 0 && iso_vector_last (&sheet->lines).number == position->line)
+      continue;
+    iso_vector_push (&sheet->lines, (IsoLine){ position->line, place, position->neighbour });
+
+    /* Under recursion, lines add up to more than any cost. */
+    if (!position->neighbour)
+      sheet->weight = CLAMP (sheet->weight + iso_figures_weight (&place->figures), -ISO_MAX_COST,
+                             ISO_MAX_COST);
+  }
+}
+
+static int
+compare_sheets (gconstpointer a, gconstpointer b, gpointer function)
+{
+  const IsoSheet *x = a;
+  const IsoSheet *y = b;
+  IsoFileId home = ((const IsoFunction *) function)->file;
+
+  if ((x->file == 0) != (y->file == 0))
+    return x->file == 0 ? 1 : -1;
+  if ((x->file == home) != (y->file == home))
+    return x->file == home ? -1 : 1;
+  return ISO_COMPARE (y->weight, x->weight);
+}
+
+IsoAnnotation *
+iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function)
+{
+  const IsoProfile *profile = analysis->profile;
+  IsoAnnotation *annotation = g_new0 (IsoAnnotation, 1);
+  Positions positions = { 0 };
+  g_autofree guint32 *place_of_frame = assign_places (profile, function, &positions);
+
+  annotation->function = function;
+  annotation->places = iso_places_measure (analysis, place_of_frame, positions.len);
+  fill_sheets (annotation, &positions, profile->files.len);
+  iso_vector_sort (&annotation->sheets, compare_sheets, &profile->functions.data[function]);
+  iso_vector_free (&positions);
+  return annotation;
+}
+
+void
+iso_annotation_free (IsoAnnotation *annotation)
+{
+  for (gsize i = 0; i < annotation->sheets.len; i++)
+    iso_vector_free (&annotation->sheets.data[i].lines);
+  iso_vector_free (&annotation->sheets);
+  iso_places_clear (&annotation->places);
+  g_free (annotation);
+}
+
+const IsoSheet *
+iso_annotation_sheet (const IsoAnnotation *annotation, IsoFileId file)
+{
+  for (gsize i = 0; i < annotation->sheets.len; i++) {
+    if (annotation->sheets.data[i].file == file)
+      return &annotation->sheets.data[i];
+  }
+  return NULL;
+}
+
+static const IsoFigures *
+figures_towards (const IsoPlace *place, IsoFunctionId callee)
+{
+  for (gsize i = 0; i < place->calls.len; i++) {
+    if (place->calls.data[i].callee == callee)
+      return &place->calls.data[i].figures;
+  }
+  return callee == 0 ? &place->figures : NULL;
+}
+
+const IsoLine *
+iso_sheet_hottest_line (const IsoSheet *sheet, IsoFunctionId callee)
+{
+  const IsoLine *hottest = NULL;
+  IsoCost most = 0;
+
+  for (gsize i = 0; i < sheet->lines.len; i++) {
+    const IsoLine *line = &sheet->lines.data[i];
+    const IsoFigures *figures = line->neighbour ? NULL : figures_towards (line->place, callee);
+
+    /* Cost without a line comes first in the sheet, and any line is a better place to look. */
+    if (figures != NULL &&
+        (hottest == NULL || hottest->number == 0 || iso_figures_weight (figures) > most)) {
+      hottest = line;
+      most = iso_figures_weight (figures);
+    }
+  }
+  return hottest;
+}

@@ -1,0 +1,175 @@
+#include "query/source/hot-lines.h"
+
+#include "query/source/shown-stacks.h"
+
+typedef struct {
+  IsoCost cost;
+  gint64 samples;
+} Charge;
+
+static bool
+is_own (const IsoAnalysis *analysis, IsoFrameId frame)
+{
+  return analysis->ownership->own_function[analysis->profile->frames.data[frame].function];
+}
+
+/* Each stack's cost goes to its innermost own frame. */
+static void
+charge_stacks (const IsoAnalysis *analysis, Charge *charges)
+{
+  g_auto (IsoShownStacks) stacks = iso_shown_stacks_new (analysis);
+  g_autofree IsoFrameId *own_frame = g_new0 (IsoFrameId, stacks.n_stacks);
+
+  for (IsoStackId stack = 1; stack < stacks.n_stacks; stack++) {
+    IsoFrameId frame = analysis->profile->stacks.frame.data[stack];
+
+    own_frame[stack] = is_own (analysis, frame) ? frame : own_frame[stacks.caller[stack]];
+    charges[own_frame[stack]].cost += stacks.cost[stack].self;
+    charges[own_frame[stack]].samples += stacks.cost[stack].self_samples;
+  }
+}
+
+/* Returns whether the charges are estimates. */
+static bool
+charge_arcs (const IsoAnalysis *analysis, Charge *charges)
+{
+  g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
+
+  iso_selection_set_transform (selection, (IsoTransform){ ISO_TRANSFORM_OWN_CODE_ONLY }, true);
+
+  g_autoptr (IsoAnalysis) own = iso_analysis_new (analysis->profile, selection, analysis);
+
+  for (gsize i = 0; i < own->arc_costs.self.len; i++) {
+    const IsoSelfRow *row = &own->arc_costs.self.data[i];
+
+    if (is_own (analysis, row->frame))
+      charges[row->frame].cost += row->cost;
+  }
+  return own->estimated;
+}
+
+static int
+compare_positions (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const IsoHotLine *x = a;
+  const IsoHotLine *y = b;
+
+  if (x->file != y->file)
+    return ISO_COMPARE (x->file, y->file);
+  return x->line != y->line ? ISO_COMPARE (x->line, y->line)
+                            : ISO_COMPARE (x->function, y->function);
+}
+
+static int
+compare_costs (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return ISO_COMPARE (((const IsoHotLine *) b)->cost, ((const IsoHotLine *) a)->cost);
+}
+
+static void
+list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charges)
+{
+  for (gsize i = 1; i < analysis->profile->frames.len; i++) {
+    const IsoFrame *frame = &analysis->profile->frames.data[i];
+    IsoHotLine line = { frame->function, .cost = charges[i].cost, .samples = charges[i].samples };
+
+    if (line.cost == 0)
+      continue;
+    if (frame->file != 0 && frame->line != 0 && !analysis->ownership->library_file[frame->file]) {
+      line.file = frame->file;
+      line.line = frame->line;
+    }
+    iso_vector_push (&hot->lines, line);
+  }
+}
+
+/* Adds up neighbours in the list that have the same line, and either the same function or, with
+ * `across_functions`, any. */
+static void
+merge_lines (IsoHotLines *hot, bool across_functions)
+{
+  gsize n = 0;
+  IsoCost heaviest = 0;
+
+  for (gsize i = 0; i < hot->lines.len; i++) {
+    IsoHotLine line = hot->lines.data[i];
+    IsoHotLine *last = n > 0 ? &hot->lines.data[n - 1] : NULL;
+
+    if (last == NULL || last->file != line.file || last->line != line.line ||
+        (last->function != line.function && !(across_functions && line.line != 0))) {
+      hot->lines.data[n++] = line;
+      heaviest = line.cost;
+      continue;
+    }
+    last->cost += line.cost;
+    last->samples += line.samples;
+    if (line.cost > heaviest) {
+      last->function = line.function;
+      heaviest = line.cost;
+    }
+  }
+  hot->lines.len = n;
+}
+
+static char *
+text_of (const IsoHotLine *line, IsoSourceFinder *finder, GCancellable *cancellable)
+{
+  g_autoptr (IsoSourceText) source =
+      iso_source_finder_find (finder, line->function, line->file, cancellable);
+  const char *text = iso_source_text_line (source, line->line);
+
+  return text != NULL ? g_strstrip (g_strdup (text)) : NULL;
+}
+
+IsoHotLines *
+iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *finder,
+                   GCancellable *cancellable)
+{
+  IsoHotLines *hot = g_new0 (IsoHotLines, 1);
+  g_autofree Charge *charges = g_new0 (Charge, analysis->profile->frames.len);
+
+  hot->estimated = analysis->estimated;
+  if (analysis->tree != NULL)
+    charge_stacks (analysis, charges);
+  else
+    hot->estimated = charge_arcs (analysis, charges);
+
+  list_frames (hot, analysis, charges);
+  iso_vector_sort (&hot->lines, compare_positions, NULL);
+  merge_lines (hot, false);
+  merge_lines (hot, true);
+  iso_vector_sort (&hot->lines, compare_costs, NULL);
+  hot->lines.len = MIN (hot->lines.len, limit);
+
+  for (gsize i = 0; i < hot->lines.len; i++) {
+    IsoHotLine *line = &hot->lines.data[i];
+
+    if (analysis->overall.samples == ISO_UNKNOWN)
+      line->samples = ISO_UNKNOWN;
+    if (finder != NULL && line->line != 0)
+      line->text = text_of (line, finder, cancellable);
+  }
+  return hot;
+}
+
+void
+iso_hot_lines_free (IsoHotLines *hot)
+{
+  for (gsize i = 0; i < hot->lines.len; i++)
+    g_free (hot->lines.data[i].text);
+  iso_vector_free (&hot->lines);
+  g_free (hot);
+}
+
+IsoHotLine
+iso_hottest_line (const IsoAnalysis *analysis)
+{
+  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, NULL, NULL);
+
+  if (hot->lines.len > 0)
+    return hot->lines.data[0];
+
+  g_auto (IsoIds) ranked = iso_analysis_rank (analysis, false);
+
+  return (IsoHotLine){ ranked.len > 0 ? ranked.data[0] : 0 };
+}
