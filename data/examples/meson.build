@@ -1,5 +1,14 @@
-install_subdir(
-  meson.current_source_dir(),
-  install_dir: pkgdatadir,
-  exclude_files: ['meson.build', 'record'],
-)
+examples = [
+  'OpenCVTrace-000.txt',
+  'OpenCVTrace-001.txt',
+  'OpenCVTrace.txt',
+  'ellipses.callgrind',
+  'ellipses.cpp',
+  'faster.patch',
+  'recorded.md5',
+]
+
+# They are copied to the build folder too, where a program that isn't installed finds them.
+foreach name : examples
+  configure_file(input: name, output: name, copy: true, install_dir: pkgdatadir / 'examples')
+endforeach

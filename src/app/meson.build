@@ -13,6 +13,7 @@ app_sources = files(
   'session-watch.c',
   'session.c',
   'settings.c',
+  'source/session-finder.c',
   'source/source-pane.c',
   'timeline/activity-strip.c',
   'timeline/timeline-view.c',

@@ -5,6 +5,7 @@ cli_sources = files(
   'main.c',
   'record.c',
   'report.c',
+  'source-options.c',
 )
 
 cli = executable('isotherm-cli', cli_sources, dependencies: core_dep, install: true)

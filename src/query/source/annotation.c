@@ -96,8 +96,8 @@ fill_sheets (IsoAnnotation *annotation, const Positions *positions, gsize n_file
 
     /* Under recursion, lines add up to more than any cost. */
     if (!position->neighbour)
-      sheet->weight = CLAMP (sheet->weight + iso_figures_weight (&place->figures), -ISO_MAX_COST,
-                             ISO_MAX_COST);
+      sheet->weight =
+          CLAMP (sheet->weight + iso_figures_weight (&place->figures), -ISO_MAX_COST, ISO_MAX_COST);
   }
 }
 

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "app/session.h"
+#include "query/source/finder.h"
+
+/* The one finder of a session, which lives as long as that and follows the user's source maps.
+ * Take a reference to hand it to a worker. */
+IsoSourceFinder *iso_session_get_finder (IsoSession *session);

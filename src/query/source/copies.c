@@ -1,0 +1,84 @@
+#include "query/source/copies.h"
+
+typedef struct {
+  const IsoProfile *profile;
+  IsoSourceFinder *finder;
+  IsoSourceText **found; /* for each file; one that isn't the same for some module stays */
+  bool *own;
+} Gathering;
+
+static void
+examine_files (Gathering *gathering, const IsoOwnership *ownership)
+{
+  const IsoProfile *profile = gathering->profile;
+  g_auto (IsoIdMap) seen = { 0 };
+
+  for (gsize i = 1; i < profile->frames.len; i++) {
+    const IsoFrame *frame = &profile->frames.data[i];
+    IsoModuleId module = profile->functions.data[frame->function].module;
+    IsoSourceText **found = &gathering->found[frame->file];
+
+    if (frame->file == 0 || frame->line == 0)
+      continue;
+    gathering->own[frame->file] |=
+        ownership->own_function[frame->function] && !ownership->library_file[frame->file];
+
+    guint32 *visits = iso_id_map_place (&seen, iso_pair (module, frame->file));
+
+    if (*visits == 0 && (*found == NULL || (*found)->found == ISO_FOUND_SAME)) {
+      g_clear_pointer (found, iso_source_text_unref);
+      *found = iso_source_finder_find_here (gathering->finder, frame->function, frame->file);
+    }
+    *visits = 1;
+  }
+}
+
+IsoSourceCopies *
+iso_source_copies_new (const IsoProfile *profile, const IsoSourceOptions *options,
+                       const char *const *corrections)
+{
+  gsize n = profile->files.len;
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, options);
+  g_autoptr (IsoOwnership) ownership = iso_ownership_new (profile, corrections);
+  g_autoptr (GStrvBuilder) problems = g_strv_builder_new ();
+  g_autofree IsoSourceText **found = g_new0 (IsoSourceText *, n);
+  g_autofree bool *own = g_new0 (bool, n);
+  IsoSourceCopies *copies = g_new (IsoSourceCopies, 1);
+
+  *copies = (IsoSourceCopies){ n, g_new0 (GBytes *, n), g_new0 (char *, n), g_new0 (char *, n) };
+  examine_files (&(Gathering){ profile, finder, found, own }, ownership);
+
+  for (gsize i = 1; i < n; i++) {
+    g_autoptr (IsoSourceText) text = found[i];
+
+    if (text == NULL)
+      continue;
+    if (text->found != ISO_FOUND_SAME) {
+      if (own[i])
+        g_strv_builder_add (problems, text->problem);
+      continue;
+    }
+    copies->checksums[i] = g_strdup (text->md5);
+    if (own[i] || profile->files.data[i].text != NULL) {
+      copies->texts[i] = g_bytes_ref (text->bytes);
+      copies->paths[i] = g_strdup (text->path);
+    }
+  }
+  copies->problems = g_strv_builder_end (problems);
+  return copies;
+}
+
+void
+iso_source_copies_free (IsoSourceCopies *copies)
+{
+  for (gsize i = 0; i < copies->n_files; i++) {
+    g_clear_pointer (&copies->texts[i], g_bytes_unref);
+    g_free (copies->paths[i]);
+    g_free (copies->checksums[i]);
+  }
+  g_free (copies->texts);
+  g_free (copies->paths);
+  g_free (copies->checksums);
+  g_strfreev (copies->problems);
+  g_free (copies);
+}

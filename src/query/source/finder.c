@@ -1,0 +1,259 @@
+#include "query/source/finder.h"
+
+#include "query/names.h"
+#include "query/ownership.h"
+#include "query/source/candidates.h"
+#include "query/source/provenance.h"
+
+#include <glib/gi18n.h>
+
+struct IsoSourceFinder {
+  IsoProfile *profile;
+  char *sysroot;
+  GStrv debug_dirs;
+  bool trusting;
+
+  gsize prepared; /* the next two are read from files, so the first search sets them */
+  IsoProvenance provenance;
+  IsoOwnership *ownership;
+
+  GMutex lock; /* guards the rest, and is never held while a file is read */
+  GStrv maps;
+  GHashTable *accepted; /* a set of tokens */
+  GHashTable *texts;    /* those that are the same, by (module, file) */
+};
+
+/* One search. */
+typedef struct {
+  IsoSourceFinder *finder;
+  IsoFunctionId function;
+  IsoModuleId module;
+  IsoFileId file;
+  const char *checksum; /* that it must have; NULL if unknown */
+} Search;
+
+IsoSourceFinder *
+iso_source_finder_new (const IsoProfile *profile, const IsoSourceOptions *options)
+{
+  IsoSourceFinder *finder = g_atomic_rc_box_new0 (IsoSourceFinder);
+
+  finder->profile = iso_profile_ref (profile);
+  if (options != NULL) {
+    finder->maps = g_strdupv (options->maps);
+    finder->sysroot = g_strdup (options->sysroot);
+    finder->debug_dirs = g_strdupv (options->debug_dirs);
+    finder->trusting = options->trusting;
+  }
+  g_mutex_init (&finder->lock);
+  finder->accepted = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  finder->texts = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free,
+                                         (GDestroyNotify) iso_source_text_unref);
+  return finder;
+}
+
+IsoSourceFinder *
+iso_source_finder_ref (IsoSourceFinder *finder)
+{
+  return g_atomic_rc_box_acquire (finder);
+}
+
+static void
+finder_clear (gpointer data)
+{
+  IsoSourceFinder *finder = data;
+
+  iso_profile_unref (finder->profile);
+  g_free (finder->sysroot);
+  g_strfreev (finder->debug_dirs);
+  iso_provenance_clear (&finder->provenance);
+  g_clear_pointer (&finder->ownership, iso_ownership_unref);
+  g_mutex_clear (&finder->lock);
+  g_strfreev (finder->maps);
+  g_hash_table_unref (finder->accepted);
+  g_hash_table_unref (finder->texts);
+}
+
+void
+iso_source_finder_unref (IsoSourceFinder *finder)
+{
+  g_atomic_rc_box_release_full (finder, finder_clear);
+}
+
+void
+iso_source_finder_accept (IsoSourceFinder *finder, const char *token)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+
+  g_hash_table_add (finder->accepted, g_strdup (token));
+}
+
+void
+iso_source_finder_set_maps (IsoSourceFinder *finder, const char *const *maps)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+
+  g_strfreev (finder->maps);
+  finder->maps = g_strdupv ((GStrv) maps);
+}
+
+static bool
+is_accepted (IsoSourceFinder *finder, const char *token)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+
+  return finder->trusting || g_hash_table_contains (finder->accepted, token);
+}
+
+static void
+prepare (IsoSourceFinder *finder)
+{
+  if (g_once_init_enter (&finder->prepared)) {
+    finder->provenance = iso_provenance_new (finder->profile);
+    finder->ownership = iso_ownership_new (finder->profile, NULL);
+    g_once_init_leave (&finder->prepared, 1);
+  }
+}
+
+/* What a file's time says against it, as a sentence; NULL for nothing. */
+static char *
+doubt_about (const IsoSourceFinder *finder, const char *path, IsoModuleId built_into)
+{
+  gint64 written = iso_file_time (path);
+  gint64 built = iso_provenance_built (&finder->provenance, finder->profile, built_into);
+
+  if (finder->provenance.recorded == ISO_UNKNOWN)
+    return g_strdup_printf (_ ("%s may have changed: nothing says when the recording was made"),
+                            path);
+  if (written == ISO_UNKNOWN || written > finder->provenance.recorded)
+    return g_strdup_printf (_ ("%s has changed, or was copied, since the recording"), path);
+  if (built != ISO_UNKNOWN && written > built)
+    return g_strdup_printf (_ ("%s has changed, or was copied, since %s was built"), path,
+                            iso_path_last_part (iso_module_path (finder->profile, built_into)));
+  return NULL;
+}
+
+/* NULL if there is nothing at the path. */
+static IsoSourceText *
+examine (const Search *search, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) bytes = iso_read_source_file (path, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND) ||
+      g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_DIRECTORY))
+    return NULL;
+  if (bytes == NULL)
+    return iso_source_text_new_problem (ISO_FOUND_NOTHING, NULL, NULL, "%s", error->message);
+
+  g_autofree char *md5 = g_compute_checksum_for_bytes (G_CHECKSUM_MD5, bytes);
+
+  if (search->checksum != NULL && !g_str_equal (md5, search->checksum))
+    return iso_source_text_new_problem (
+        ISO_FOUND_CHANGED, path, md5,
+        _ ("%s has changed: its checksum isn’t that of the recorded text"), path);
+
+  /* The time is read after the text, so that an edit between the two is noticed. */
+  g_autofree char *doubt =
+      search->checksum == NULL ? doubt_about (search->finder, path, search->module) : NULL;
+
+  if (doubt != NULL && !is_accepted (search->finder, md5))
+    return iso_source_text_new_problem (ISO_FOUND_DOUBTFUL, path, md5, "%s", doubt);
+  return iso_source_text_new (path, md5, bytes);
+}
+
+static GStrv
+list_candidates (const Search *search)
+{
+  IsoSourceFinder *finder = search->finder;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+
+  /* The C library's "malloc.c" is not the one beside the recording. */
+  bool own = finder->ownership->own_function[search->function] &&
+             !finder->ownership->library_file[search->file];
+
+  return iso_source_candidates (finder->profile, search->function, search->file,
+                                (const char *const *) finder->maps, finder->sysroot, own);
+}
+
+/* Without a checksum the first file decides: an older one elsewhere may be an older version. */
+static IsoSourceText *
+search_disk (const Search *search)
+{
+  g_auto (GStrv) candidates = list_candidates (search);
+  g_autoptr (IsoSourceText) first = NULL;
+
+  for (gsize i = 0; candidates[i] != NULL; i++) {
+    g_autoptr (IsoSourceText) text = examine (search, candidates[i]);
+
+    if (text != NULL && (text->found == ISO_FOUND_SAME || text->found == ISO_FOUND_DOUBTFUL))
+      return g_steal_pointer (&text);
+    if (first == NULL)
+      first = g_steal_pointer (&text);
+  }
+  if (first != NULL)
+    return g_steal_pointer (&first);
+  return iso_source_text_new_problem (ISO_FOUND_NOTHING, NULL, NULL, _ ("%s wasn’t found"),
+                                      iso_file_path (search->finder->profile, search->file));
+}
+
+static IsoSourceText *
+search_here (const Search *search)
+{
+  const IsoFile *file = &search->finder->profile->files.data[search->file];
+
+  if (search->file == 0)
+    return iso_source_text_new_problem (ISO_FOUND_NOTHING, NULL, NULL, "%s",
+                                        _ ("the recording names no source file"));
+  if (file->text != NULL) {
+    g_autofree char *md5 = g_compute_checksum_for_bytes (G_CHECKSUM_MD5, file->text);
+
+    return iso_source_text_new (NULL, md5, file->text);
+  }
+  return search_disk (search);
+}
+
+static IsoSourceText *
+recall (IsoSourceFinder *finder, guint64 key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  const IsoSourceText *text = g_hash_table_lookup (finder->texts, &key);
+
+  return text != NULL ? iso_source_text_ref (text) : NULL;
+}
+
+static void
+remember (IsoSourceFinder *finder, guint64 key, const IsoSourceText *text)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+
+  if (text->found == ISO_FOUND_SAME)
+    g_hash_table_insert (finder->texts, g_memdup2 (&key, sizeof key), iso_source_text_ref (text));
+}
+
+static Search
+begin_search (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file)
+{
+  prepare (finder);
+  return (Search){ finder, function, finder->profile->functions.data[function].module, file,
+                   iso_provenance_checksum (&finder->provenance, finder->profile, file) };
+}
+
+IsoSourceText *
+iso_source_finder_find_here (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file)
+{
+  Search search = begin_search (finder, function, file);
+  IsoSourceText *text = recall (finder, iso_pair (search.module, file));
+
+  if (text == NULL) {
+    text = search_here (&search);
+    remember (finder, iso_pair (search.module, file), text);
+  }
+  return text;
+}
+
+IsoSourceText *
+iso_source_finder_find (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file,
+                        GCancellable *cancellable)
+{
+  return iso_source_finder_find_here (finder, function, file);
+}

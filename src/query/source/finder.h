@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/profile.h"
+#include "query/source/source-text.h"
+
+#include <gio/gio.h>
+
+/* Any field may be NULL. */
+typedef struct {
+  GStrv maps; /* each "OLD=NEW"; a later one is tried first */
+  char *sysroot;
+  GStrv debug_dirs;
+  gboolean trusting; /* accepts every file that only its time speaks against */
+} IsoSourceOptions;
+
+/* Finds the sources and binaries of one profile, and tells whether they are still the recorded
+ * ones. A text that was once found to be so is kept, whatever happens to its file.
+ *
+ * It is reference-counted, and any thread may use it. Finding reads files, and may block. */
+typedef struct IsoSourceFinder IsoSourceFinder;
+
+/* Copies the options, which may be NULL. */
+IsoSourceFinder *iso_source_finder_new (const IsoProfile *profile, const IsoSourceOptions *options);
+IsoSourceFinder *iso_source_finder_ref (IsoSourceFinder *finder);
+void iso_source_finder_unref (IsoSourceFinder *finder);
+
+/* The file as it was when `function` was built. Never NULL. */
+IsoSourceText *iso_source_finder_find (IsoSourceFinder *finder, IsoFunctionId function,
+                                       IsoFileId file, GCancellable *cancellable);
+
+/* The same without asking a debuginfod server. */
+IsoSourceText *iso_source_finder_find_here (IsoSourceFinder *finder, IsoFunctionId function,
+                                            IsoFileId file);
+
+/* Takes the user's word for something doubtful. It holds only while that stays as it is now. */
+void iso_source_finder_accept (IsoSourceFinder *finder, const char *token);
+
+void iso_source_finder_set_maps (IsoSourceFinder *finder, const char *const *maps);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoSourceFinder, iso_source_finder_unref)
