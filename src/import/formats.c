@@ -1,11 +1,13 @@
 #include "import/format.h"
 
 extern const IsoFormat iso_format_saved;
+extern const IsoFormat iso_format_callgrind;
 extern const IsoFormat iso_format_folded;
 
 /* Formats with a magic number come first, and the loosest ones last. */
 const IsoFormat *const iso_formats[] = {
   &iso_format_saved,
+  &iso_format_callgrind,
   &iso_format_folded,
   NULL,
 };

@@ -1,25 +1,33 @@
 #include "import/load.h"
 
 #include "base/error.h"
-#include "import/format.h"
+#include "base/sandbox.h"
+#include "import/choose.h"
+#include "import/unpack.h"
 
 #include <glib/gi18n.h>
 
-static const IsoFormat *
-recognise (const IsoSource *source, GError **error)
+static IsoProfile *
+read_profile (const IsoFormat *format, const IsoImport *import, const IsoSource *opened,
+              GError **error)
 {
-  g_autofree char *head = g_malloc (ISO_HEAD_SIZE);
-  gssize n = iso_source_read (source, 0, head, ISO_HEAD_SIZE, error);
+  IsoBuilder *builder = import->builder;
+  guint64 size = 0;
 
-  if (n < 0)
+  for (gsize i = 0; i < import->n_sources; i++)
+    size += import->sources[i]->size;
+  builder->profile->format = iso_builder_string (builder, format->id);
+  builder->profile->path = iso_builder_string (builder, opened->path);
+  builder->profile->recorded_at = opened->modified;
+  iso_job_begin (import->job, _ ("Reading"), size);
+  if (!format->read (import, error))
     return NULL;
-  for (const IsoFormat *const *format = iso_formats; *format != NULL; format++) {
-    if ((*format)->recognise ((IsoText){ head, head + n }))
-      return *format;
-  }
-  iso_fail (error, ISO_ERROR_UNRECOGNISED, _ ("%s: not a profile in any known format"),
-            source->name);
-  return NULL;
+
+  IsoProfile *profile = iso_builder_finish (builder, error);
+
+  if (profile == NULL)
+    g_prefix_error (error, "%s: ", opened->name);
+  return profile;
 }
 
 IsoProfile *
@@ -27,64 +35,52 @@ iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob 
                  GError **error)
 {
   static const IsoLoadOptions no_options;
-  const IsoFormat *format = recognise (source, error);
-
-  if (format == NULL)
-    return NULL;
-
   g_autoptr (IsoBuilder) builder = iso_builder_new ();
   IsoImport import = { &source, 1, options != NULL ? options : &no_options, job, builder };
+  g_auto (IsoUnpacked) unpacked = { 0 };
+  const IsoFormat *format;
 
-  builder->profile->format = iso_builder_string (builder, format->id);
-  builder->profile->path = iso_builder_string (builder, source->path);
-  builder->profile->recorded_at = source->modified;
-  iso_job_begin (job, _ ("Reading"), source->size);
-  if (!format->read (&import, error))
+  if (!iso_unpack (source, &unpacked, job, error))
     return NULL;
+  if (unpacked.sources->len > 0) {
+    format = iso_choose_members (source, unpacked.sources, unpacked.damage == NULL ? error : NULL);
+    import.sources = (const IsoSource *const *) unpacked.sources->pdata;
+    import.n_sources = unpacked.sources->len;
+  } else {
+    format = unpacked.damage == NULL ? iso_choose_format (source, error) : NULL;
+  }
 
-  IsoProfile *profile = iso_builder_finish (builder, error);
-
-  if (profile == NULL)
-    g_prefix_error (error, "%s: ", source->name);
-  return profile;
+  if (unpacked.damage != NULL && format == NULL)
+    iso_fail (error, ISO_ERROR_DAMAGED, _ ("%s: can’t be unpacked (%s); copy or pack it again"),
+              source->name, unpacked.damage);
+  else if (unpacked.damage != NULL)
+    iso_builder_add_problem (builder, -1, _ ("Copy or pack it again"),
+                             _ ("Only a part of the file could be unpacked (%s)"), unpacked.damage);
+  return format != NULL ? read_profile (format, &import, source, error) : NULL;
 }
 
-/* The first file, by name, of a format that is recorded as a folder. */
+/* Callgrind leaves the file that it was told to write empty if it writes one for each thread. */
 static IsoSource *
-open_folder (const char *path, GError **error)
+open_file (const char *path, IsoJob *job, GError **error)
 {
-  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
-  g_autoptr (IsoSource) first = NULL;
-  const char *name;
+  g_autoptr (IsoSource) source = iso_source_open (path, job, error);
 
-  if (folder == NULL)
-    return NULL;
-  while ((name = g_dir_read_name (folder)) != NULL) {
-    g_autofree char *file = g_build_filename (path, name, NULL);
-    g_autoptr (IsoSource) source = iso_source_open_regular (file, NULL);
-    const IsoFormat *format = source != NULL ? recognise (source, NULL) : NULL;
+  if (source == NULL || source->size > 0 || source->path == NULL)
+    return g_steal_pointer (&source);
 
-    if (format != NULL && format->opens_folder &&
-        (first == NULL || strcmp (source->path, first->path) < 0)) {
-      g_clear_pointer (&first, iso_source_free);
-      first = g_steal_pointer (&source);
-    }
-  }
-  if (first == NULL) {
-    g_autofree char *shown = g_filename_display_name (path);
+  g_autofree char *thread_path = g_strconcat (path, "-01", NULL);
+  IsoSource *first_thread = iso_source_open_regular (thread_path, NULL);
 
-    iso_fail (error, ISO_ERROR_UNRECOGNISED,
-              _ ("%s: this folder isn’t one recording; open a file in it"), shown);
-  }
-  return g_steal_pointer (&first);
+  return first_thread != NULL ? first_thread : g_steal_pointer (&source);
 }
 
 IsoProfile *
 iso_load (const char *path, const IsoLoadOptions *options, IsoJob *job, GError **error)
 {
-  g_autoptr (IsoSource) source = g_file_test (path, G_FILE_TEST_IS_DIR)
-                                     ? open_folder (path, error)
-                                     : iso_source_open (path, job, error);
+  g_autofree char *real = iso_host_path (path);
+  g_autoptr (IsoSource) source = g_file_test (real, G_FILE_TEST_IS_DIR)
+                                     ? iso_choose_in_folder (real, error)
+                                     : open_file (path, job, error);
 
   return source != NULL ? iso_load_source (source, options, job, error) : NULL;
 }

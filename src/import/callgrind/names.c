@@ -1,0 +1,111 @@
+/* The names of objects, files and functions, and the ids that stand for them. */
+
+#include "import/callgrind/reader.h"
+#include "import/scan.h"
+
+/* Callgrind appends a recursion level and callers to a name: f'2'g'h. Other apostrophes open
+ * something, as in Rust's <'a> and Python's <method 'read' of 'file' objects>. */
+static IsoText
+without_context (IsoText name, IsoCallgrindCreator creator)
+{
+  IsoText rest = name;
+
+  if (creator != ISO_CREATOR_CALLGRIND && creator != ISO_CREATOR_UNSTATED)
+    return name;
+  for (;;) {
+    IsoText before = iso_text_take_field (&rest, '\'');
+
+    if (iso_text_is_empty (rest))
+      return name;
+    if (!iso_text_is_empty (before) && strchr (" <&:(,", before.end[-1]) == NULL)
+      return (IsoText){ name.start, before.end };
+    if (creator != ISO_CREATOR_CALLGRIND)
+      return name;
+  }
+}
+
+static guint32
+intern (IsoCallgrindReader *reader, IsoCallgrindTable table, IsoText text)
+{
+  IsoBuilder *builder = reader->builder;
+
+  if (table == ISO_CALLGRIND_FUNCTION)
+    text = without_context (text, reader->file.creator);
+  if (iso_text_equals (text, "???"))
+    return 0;
+  if (table == ISO_CALLGRIND_FILE &&
+      (iso_text_equals (text, "~") || iso_text_equals (text, "php:internal")))
+    return ISO_CALLGRIND_BUILT_IN;
+
+  IsoStringId name = iso_builder_text (builder, text);
+
+  if (table == ISO_CALLGRIND_OBJECT)
+    return iso_builder_module (builder, name, 0, ISO_MODULE_PLAIN);
+  return table == ISO_CALLGRIND_FILE ? iso_builder_file (builder, name) : name;
+}
+
+/* Only a digit makes an id of a parenthesis: "(below main)" is a name. */
+static bool
+take_id (IsoText *text, guint64 *id)
+{
+  IsoText rest = *text;
+
+  if (!iso_text_take (&rest, "(") || !iso_text_take_decimal (&rest, id) ||
+      !iso_text_take (&rest, ")"))
+    return false;
+  *text = iso_text_strip (rest);
+  return true;
+}
+
+static guint32
+look_up (IsoCallgrindReader *reader, IsoCallgrindTable table, guint64 id)
+{
+  guint32 *known = iso_id_map_place (&reader->file.names[table], id);
+
+  if (*known == 0) {
+    g_autofree char *stand_in = g_strdup_printf ("[unknown %" G_GUINT64_FORMAT "]", id);
+
+    *known = intern (reader, table, iso_text (stand_in)) + 1;
+    reader->n_undefined++;
+  }
+  return *known - 1;
+}
+
+guint32
+iso_callgrind_define_name (IsoCallgrindReader *reader, IsoCallgrindTable table, IsoText text)
+{
+  guint64 id, inner_id;
+
+  text = iso_text_strip (text);
+  if (!take_id (&text, &id))
+    return intern (reader, table, text);
+  if (iso_text_is_empty (text))
+    return look_up (reader, table, id);
+
+  /* With --compress-mangled, a context is made of ids: (7) (5)'(3). */
+  IsoText context = text;
+  bool nested = table == ISO_CALLGRIND_FUNCTION && take_id (&context, &inner_id) &&
+                (iso_text_is_empty (context) || *context.start == '\'');
+  guint32 name = nested ? look_up (reader, table, inner_id) : intern (reader, table, text);
+
+  *iso_id_map_place (&reader->file.names[table], id) = name + 1;
+  return name;
+}
+
+IsoFunctionId
+iso_callgrind_add_function (IsoCallgrindReader *reader, IsoCallgrindName name)
+{
+  IsoBuilder *builder = reader->builder;
+  IsoCallgrindRecent recent = { name.module, name.file };
+
+  if (name.file == ISO_CALLGRIND_BUILT_IN) {
+    name.file = 0;
+    name.module = iso_builder_module (builder, iso_builder_string (builder, "[built-in]"), 0,
+                                      ISO_MODULE_LIBRARY);
+  }
+  recent.function = iso_builder_function (builder, name.name, name.module, name.file);
+  iso_vector_extend (&reader->has_body, recent.function + 1);
+  iso_vector_extend (&reader->recent, name.name + 1);
+  reader->recent.data[name.name] = recent;
+  return recent.function;
+}

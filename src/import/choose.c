@@ -1,0 +1,179 @@
+#include "import/choose.h"
+
+#include "base/error.h"
+#include "import/neighbours.h"
+#include "import/scan.h"
+
+#include <glib/gi18n.h>
+
+/* Files that people mistake for a profile. */
+static const struct {
+  const char *magic;
+  const char *message;
+} mistakes[] = {
+  { "\177ELF", N_ ("this is an ELF program or library, not a recording of one") },
+  { "#!", N_ ("this is a script, not a recording of one") },
+  { "%PDF", N_ ("this is a PDF document, not a profile") },
+  { "\x89PNG", N_ ("this is a picture, not a profile") },
+  { "<svg", N_ ("this is a picture, not a profile") },
+  { "<?xml", N_ ("this is XML or an SVG picture, not a profile") },
+  { "SQLite format 3", N_ ("this is a database, not a profile") },
+  { "7z\xbc\xaf", N_ ("this is a 7z archive, which has to be unpacked first") },
+  { "version https://git-lfs", N_ ("this is a Git LFS pointer, not the file that it stands for") },
+};
+
+char *
+iso_read_head (const IsoSource *source, IsoText *head, GError **error)
+{
+  g_autofree char *buffer = g_malloc (ISO_HEAD_SIZE);
+  gssize n = iso_source_read (source, 0, buffer, ISO_HEAD_SIZE, error);
+
+  if (n < 0)
+    return NULL;
+  *head = (IsoText){ buffer, buffer + n };
+  return g_steal_pointer (&buffer);
+}
+
+static const IsoFormat *
+format_of (IsoText head)
+{
+  const IsoFormat *const *format = iso_formats;
+
+  while (*format != NULL && !(*format)->recognise (head))
+    format++;
+  return *format;
+}
+
+static const char *
+describe (IsoText head)
+{
+  if (iso_text_is_empty (head))
+    return _ ("the file is empty");
+  for (gsize i = 0; i < G_N_ELEMENTS (mistakes); i++) {
+    if (iso_text_has_prefix (head, mistakes[i].magic))
+      return _ (mistakes[i].message);
+  }
+  return _ ("not a profile in any known format");
+}
+
+static void
+fail_unrecognised (GError **error, const char *name, const char *cause)
+{
+  g_autoptr (GString) titles = g_string_new (NULL);
+
+  for (const IsoFormat *const *format = iso_formats; *format != NULL; format++)
+    g_string_append_printf (titles, "%s%s", titles->len > 0 ? ", " : "", _ ((*format)->title));
+  /* Translators: a file's name, what is wrong with it, and a list of formats. */
+  iso_fail (error, ISO_ERROR_UNRECOGNISED, _ ("%s: %s. These formats can be opened: %s"), name,
+            cause, titles->str);
+}
+
+const IsoFormat *
+iso_choose_format (const IsoSource *source, GError **error)
+{
+  IsoText head;
+  g_autofree char *buffer = iso_read_head (source, &head, error);
+  const IsoFormat *format = buffer != NULL ? format_of (head) : NULL;
+
+  if (buffer != NULL && format == NULL)
+    fail_unrecognised (error, source->name, describe (head));
+  return format;
+}
+
+/* The recordings among some files. */
+typedef struct {
+  const IsoFormat *format; /* of the first */
+  char *key;
+  char *first_name;
+  char *other_name; /* of a file of another recording */
+} Census;
+
+static void
+census_clear (Census *census)
+{
+  g_free (census->key);
+  g_free (census->first_name);
+  g_free (census->other_name);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Census, census_clear)
+
+/* Returns whether the source is a profile that counts. */
+static bool
+census_add (Census *census, const IsoSource *source, bool in_folder)
+{
+  IsoText head;
+  g_autofree char *buffer = iso_read_head (source, &head, NULL);
+  const IsoFormat *format = buffer != NULL ? format_of (head) : NULL;
+
+  if (format == NULL || (in_folder && !format->opens_folder))
+    return false;
+
+  g_autofree char *name = iso_neighbour_name (source);
+  g_autofree char *folder = g_path_get_dirname (source->name);
+  g_autofree char *own_key =
+      format->recording_key != NULL ? format->recording_key (name, head) : g_strdup (name);
+  g_autofree char *key =
+      format->joins_sources ? g_strdup ("") : g_strconcat (folder, "/", own_key, NULL);
+
+  if (census->format == NULL)
+    *census = (Census){ format, g_steal_pointer (&key), g_strdup (source->name) };
+  else if (census->other_name == NULL &&
+           (format != census->format || !g_str_equal (key, census->key)))
+    census->other_name = g_strdup (source->name);
+  return true;
+}
+
+const IsoFormat *
+iso_choose_members (const IsoSource *archive, GPtrArray *members, GError **error)
+{
+  g_auto (Census) census = { 0 };
+
+  if (members->len == 1)
+    return iso_choose_format (members->pdata[0], error);
+  for (guint i = 0; i < members->len;) {
+    if (census_add (&census, members->pdata[i], false))
+      i++;
+    else
+      g_ptr_array_remove_index (members, i);
+  }
+  if (census.format == NULL)
+    fail_unrecognised (error, archive->name, _ ("this archive holds no profile"));
+  else if (census.other_name != NULL)
+    iso_fail (error, ISO_ERROR_FAILED,
+              _ ("%s: this archive holds several recordings, such as %s and %s; unpack it and "
+                 "open one of them"),
+              archive->name, census.first_name, census.other_name);
+  return census.other_name == NULL ? census.format : NULL;
+}
+
+IsoSource *
+iso_choose_in_folder (const char *path, GError **error)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autoptr (IsoSource) first = NULL;
+  g_auto (Census) census = { 0 };
+  const char *name;
+
+  if (folder == NULL)
+    return NULL;
+  while ((name = g_dir_read_name (folder)) != NULL) {
+    g_autofree char *file = g_build_filename (path, name, NULL);
+    g_autoptr (IsoSource) source = iso_source_open_regular (file, NULL);
+
+    if (source != NULL && census_add (&census, source, true) &&
+        (first == NULL || strcmp (source->path, first->path) < 0)) {
+      g_clear_pointer (&first, iso_source_free);
+      first = g_steal_pointer (&source);
+    }
+  }
+  if (first == NULL)
+    iso_fail (error, ISO_ERROR_UNRECOGNISED,
+              _ ("%s: this folder isn’t one recording; open a file in it"), shown);
+  else if (census.other_name != NULL)
+    iso_fail (error, ISO_ERROR_UNRECOGNISED,
+              _ ("%s: this folder holds several recordings, such as %s and %s; open one of them"),
+              shown, census.first_name, census.other_name);
+  return census.other_name == NULL ? g_steal_pointer (&first) : NULL;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "import/format.h"
+
+/* Which format the input has, by its content alone. */
+
+/* An error says what the source is instead, where that is plain, and what can be opened. */
+const IsoFormat *iso_choose_format (const IsoSource *source, GError **error);
+
+/* Leaves in `members` only the files of the one recording that the archive holds. */
+const IsoFormat *iso_choose_members (const IsoSource *archive, GPtrArray *members, GError **error);
+
+/* The first file, by name, of the one recording that is spread over a folder. */
+IsoSource *iso_choose_in_folder (const char *path, GError **error);
