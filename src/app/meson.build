@@ -12,6 +12,7 @@ app_sources = files(
   'remote.c',
   'session-watch.c',
   'session.c',
+  'settings-list.c',
   'settings.c',
   'source/session-finder.c',
   'source/source-pane.c',
