@@ -72,11 +72,13 @@ row_new (IsoSettingsList *self, const char *value)
 {
   g_autofree char *label = g_strdup_printf (_ ("Remove %s"), value);
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "valign",
-                                    GTK_ALIGN_CENTER, "has-frame", FALSE, "tooltip-text", label, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "valign", GTK_ALIGN_CENTER,
+                    "has-frame", FALSE, "tooltip-text", label, NULL);
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), value);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
   g_signal_connect (button, "clicked", G_CALLBACK (on_remove), self);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
   return row;
