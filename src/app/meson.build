@@ -28,6 +28,7 @@ app_deps = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
+  dependency('x11', include_type: 'system'),
   declare_dependency(
     compile_args: [
       '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
