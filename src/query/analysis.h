@@ -6,13 +6,6 @@
 typedef struct IsoCallGraph IsoCallGraph;
 
 typedef struct {
-  IsoCost self;
-  IsoCost total;
-  guint32 self_samples;
-  guint32 samples;
-} IsoNodeCost;
-
-typedef struct {
   IsoFrameId frame;
   IsoCost cost;
 } IsoSelfRow;
@@ -44,6 +37,7 @@ struct IsoAnalysis {
   IsoFigures overall;
   IsoFigures *functions; /* for each function of the profile */
   bool estimated;        /* the totals weren't measured, as when arcs are filtered */
+  bool flat; /* the evidence has no calls at all, so a total is only the self cost */
 
   /* For samples and spans; NULL for arcs. */
   IsoCallTree *tree;
@@ -69,8 +63,16 @@ iso_analysis_keeps (const IsoAnalysis *analysis, IsoStackId stack)
   return analysis->stack_kept == NULL || analysis->stack_kept[stack];
 }
 
+/* Whether the lane's spans count in the metric, on a thread that is shown. */
+static inline bool
+iso_analysis_selects_lane (const IsoAnalysis *analysis, const IsoLane *lane)
+{
+  return iso_metric_coefficient (analysis->metric, lane->metric) != 0 && iso_selection_shows_thread (analysis->selection, lane->thread);
+}
+
 /* No cost, and ISO_UNKNOWN for what the metric's evidence doesn't hold. */
 IsoFigures iso_analysis_blank_figures (const IsoAnalysis *analysis);
+IsoFigures *iso_analysis_blank_table (const IsoAnalysis *analysis, gsize n);
 
 /* For samples and spans: the selected cost of each recorded stack, in `self` and `self_samples`. */
 IsoNodeCost *iso_analysis_weigh_stacks (const IsoAnalysis *analysis);

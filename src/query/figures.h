@@ -21,3 +21,32 @@ iso_figures_present (const IsoFigures *figures)
   return figures->self != 0 || figures->total_max != 0 || figures->samples > 0 ||
          figures->calls > 0;
 }
+
+/* The cost of one node of a call tree. */
+typedef struct {
+  IsoCost self;
+  IsoCost total;
+  guint32 self_samples;
+  guint32 samples;
+} IsoNodeCost;
+
+static inline bool
+iso_node_present (const IsoNodeCost *node)
+{
+  return node->samples != 0 || node->total != 0;
+}
+
+/* Adds the node's total only if it is `outermost`: no node above it has been added. */
+static inline void
+iso_figures_add_node (IsoFigures *figures, const IsoNodeCost *node, bool outermost)
+{
+  figures->self += node->self;
+  figures->total += outermost ? node->total : 0;
+  figures->total_max = figures->total;
+  if (figures->samples != ISO_UNKNOWN) {
+    figures->self_samples += node->self_samples;
+    figures->samples += outermost ? node->samples : 0;
+  }
+  if (figures->calls != ISO_UNKNOWN)
+    figures->calls += node->self_samples;
+}

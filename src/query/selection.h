@@ -12,7 +12,7 @@ typedef enum {
   ISO_TRANSFORM_MERGE,              /* the function's */
   ISO_TRANSFORM_MERGE_MODULE,       /* all of the module's; this hides a category of spans */
   ISO_TRANSFORM_COLLAPSE_MODULE,    /* the module's, but for the ones called from outside it */
-  ISO_TRANSFORM_COLLAPSE_RECURSION, /* those from the function down to where it recurs */
+  ISO_TRANSFORM_COLLAPSE_RECURSION, /* the function's calls of itself */
   ISO_TRANSFORM_HIDE_INLINED,
   ISO_TRANSFORM_OWN_CODE_ONLY,
 } IsoTransformKind;
@@ -22,7 +22,7 @@ typedef struct {
   guint32 subject; /* a function or a module; 0 for the last two kinds */
 } IsoTransform;
 
-/* What part of a profile to look at, and how. The order of the transforms changes no figure. */
+/* What part of a profile to look at, and how. The transforms are a set: their order means nothing. */
 typedef struct {
   IsoMetricId metric;
   IsoTime from; /* the range is [from, to), and applies only to timed evidence */
@@ -58,5 +58,15 @@ iso_transform_is_filter (IsoTransform transform)
 
 /* Whether the two have the same filters, or else the same transforms that remove frames. */
 bool iso_selection_same_transforms (const IsoSelection *a, const IsoSelection *b, bool filters);
+bool iso_selection_same_ownership (const IsoSelection *a, const IsoSelection *b);
+
+/* The indices [first, end). */
+typedef struct {
+  gsize first;
+  gsize end;
+} IsoSlice;
+
+/* The spans of a row that touch the range. */
+IsoSlice iso_selection_spans (const IsoSelection *selection, const IsoSpanRow *row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoSelection, iso_selection_free)

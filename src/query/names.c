@@ -1,0 +1,205 @@
+#include "query/names.h"
+
+#include <glib/gi18n.h>
+
+/* A signature's parts, in order: return type, scope, last name, arguments, qualifiers, suffix. */
+typedef struct {
+  const char *scope;
+  const char *last_name;
+  const char *arguments;
+  const char *end;    /* of the qualifiers */
+  const char *suffix; /* "@plt" or " [clone .cold]", which tell two functions apart */
+} Signature;
+
+static bool
+is_word (char c)
+{
+  return g_ascii_isalnum (c) || c == '_';
+}
+
+/* Past "operator<<", "operator()" or "operator new[]"; `at` itself if no operator starts there. */
+static const char *
+skip_operator (const char *name, const char *at)
+{
+  if (*at != 'o' || !g_str_has_prefix (at, "operator") || is_word (at[8]) || (at > name && is_word (at[-1])))
+    return at;
+  at += 8;
+  if (g_str_has_prefix (at, "()") || g_str_has_prefix (at, "[]"))
+    return at + 2;
+  if (*at == ' ' && is_word (at[1]))
+    return at + strcspn (at, "(<");
+  at += MIN (strspn (at, "<>=!+-*/%^&|~,"), 3);
+  return g_str_has_prefix (at, " <") ? at + 1 : at;
+}
+
+/* Past the bracket that closes the one at `at`; NULL if none does. */
+static const char *
+skip_brackets (const char *name, const char *at)
+{
+  int angles = 0, others = 0;
+
+  do {
+    const char *after = skip_operator (name, at);
+
+    if (after != at) {
+      at = after;
+      continue;
+    }
+    if (*at == '\0')
+      return NULL;
+    if (*at == '(' || *at == '[' || *at == '{')
+      others++;
+    else if (*at == ')' || *at == ']' || *at == '}')
+      others--;
+    else if (*at == '<' && others == 0)
+      angles++;
+    else if (*at == '>' && others == 0 && at[-1] != '-')
+      angles--;
+    at++;
+  } while (angles > 0 || others > 0);
+  return at;
+}
+
+static const char *
+skip_qualifiers (const char *at)
+{
+  IsoText rest = { at, at + strnlen (at, 40) };
+
+  while (iso_text_take (&rest, " const") || iso_text_take (&rest, " volatile") || iso_text_take (&rest, " &") || iso_text_take (&rest, "&") ||
+         iso_text_take (&rest, " noexcept") || iso_text_take (&rest, " mutable"))
+    continue;
+  return rest.start;
+}
+
+/* Whether what follows an argument list is what can follow a signature's. */
+static bool
+parse_tail (const char *at, bool returns_pointer, Signature *signature)
+{
+  signature->end = at;
+  signature->suffix = *at == '@' || *at == '.' || g_str_has_prefix (at, " [clone ") ? at : "";
+  return *at == '\0' || *signature->suffix != '\0' || g_str_has_prefix (at, " [") || (returns_pointer && *at == ')');
+}
+
+static bool
+parse_signature (const char *name, Signature *signature)
+{
+  bool returns_pointer = false;
+  const char *at = name;
+
+  *signature = (Signature){ name, name };
+  while (*at != '\0') {
+    const char *after = skip_operator (name, at);
+
+    if (after != at) {
+      at = after;
+    } else if (*at == ' ' || ((*at == '*' || *at == '&') && at == signature->scope && at > name)) {
+      signature->scope = signature->last_name = ++at;
+    } else if (at[0] == ':' && at[1] == ':') {
+      signature->last_name = at += 2;
+    } else if (at[0] == '(' && at[1] == '*' && at == signature->scope && at > name) {
+      returns_pointer = true;
+      signature->scope = signature->last_name = ++at;
+    } else if (strchr ("(<[{", *at) != NULL) {
+      if ((after = skip_brackets (name, at)) == NULL)
+        return false;
+      if (*at == '(' && at != signature->last_name && at[-1] != '.') {
+        after = skip_qualifiers (after);
+        signature->arguments = at;
+        if (!g_str_has_prefix (after, "::"))
+          return parse_tail (after, returns_pointer, signature);
+      }
+      at = after;
+    } else {
+      at++;
+    }
+  }
+  signature->arguments = at;
+  return signature->scope == name && parse_tail (at, false, signature);
+}
+
+/* Copies a qualified name without the arguments of the functions that enclose it. */
+static void
+append_name (GString *out, const char *name, const char *at, const char *end, bool with_templates)
+{
+  while (at < end) {
+    const char *after = skip_operator (name, at);
+    bool follows_name = at > name && at[-1] != ':' && at[-1] != '.' && (at[-1] != ' ' || out->len > 0);
+
+    if (after == at && (*at == '<' || *at == '(') && (after = skip_brackets (name, at)) != NULL) {
+      if (follows_name && *at == '(')
+        at = after = skip_qualifiers (after);
+      if (follows_name && at != after && !with_templates) {
+        g_string_append (out, "<…>");
+        at = after;
+      }
+    } else if (after == at || after == NULL) {
+      after = at + 1;
+    }
+    g_string_append_len (out, at, MAX (0, MIN (after, end) - at));
+    at = after;
+  }
+}
+
+char *
+iso_name_shorten (const char *name, IsoNameLength length)
+{
+  Signature signature;
+
+  if (length == ISO_NAME_FULL || !parse_signature (name, &signature) || signature.last_name == signature.arguments)
+    return g_strdup (name);
+
+  GString *out = g_string_new (NULL);
+  const char *start = length == ISO_NAME_NO_SCOPE ? signature.last_name : signature.scope;
+
+  /* A thunk is not the function that it leads to. */
+  if (g_strstr_len (name, signature.scope - name, "thunk to ") != NULL)
+    g_string_append_len (out, name, signature.scope - name);
+  if (length == ISO_NAME_NO_RETURN_TYPE)
+    g_string_append_len (out, start, signature.end - start);
+  else
+    append_name (out, name, start, signature.arguments, length == ISO_NAME_NO_ARGUMENTS);
+  if (length == ISO_NAME_NO_SCOPE)
+    g_string_replace (out, "<…>", "", 0);
+  g_string_append (out, signature.suffix);
+  return g_string_free (out, FALSE);
+}
+
+char *
+iso_name_scope (const char *name)
+{
+  GString *out = g_string_new (NULL);
+  Signature signature;
+
+  if (parse_signature (name, &signature) && signature.last_name != signature.scope)
+    append_name (out, name, signature.scope, signature.last_name - 2, false);
+  return g_string_free (out, FALSE);
+}
+
+const char *
+iso_path_last_part (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
+char *
+iso_thread_title (const IsoProfile *profile, IsoThreadId id)
+{
+  const IsoThread *thread = &profile->threads.data[id];
+  const char *name = iso_profile_string (profile, thread->name != 0 ? thread->name : thread->process_name);
+  long long number = thread->tid != ISO_UNKNOWN ? thread->tid : thread->pid;
+  GString *title = g_string_new (NULL);
+
+  if (number == ISO_UNKNOWN)
+    g_string_append (title, *name != '\0' ? name : _("Whole program"));
+  else if (*name != '\0')
+    g_string_append_printf (title, "%s (%lld)", name, number);
+  else
+    g_string_append_printf (title, thread->tid != ISO_UNKNOWN ? _("Thread %lld") : _("Process %lld"), number);
+  if (thread->part > 0)
+    g_string_append_printf (title, _(", part %u"), thread->part);
+  if (thread->run > 0)
+    g_string_append_printf (title, _(", run %u"), thread->run + 1);
+  return g_string_free (title, FALSE);
+}

@@ -1,0 +1,115 @@
+#include "query/regions.h"
+
+/* Moves the k-th smallest value to values[k], with none larger before it. */
+static void
+select_nth (IsoTime *values, gssize n, gssize k)
+{
+  guint64 seed = 0;
+
+  for (gssize low = 0, high = n - 1; low < high;) {
+    IsoTime pivot = values[low + iso_hash_mix (++seed) % (high - low + 1)];
+    gssize i = low, j = high;
+
+    while (i <= j) {
+      while (values[i] < pivot)
+        i++;
+      while (values[j] > pivot)
+        j--;
+      if (i <= j) {
+        IsoTime held = values[i];
+
+        values[i++] = values[j];
+        values[j--] = held;
+      }
+    }
+    if (j < k)
+      low = i;
+    if (k < i)
+      high = j;
+  }
+}
+
+static IsoTime
+median (IsoTime *values, gsize n)
+{
+  select_nth (values, (gssize) n, (gssize) n / 2);
+  if (n % 2 == 1)
+    return values[n / 2];
+
+  IsoTime below = values[0];
+
+  for (gsize i = 1; i < n / 2; i++)
+    below = MAX (below, values[i]);
+  return (below + values[n / 2]) / 2;
+}
+
+typedef struct {
+  IsoNumbers lengths;
+  IsoThreadId latest_thread;
+} Seen;
+
+static void
+add_span (IsoRegionStats *stats, Seen *seen, const IsoSpanDetail *detail, IsoThreadId thread, IsoSpanRef span, IsoTime length)
+{
+  if (stats->count == 0 || thread != seen->latest_thread)
+    stats->n_threads++;
+  if (stats->count == 0 || length < stats->min)
+    stats->min = length;
+  if (stats->count == 0 || length > stats->max) {
+    stats->max = length;
+    stats->slowest = span;
+  }
+  stats->count++;
+  stats->sum += length;
+  seen->latest_thread = thread;
+  iso_vector_push (&seen->lengths, length);
+  if (detail == NULL)
+    return;
+  stats->skipped += CLAMP (detail->skipped, 0, G_MAXINT32);
+  for (int i = 0; i < ISO_N_OFFLOADS; i++)
+    stats->offloaded[i] += CLAMP (detail->offloaded[i], 0, length);
+}
+
+static void
+add_lane (const IsoAnalysis *analysis, guint32 index, bool by_path, IsoRegionStats *stats, Seen *seen)
+{
+  const IsoProfile *profile = analysis->profile;
+  const IsoCallTree *tree = analysis->tree;
+  const IsoLane *lane = profile->lanes.data[index];
+
+  for (guint32 depth = 0; depth < lane->rows.len; depth++) {
+    const IsoSpanRow *row = &lane->rows.data[depth];
+    IsoSlice spans = iso_selection_spans (analysis->selection, row);
+
+    for (gsize i = spans.first; i < spans.end; i++) {
+      IsoStackId stack = row->stack.data[i];
+      guint32 key = by_path ? tree->node_of_stack[stack] : tree->function[tree->node_of_stack[stack]];
+
+      if (tree->stack_shown[stack] && iso_analysis_keeps (analysis, stack))
+        add_span (&stats[key], &seen[key], row->detail.data[i] != 0 ? &profile->details.data[row->detail.data[i]] : NULL, lane->thread,
+                  (IsoSpanRef){ index, depth, i }, row->end.data[i] - row->start.data[i]);
+    }
+  }
+}
+
+IsoRegionStats *
+iso_region_stats_new (const IsoAnalysis *analysis, bool by_path)
+{
+  const IsoProfile *profile = analysis->profile;
+  gsize n = by_path ? analysis->tree->n_nodes : profile->functions.len;
+  IsoRegionStats *stats = g_new0 (IsoRegionStats, n);
+  g_autofree Seen *seen = g_new0 (Seen, n);
+
+  for (guint32 i = 0; i < profile->lanes.len; i++) {
+    if (iso_analysis_selects_lane (analysis, profile->lanes.data[i]))
+      add_lane (analysis, i, by_path, stats, seen);
+  }
+  for (gsize key = 0; key < n; key++) {
+    if (stats[key].count == 0)
+      continue;
+    stats[key].mean = stats[key].sum / stats[key].count;
+    stats[key].median = median (seen[key].lengths.data, seen[key].lengths.len);
+    iso_vector_free (&seen[key].lengths);
+  }
+  return stats;
+}

@@ -1,0 +1,72 @@
+#include "query/search.h"
+
+#include "query/names.h"
+
+bool *
+iso_search_functions (const IsoProfile *profile, const char *pattern, bool regex, GError **error)
+{
+  g_autofree char *escaped = regex ? NULL : g_regex_escape_string (pattern, -1);
+  g_autofree char *lower = g_utf8_strdown (pattern, -1);
+  GRegexCompileFlags flags = G_REGEX_OPTIMIZE | (g_str_equal (lower, pattern) ? G_REGEX_CASELESS : 0);
+  g_autoptr (GRegex) compiled = g_regex_new (regex ? pattern : escaped, flags, 0, error);
+
+  if (compiled == NULL)
+    return NULL;
+
+  bool *matches = g_new0 (bool, profile->functions.len);
+  bool plain = !regex && g_str_is_ascii (pattern);
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    const char *name = iso_function_name (profile, id);
+
+    /* The C library is several times faster than a GRegex match on short subjects. */
+    if (plain)
+      matches[id] = (flags & G_REGEX_CASELESS ? strcasestr (name, pattern) : strstr (name, pattern)) != NULL;
+    else
+      matches[id] = g_regex_match (compiled, name, 0, NULL);
+  }
+  return matches;
+}
+
+static bool
+ends_in_name (const char *qualified, const char *name)
+{
+  gsize outer = strlen (qualified) - strlen (name);
+
+  return g_str_has_suffix (qualified, name) && (outer == 0 || (outer >= 2 && qualified[outer - 1] == ':'));
+}
+
+static bool
+shortens_to (const char *full, const char *name)
+{
+  g_autoptr (GString) bare = g_string_new (NULL);
+
+  for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE; length <= ISO_NAME_NO_TEMPLATES; length++) {
+    g_autofree char *shortened = iso_name_shorten (full, length);
+
+    if (ends_in_name (shortened, name))
+      return true;
+    g_string_assign (bare, shortened);
+  }
+  g_string_replace (bare, "<…>", "", 0);
+  return ends_in_name (bare->str, name);
+}
+
+IsoIds
+iso_find_functions (const IsoProfile *profile, const char *name)
+{
+  g_autofree char *word = g_strndup (name, strcspn (name, ":<("));
+  IsoIds found = { 0 };
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    if (g_str_equal (iso_function_name (profile, id), name))
+      iso_vector_push (&found, id);
+  }
+  if (found.len > 0)
+    return found;
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    if (strstr (iso_function_name (profile, id), word) != NULL && shortens_to (iso_function_name (profile, id), name))
+      iso_vector_push (&found, id);
+  }
+  return found;
+}

@@ -1,0 +1,144 @@
+#include "query/regions.h"
+
+typedef struct {
+  IsoTime work;
+  IsoTime longest;
+  guint32 n_threads;
+} Loads;
+
+static int
+compare_spans (IsoSpanRef a, IsoSpanRef b)
+{
+  return a.lane != b.lane ? ISO_COMPARE (a.lane, b.lane) : ISO_COMPARE (iso_pair (a.depth, a.index), iso_pair (b.depth, b.index));
+}
+
+static int
+compare_links (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const IsoLink *x = a, *y = b;
+  int order = compare_spans (x->from, y->from);
+
+  return order != 0 ? order : ISO_COMPARE (x->to.lane, y->to.lane);
+}
+
+static int
+compare_spreads (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return ISO_COMPARE (((const IsoSpread *) b)->wall, ((const IsoSpread *) a)->wall);
+}
+
+static const IsoSpanRow *
+row_of (const IsoProfile *profile, IsoSpanRef span)
+{
+  return &profile->lanes.data[span.lane]->rows.data[span.depth];
+}
+
+static IsoTime
+length_of (const IsoProfile *profile, IsoSpanRef span)
+{
+  return row_of (profile, span)->end.data[span.index] - row_of (profile, span)->start.data[span.index];
+}
+
+static void
+add_load (Loads *loads, IsoTime load)
+{
+  loads->work += load;
+  loads->longest = MAX (loads->longest, load);
+  loads->n_threads += load > 0;
+}
+
+/* The thread that hands work out usually does a part of it too. */
+static IsoTime
+own_load (const IsoProfile *profile, IsoSpanRef span)
+{
+  if (span.depth + 1 == profile->lanes.data[span.lane]->rows.len)
+    return 0;
+
+  const IsoSpanRow *row = row_of (profile, span), *below = row + 1;
+  IsoTime load = 0;
+
+  for (gsize i = iso_lower_bound (below->start.data, below->start.len, row->start.data[span.index]);
+       i < below->end.len && below->end.data[i] <= row->end.data[span.index]; i++)
+    load += below->end.data[i] - below->start.data[i];
+  return load;
+}
+
+/* `links` are all that start in one span, ordered by lane. */
+static Loads
+sum_loads (const IsoProfile *profile, const IsoLink *links, gsize n)
+{
+  Loads loads = { 0 };
+  IsoTime load = 0;
+
+  add_load (&loads, own_load (profile, links[0].from));
+  for (gsize i = 0; i < n; i++) {
+    load += length_of (profile, links[i].to);
+    if (i + 1 == n || links[i + 1].to.lane != links[i].to.lane) {
+      add_load (&loads, load);
+      load = 0;
+    }
+  }
+  return loads;
+}
+
+static bool
+is_selected (const IsoAnalysis *analysis, IsoSpanRef span)
+{
+  const IsoSpanRow *row = row_of (analysis->profile, span);
+  IsoStackId stack = row->stack.data[span.index];
+
+  return iso_analysis_selects_lane (analysis, analysis->profile->lanes.data[span.lane]) && iso_analysis_keeps (analysis, stack) &&
+         row->start.data[span.index] < analysis->selection->to && row->end.data[span.index] > analysis->selection->from;
+}
+
+/* Until the end, `evenness` holds the sum of the mean loads. */
+static void
+add_spread (const IsoProfile *profile, const IsoLink *links, gsize n, IsoSpreads *spreads, IsoIdMap *index)
+{
+  IsoStackId stack = row_of (profile, links[0].from)->stack.data[links[0].from.index];
+  IsoFunctionId function = iso_stack_frame (profile, stack)->function;
+  IsoFunctionId caller = iso_stack_frame (profile, profile->stacks.parent.data[stack])->function;
+  guint32 *place = iso_id_map_place (index, iso_pair (function, caller));
+  Loads loads = sum_loads (profile, links, n);
+
+  if (*place == 0) {
+    iso_vector_push (spreads, (IsoSpread){ function, caller });
+    *place = spreads->len;
+  }
+
+  IsoSpread *spread = &spreads->data[*place - 1];
+
+  spread->count++;
+  spread->max_threads = MAX (spread->max_threads, loads.n_threads);
+  spread->wall += length_of (profile, links[0].from);
+  spread->work += loads.work;
+  spread->longest += loads.longest;
+  spread->evenness += (double) loads.work / MAX (loads.n_threads, 1);
+}
+
+IsoSpreads
+iso_spreads_new (const IsoAnalysis *analysis)
+{
+  const IsoProfile *profile = analysis->profile;
+  ISO_AUTO_VECTOR (IsoLink) links = { 0 };
+  g_auto (IsoIdMap) index = { 0 };
+  IsoSpreads spreads = { 0 };
+
+  for (gsize i = 0; i < profile->links.len; i++) {
+    if (profile->links.data[i].kind == ISO_LINK_STARTS && is_selected (analysis, profile->links.data[i].from))
+      iso_vector_push (&links, profile->links.data[i]);
+  }
+  iso_vector_sort (&links, compare_links, NULL);
+  for (gsize first = 0, end = 0; first < links.len; first = end) {
+    while (end < links.len && compare_spans (links.data[end].from, links.data[first].from) == 0)
+      end++;
+    add_spread (profile, links.data + first, end - first, &spreads, &index);
+  }
+  for (gsize i = 0; i < spreads.len; i++) {
+    IsoSpread *spread = &spreads.data[i];
+
+    spread->evenness = spread->longest > 0 ? spread->evenness / (double) spread->longest : 1;
+  }
+  iso_vector_sort (&spreads, compare_spreads, NULL);
+  return spreads;
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "query/analysis.h"
+
+/* Adds the selected samples or spans to the `self` and `self_samples` of `bins`.
+ *
+ * A stack's bin is bin_of_stack[stack], or the stack itself if that is NULL. A span whose frame was
+ * removed adds its time but isn't counted. */
+void iso_weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost *bins);
+
+/* Whether the filters keep each stack, in an atomic rc-box; NULL if there are no filters. */
+bool *iso_filter_stacks (const IsoProfile *profile, const IsoSelection *selection);
