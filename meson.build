@@ -45,4 +45,6 @@ if get_option('gui')
 endif
 subdir('po')
 subdir('src')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

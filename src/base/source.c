@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,16 +35,17 @@ static IsoSource *
 open_any (const char *path, bool *regular, GError **error)
 {
   g_autoptr (IsoSource) source = g_new0 (IsoSource, 1);
+  g_autofree char *real = iso_host_path (path);
   struct stat status;
 
   source->name = g_filename_display_name (path);
-  source->fd = open (path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+  source->fd = open (real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
   if (source->fd < 0 || fstat (source->fd, &status) < 0) {
     fail_with_errno (error, source->name);
     return NULL;
   }
   *regular = S_ISREG (status.st_mode);
-  source->path = g_canonicalize_filename (path, NULL);
+  source->path = g_canonicalize_filename (real, NULL);
   source->size = status.st_size;
   source->modified = status.st_mtime;
   return g_steal_pointer (&source);
@@ -90,9 +92,11 @@ iso_source_open (const char *path, IsoJob *job, GError **error)
 IsoSource *
 iso_source_open_regular (const char *path, GError **error)
 {
+  g_autofree char *real = iso_host_path (path);
+  struct stat status;
+
   /* Merely opening a device can have effects, so look first. */
-  bool regular =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_EXISTS);
+  bool regular = stat (real, &status) < 0 || S_ISREG (status.st_mode);
   g_autoptr (IsoSource) source = regular ? open_any (path, &regular, error) : NULL;
 
   if (!regular) {

@@ -16,6 +16,10 @@ void iso_input_free (IsoInput *input);
 /* Loads one of the files, with progress on a terminal, and prints its warnings. */
 IsoProfile *iso_input_load (const IsoInput *input, guint file, GError **error);
 
+/* A file as it was typed. */
+const char *iso_input_path (const IsoInput *input, guint file);
+const IsoLoadOptions *iso_input_load_options (const IsoInput *input);
+
 /* What the options select in the profile. */
 IsoSelection *iso_input_select (const IsoInput *input, const IsoProfile *profile, GError **error);
 

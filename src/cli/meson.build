@@ -2,9 +2,13 @@ cli_sources = files(
   'annotate.c',
   'compare.c',
   'export.c',
+  'input.c',
   'main.c',
+  'output.c',
+  'progress.c',
   'record.c',
   'report.c',
+  'selection-options.c',
   'source-options.c',
 )
 

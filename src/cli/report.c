@@ -1,10 +1,175 @@
 #include "cli/command.h"
 
 #include "base/error.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "export/report.h"
+#include "query/search.h"
+
+#include <glib/gi18n.h>
+
+#define TEXT_ROWS 30
+
+typedef enum { TEXT, JSON, CSV } Format;
+
+typedef struct {
+  char *format;
+  char *sort;
+  char *by;
+  char *percent;
+  char *search;
+  char *regex;
+  char *callers;
+  char *callees;
+  int limit;
+} Options;
+
+static void
+clear_options (Options *options)
+{
+  g_free (options->format);
+  g_free (options->sort);
+  g_free (options->by);
+  g_free (options->percent);
+  g_free (options->search);
+  g_free (options->regex);
+  g_free (options->callers);
+  g_free (options->callees);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
+
+static IsoInput *
+parse (int argc, char **argv, Options *options, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_ ("How to write it"),
+      "text|json|csv" },
+    { "sort", 0, 0, G_OPTION_ARG_STRING, &options->sort, N_ ("The cost to order by"),
+      "self|total" },
+    { "limit", 0, 0, G_OPTION_ARG_INT, &options->limit,
+      N_ ("Rows to list; 0 for all (default: 30 as text, else all)"), "N" },
+    { "by", 0, 0, G_OPTION_ARG_STRING, &options->by,
+      N_ ("A row for each function, module, file, class, path or thread"), N_ ("KIND") },
+    { "callers", 0, 0, G_OPTION_ARG_FILENAME, &options->callers,
+      N_ ("List this function’s callers"), N_ ("NAME") },
+    { "callees", 0, 0, G_OPTION_ARG_FILENAME, &options->callees,
+      N_ ("List this function’s callees"), N_ ("NAME") },
+    { "search", 0, 0, G_OPTION_ARG_STRING, &options->search,
+      N_ ("List and total the functions whose names hold this"), N_ ("TEXT") },
+    { "regex", 0, 0, G_OPTION_ARG_STRING, &options->regex,
+      N_ ("The same with a regular expression"), N_ ("PATTERN") },
+    { "percent", 0, 0, G_OPTION_ARG_STRING, &options->percent, N_ ("What shares are of"),
+      "selection|whole" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  return iso_input_parse (argc, argv, entries, 1, _ ("FILE"),
+                          _ ("List the functions that cost most."), error);
+}
+
+static bool
+choose (const Options *options, Format *format, IsoListingRequest *request, bool *of_whole,
+        GError **error)
+{
+  int written, sort, by, percent;
+
+  if ((written = iso_input_choose ("--format", options->format,
+                                   (const char *const[]){ "text", "json", "csv", NULL }, error)) <
+          0 ||
+      (sort = iso_input_choose ("--sort", options->sort,
+                                (const char *const[]){ "self", "total", NULL }, error)) < 0 ||
+      (by = iso_input_choose (
+           "--by", options->by,
+           (const char *const[]){ "function", "module", "file", "class", "path", "thread", NULL },
+           error)) < 0 ||
+      (percent = iso_input_choose ("--percent", options->percent,
+                                   (const char *const[]){ "selection", "whole", NULL }, error)) < 0)
+    return false;
+  if (options->limit < 0 && options->limit != G_MININT)
+    return iso_fail (error, ISO_ERROR_USAGE, _ ("--limit can’t be negative"));
+  if ((by != ISO_LIST_FUNCTIONS) + (options->callers != NULL) + (options->callees != NULL) +
+          (options->search != NULL) + (options->regex != NULL) >
+      1)
+    return iso_fail (error, ISO_ERROR_USAGE,
+                     _ ("choose one of --by, --callers, --callees, --search and --regex"));
+
+  *format = written;
+  *of_whole = percent == 1;
+  request->kind = options->callers != NULL   ? ISO_LIST_CALLERS
+                  : options->callees != NULL ? ISO_LIST_CALLEES
+                                             : (IsoListingKind) by;
+  request->by_total = sort == 1 || (options->sort == NULL && request->kind >= ISO_LIST_CALLERS);
+  request->limit = options->limit >= 0 ? options->limit : written == TEXT ? TEXT_ROWS : 0;
+  return true;
+}
+
+/* Of several functions that go by the name, the one that costs most. */
+static bool
+find_subject (const IsoAnalysis *analysis, const char *name, IsoFunctionId *subject, GError **error)
+{
+  g_auto (IsoIds) found = iso_find_functions (analysis->profile, name);
+
+  for (gsize i = 0; i < found.len; i++) {
+    if (i == 0 || analysis->functions[found.data[i]].total > analysis->functions[*subject].total)
+      *subject = found.data[i];
+  }
+  return found.len > 0 || iso_fail (error, ISO_ERROR_USAGE, _ ("no function is called “%s”"), name);
+}
+
+static IsoListing *
+list (const IsoAnalysis *analysis, const Options *options, IsoListingRequest request,
+      GError **error)
+{
+  const char *subject = options->callers != NULL ? options->callers : options->callees;
+  const char *pattern = options->regex != NULL ? options->regex : options->search;
+  g_autofree bool *matches = NULL;
+  g_autoptr (GError) bad_pattern = NULL;
+
+  if (request.kind == ISO_LIST_PATHS && analysis->tree == NULL) {
+    iso_fail (error, ISO_ERROR_USAGE,
+              _ ("this profile holds calls but no call paths; try --callers or --callees"));
+    return NULL;
+  }
+  if (subject != NULL && !find_subject (analysis, subject, &request.subject, error))
+    return NULL;
+  if (pattern != NULL &&
+      (request.matches = matches = iso_search_functions (
+           analysis->profile, pattern, options->regex != NULL, &bad_pattern)) == NULL) {
+    iso_fail (error, ISO_ERROR_USAGE, "%s", bad_pattern->message);
+    return NULL;
+  }
+  return iso_listing_new (analysis, request);
+}
 
 IsoExit
 iso_command_report (int argc, char **argv, GError **error)
 {
-  iso_fail (error, ISO_ERROR_USAGE, "not written yet");
-  return ISO_EXIT_USAGE;
+  g_auto (Options) options = { .limit = G_MININT };
+  g_autoptr (IsoInput) input = parse (argc, argv, &options, error);
+  IsoListingRequest request = { 0 };
+  Format format = TEXT;
+  bool of_whole = false;
+
+  if (input == NULL || !choose (&options, &format, &request, &of_whole, error))
+    return ISO_EXIT_USAGE;
+
+  g_autoptr (IsoProfile) profile = iso_input_load (input, 0, error);
+  g_autoptr (IsoSelection) selection =
+      profile != NULL ? iso_input_select (input, profile, error) : NULL;
+  g_autoptr (IsoAnalysis) analysis =
+      selection != NULL ? iso_analysis_new (profile, selection, NULL) : NULL;
+  g_autoptr (IsoListing) listing =
+      analysis != NULL ? list (analysis, &options, request, error) : NULL;
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  if (listing == NULL)
+    return ISO_EXIT_FAILED;
+  if (format == JSON)
+    iso_report_json (out, listing);
+  else if (format == CSV)
+    iso_report_csv (out, listing);
+  else
+    iso_report_text (out, listing, of_whole ? analysis->metric->total : analysis->overall.total);
+  return iso_output_write (NULL, out->str, out->len, error) ? ISO_EXIT_DONE : ISO_EXIT_FAILED;
 }

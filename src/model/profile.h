@@ -25,7 +25,7 @@ struct IsoProfile {
   IsoStringId path;    /* of the file that was opened; empty for a pipe */
   IsoStringId command; /* that was profiled */
   gint64 recorded_at;  /* Unix time in seconds; 0 if unknown */
-  IsoTime duration;    /* all times lie in [0, duration] */
+  IsoTime duration;    /* all times but a baseline's lie in [0, duration] */
   IsoMetricId default_metric;
 
   IsoStringPool strings;

@@ -43,6 +43,11 @@ typedef struct {
   IsoStringId path;
   IsoStringId md5; /* in hex, of the text that was compiled */
   GBytes *text;    /* that text, where the profile carries it */
+
+  /* A comparison has each file twice, because the text may have changed in between. */
+  bool earlier;       /* it is the baseline's */
+  IsoFileId twin;     /* the same file in the other run; 0 if that has none */
+  gint64 recorded_at; /* if not 0, holds for this file instead of the profile's */
 } IsoFile;
 
 /* Identified by name, module and file. */

@@ -10,9 +10,12 @@ iso_analysis_blank_figures (const IsoAnalysis *analysis)
   const IsoMetric *metric = analysis->metric;
   gint64 samples = metric->n_samples == ISO_UNKNOWN ? ISO_UNKNOWN : 0;
   bool counted = metric->evidence == ISO_EVIDENCE_SPANS ||
-                 (metric->evidence == ISO_EVIDENCE_ARCS && !analysis->flat && !(metric->flags & ISO_METRIC_NO_CALL_COUNTS));
+                 (metric->evidence == ISO_EVIDENCE_ARCS && !analysis->flat &&
+                  !(metric->flags & ISO_METRIC_NO_CALL_COUNTS));
 
-  return (IsoFigures){ .self_samples = samples, .samples = samples, .calls = counted ? 0 : ISO_UNKNOWN };
+  return (IsoFigures){ .self_samples = samples,
+                       .samples = samples,
+                       .calls = counted ? 0 : ISO_UNKNOWN };
 }
 
 IsoFigures *
@@ -33,11 +36,13 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
   const IsoSelection *selection = analysis->selection;
   bool reusable = earlier != NULL && earlier->tree != NULL;
 
-  if (reusable && earlier->ownership == analysis->ownership && iso_selection_same_transforms (earlier->selection, selection, false))
+  if (reusable && earlier->ownership == analysis->ownership &&
+      iso_selection_same_transforms (earlier->selection, selection, false))
     analysis->tree = g_atomic_rc_box_acquire (earlier->tree);
   else
     analysis->tree = iso_call_tree_new (profile, selection, analysis->ownership);
-  if (reusable && earlier->stack_kept != NULL && iso_selection_same_transforms (earlier->selection, selection, true))
+  if (reusable && earlier->stack_kept != NULL &&
+      iso_selection_same_transforms (earlier->selection, selection, true))
     analysis->stack_kept = g_atomic_rc_box_acquire (earlier->stack_kept);
   else
     analysis->stack_kept = iso_filter_stacks (profile, selection);
@@ -45,7 +50,8 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
   const IsoCallTree *tree = analysis->tree;
   IsoNodeCost *nodes = analysis->nodes = g_new0 (IsoNodeCost, tree->n_nodes);
 
-  analysis->flat = analysis->metric->evidence == ISO_EVIDENCE_SAMPLES && tree->max_depth <= 1 && selection->transforms.len == 0;
+  analysis->flat = analysis->metric->evidence == ISO_EVIDENCE_SAMPLES && tree->max_depth <= 1 &&
+                   selection->transforms.len == 0;
   analysis->functions = iso_analysis_blank_table (analysis, profile->functions.len);
   analysis->overall = iso_analysis_blank_figures (analysis);
   iso_weigh (analysis, tree->node_of_stack, nodes);
@@ -66,7 +72,8 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
 }
 
 static IsoAnalysis *
-analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId metric, const IsoAnalysis *earlier)
+analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId metric,
+         const IsoAnalysis *earlier)
 {
   IsoAnalysis *analysis = g_atomic_rc_box_new0 (IsoAnalysis);
 
@@ -88,9 +95,11 @@ analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId m
 }
 
 IsoAnalysis *
-iso_analysis_new (const IsoProfile *profile, const IsoSelection *selection, const IsoAnalysis *earlier)
+iso_analysis_new (const IsoProfile *profile, const IsoSelection *selection,
+                  const IsoAnalysis *earlier)
 {
-  IsoAnalysis *analysis = analyse (profile, selection, selection->metric, earlier != NULL && earlier->profile == profile ? earlier : NULL);
+  IsoAnalysis *analysis = analyse (profile, selection, selection->metric,
+                                   earlier != NULL && earlier->profile == profile ? earlier : NULL);
 
   if (analysis->metric->baseline != ISO_NO_METRIC)
     analysis->baseline = analyse (profile, selection, analysis->metric->baseline, analysis);
@@ -146,7 +155,8 @@ compare_ranked (gconstpointer a, gconstpointer b, gpointer unused)
 {
   const Ranked *x = a, *y = b;
 
-  return x->first != y->first ? ISO_COMPARE (y->first, x->first) : ISO_COMPARE (y->second, x->second);
+  return x->first != y->first ? ISO_COMPARE (y->first, x->first)
+                              : ISO_COMPARE (y->second, x->second);
 }
 
 IsoIds
@@ -158,8 +168,10 @@ iso_analysis_rank (const IsoAnalysis *analysis, bool by_total)
   for (IsoFunctionId id = 1; id < analysis->profile->functions.len; id++) {
     const IsoFigures *figures = &analysis->functions[id];
 
-    if (iso_figures_present (figures) || (analysis->baseline != NULL && iso_figures_present (&analysis->baseline->functions[id])))
-      iso_vector_push (&ranked, (Ranked){ by_total ? figures->total : figures->self, by_total ? figures->self : figures->total, id });
+    if (iso_figures_present (figures) ||
+        (analysis->baseline != NULL && iso_figures_present (&analysis->baseline->functions[id])))
+      iso_vector_push (&ranked, (Ranked){ by_total ? figures->total : figures->self,
+                                          by_total ? figures->self : figures->total, id });
   }
   iso_vector_sort (&ranked, compare_ranked, NULL);
   for (gsize i = 0; i < ranked.len; i++)

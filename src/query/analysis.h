@@ -37,7 +37,7 @@ struct IsoAnalysis {
   IsoFigures overall;
   IsoFigures *functions; /* for each function of the profile */
   bool estimated;        /* the totals weren't measured, as when arcs are filtered */
-  bool flat; /* the evidence has no calls at all, so a total is only the self cost */
+  bool flat;             /* the evidence has no calls at all, so a total is only the self cost */
 
   /* For samples and spans; NULL for arcs. */
   IsoCallTree *tree;
@@ -67,7 +67,8 @@ iso_analysis_keeps (const IsoAnalysis *analysis, IsoStackId stack)
 static inline bool
 iso_analysis_selects_lane (const IsoAnalysis *analysis, const IsoLane *lane)
 {
-  return iso_metric_coefficient (analysis->metric, lane->metric) != 0 && iso_selection_shows_thread (analysis->selection, lane->thread);
+  return iso_metric_coefficient (analysis->metric, lane->metric) != 0 &&
+         iso_selection_shows_thread (analysis->selection, lane->thread);
 }
 
 /* No cost, and ISO_UNKNOWN for what the metric's evidence doesn't hold. */

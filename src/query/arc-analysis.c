@@ -45,7 +45,9 @@ gather_set (IsoAnalysis *analysis, const IsoArcSet *set)
       iso_vector_push (&costs->self, (IsoSelfRow){ set->frames.data[i], cost });
   }
   for (gsize i = 0; i < set->arcs.len; i++)
-    iso_vector_push (&costs->arcs, (IsoArcRow){ set->arcs.data[i], row_cost (set->arc_costs.data + i * width, columns.data, columns.len) });
+    iso_vector_push (&costs->arcs,
+                     (IsoArcRow){ set->arcs.data[i], row_cost (set->arc_costs.data + i * width,
+                                                               columns.data, columns.len) });
 }
 
 static IsoCost
@@ -76,10 +78,13 @@ transform (IsoAnalysis *analysis)
   /* One estimate feeds the next, so a fixed order keeps the result the same for the same set. */
   iso_vector_sort (&sorted->transforms, compare_transforms, NULL);
   for (gsize i = 0; i < sorted->transforms.len; i++) {
-    if (iso_transform_is_filter (sorted->transforms.data[i]))
-      iso_filter_arcs (analysis, sorted->transforms.data[i]);
-    else
-      merges |= sorted->transforms.data[i].kind != ISO_TRANSFORM_HIDE_INLINED;
+    IsoTransform step = sorted->transforms.data[i];
+    g_autofree bool *subjects =
+        iso_selection_filter_subjects (sorted, i, analysis->profile->functions.len);
+
+    if (subjects != NULL)
+      iso_filter_arcs (analysis, step.kind, subjects);
+    merges |= !iso_transform_is_filter (step) && step.kind != ISO_TRANSFORM_HIDE_INLINED;
   }
 
   IsoCost total = sum_self (&analysis->arc_costs);
@@ -105,11 +110,15 @@ iso_analyse_arcs (IsoAnalysis *analysis)
   IsoFigures blank = iso_analysis_blank_figures (analysis);
   IsoCost total = transform (analysis);
 
-  analysis->overall = (IsoFigures){ MAX (0, total - sum_self (costs)), total, total, ISO_UNKNOWN, ISO_UNKNOWN, ISO_UNKNOWN };
+  analysis->overall = (IsoFigures){
+    MAX (0, total - sum_self (costs)), total, total, ISO_UNKNOWN, ISO_UNKNOWN, ISO_UNKNOWN
+  };
   analysis->functions = iso_analysis_blank_table (analysis, profile->functions.len);
   for (gsize i = 0; i < costs->self.len; i++)
-    analysis->functions[profile->frames.data[costs->self.data[i].frame].function].self += costs->self.data[i].cost;
-  analysis->graph = iso_call_graph_from_arcs (profile, costs, NULL, profile->functions.len, blank.calls != ISO_UNKNOWN);
+    analysis->functions[profile->frames.data[costs->self.data[i].frame].function].self +=
+        costs->self.data[i].cost;
+  analysis->graph = iso_call_graph_from_arcs (profile, costs, NULL, profile->functions.len,
+                                              blank.calls != ISO_UNKNOWN);
   iso_bound_totals (analysis->graph, analysis->functions, total);
 }
 
@@ -119,7 +128,8 @@ iso_flow_new (const IsoAnalysis *analysis)
   const IsoProfile *profile = analysis->profile;
   const IsoArcCosts *costs = &analysis->arc_costs;
   guint32 n = profile->functions.len;
-  IsoFlow flow = { iso_call_graph_from_arcs (profile, costs, NULL, n, true), g_new0 (IsoCost, n), g_new (IsoCost, n) };
+  IsoFlow flow = { iso_call_graph_from_arcs (profile, costs, NULL, n, true), g_new0 (IsoCost, n),
+                   g_new (IsoCost, n) };
 
   for (gsize i = 0; i < costs->self.len; i++)
     flow.self[profile->frames.data[costs->self.data[i].frame].function] += costs->self.data[i].cost;

@@ -2,9 +2,9 @@
 
 #include "query/call-graph.h"
 
-/* Arcs hold no stacks to transform. They are read as a flow: what enters a function is its self cost
- * and its calls of others, in the same proportions whoever the caller was. Where that assumption
- * decides a figure, the analysis is marked as estimated. */
+/* Arcs hold no stacks to transform. They are read as a flow: what enters a function is its self
+ * cost and its calls of others, in the same proportions whoever the caller was. Where that
+ * assumption decides a figure, the analysis is marked as estimated. */
 
 /* Fills in the analysis of a metric whose evidence is arcs. */
 void iso_analyse_arcs (IsoAnalysis *analysis);
@@ -23,7 +23,7 @@ void iso_flow_clear (IsoFlow *flow);
 IsoCost iso_scale_cost (IsoCost cost, double factor, double *carry);
 
 /* These rewrite the analysis's arc_costs. */
-void iso_filter_arcs (IsoAnalysis *analysis, IsoTransform filter);
+void iso_filter_arcs (IsoAnalysis *analysis, IsoTransformKind kind, const bool *subjects);
 void iso_merge_arcs (IsoAnalysis *analysis, const guint8 *removals);
 
 void iso_arc_costs_clear (IsoArcCosts *costs);

@@ -47,13 +47,16 @@ mark_absorbed (Merge *merge)
       guint32 index = graph->incoming[i];
       const IsoEdge *edge = &graph->edges[index];
 
-      merge->absorbed[index] = iso_removals_absorb (merge->removals, merge->analysis->profile, edge->caller, id);
+      merge->absorbed[index] =
+          iso_removals_absorb (merge->removals, merge->analysis->profile, edge->caller, id);
       if (edge->caller != id) {
         inflow += edge->flow;
         absorbed += merge->absorbed[index] ? edge->flow : 0;
       }
     }
-    merge->staying[id] = merge->removals[id] & ISO_REMOVE_ALWAYS ? 0 : 1 - ratio (absorbed, MAX (inflow, merge->flow.through[id]));
+    merge->staying[id] = merge->removals[id] & ISO_REMOVE_ALWAYS
+                             ? 0
+                             : 1 - ratio (absorbed, MAX (inflow, merge->flow.through[id]));
     merge->analysis->estimated |= merge->staying[id] > 0 && merge->staying[id] < 1;
   }
 }
@@ -61,7 +64,8 @@ mark_absorbed (Merge *merge)
 static Exit
 scale_exit (Exit exit, double share)
 {
-  return (Exit){ exit.callee, iso_scale_cost (exit.cost, share, &(double){ 0 }), iso_scale_cost (exit.calls, share, &(double){ 0 }) };
+  return (Exit){ exit.callee, iso_scale_cost (exit.cost, share, &(double){ 0 }),
+                 iso_scale_cost (exit.calls, share, &(double){ 0 }) };
 }
 
 static void
@@ -140,11 +144,13 @@ rewrite_arc (Merge *merge, IsoArcRow row)
   const IsoProfile *profile = merge->analysis->profile;
   IsoArcCosts *costs = &merge->analysis->arc_costs;
   IsoFunctionId caller = profile->frames.data[row.arc.site].function;
-  Exit call = scale_exit ((Exit){ row.arc.callee, row.cost, row.arc.calls }, merge->staying[caller]);
+  Exit call =
+      scale_exit ((Exit){ row.arc.callee, row.cost, row.arc.calls }, merge->staying[caller]);
 
   if (!iso_removals_absorb (merge->removals, profile, caller, call.callee)) {
     if (merge->staying[caller] > 0)
-      iso_vector_push (&costs->arcs, (IsoArcRow){ { row.arc.site, call.callee, call.calls }, call.cost });
+      iso_vector_push (&costs->arcs,
+                       (IsoArcRow){ { row.arc.site, call.callee, call.calls }, call.cost });
     return;
   }
   if (call.callee == caller || call.cost == 0)
@@ -159,7 +165,8 @@ rewrite_arc (Merge *merge, IsoArcRow row)
     exit.cost = MIN (exit.cost, MAX (call.cost, 0));
     call.cost -= exit.cost;
     if (exit.cost != 0 || exit.calls != 0)
-      iso_vector_push (&costs->arcs, (IsoArcRow){ { row.arc.site, exit.callee, exit.calls }, exit.cost });
+      iso_vector_push (&costs->arcs,
+                       (IsoArcRow){ { row.arc.site, exit.callee, exit.calls }, exit.cost });
   }
   if (call.cost != 0)
     iso_vector_push (&costs->self, (IsoSelfRow){ row.arc.site, call.cost });
@@ -174,7 +181,13 @@ iso_merge_arcs (IsoAnalysis *analysis, const guint8 *removals)
   g_autofree double *staying = g_new (double, profile->functions.len);
   g_autofree Interior *interiors = g_new0 (Interior, profile->functions.len);
   g_autofree gsize *exit_of_callee = g_new0 (gsize, profile->functions.len);
-  Merge merge = { analysis, removals, flow, absorbed, staying, .interiors = interiors, .exit_of_callee = exit_of_callee };
+  Merge merge = { analysis,
+                  removals,
+                  flow,
+                  absorbed,
+                  staying,
+                  .interiors = interiors,
+                  .exit_of_callee = exit_of_callee };
   IsoArcCosts old = analysis->arc_costs;
   double carry = 0;
 

@@ -8,12 +8,14 @@ typedef struct {
 } Gathered;
 
 static guint32
-add_flow (Gathered *gathered, IsoFunctionId caller, IsoFunctionId callee, IsoCost flow, gint64 calls)
+add_flow (Gathered *gathered, IsoFunctionId caller, IsoFunctionId callee, IsoCost flow,
+          gint64 calls)
 {
   guint32 *place = iso_id_map_place (&gathered->index, iso_pair (caller, callee));
 
   if (*place == 0) {
-    iso_vector_push (&gathered->edges, (IsoEdge){ caller, callee, .calls = gathered->counted ? 0 : ISO_UNKNOWN });
+    iso_vector_push (&gathered->edges,
+                     (IsoEdge){ caller, callee, .calls = gathered->counted ? 0 : ISO_UNKNOWN });
     *place = gathered->edges.len;
   }
 
@@ -68,14 +70,17 @@ finish (Gathered *gathered, guint32 n_functions)
 }
 
 IsoCallGraph *
-iso_call_graph_from_arcs (const IsoProfile *profile, const IsoArcCosts *costs, const guint32 *group_of, guint32 n_groups, bool counted)
+iso_call_graph_from_arcs (const IsoProfile *profile, const IsoArcCosts *costs,
+                          const guint32 *group_of, guint32 n_groups, bool counted)
 {
   Gathered gathered = { .counted = counted };
 
   for (gsize i = 0; i < costs->arcs.len; i++) {
     const IsoArcRow *row = &costs->arcs.data[i];
     IsoFunctionId caller = profile->frames.data[row->arc.site].function, callee = row->arc.callee;
-    guint32 edge = add_flow (&gathered, group_of != NULL ? group_of[caller] : caller, group_of != NULL ? group_of[callee] : callee, row->cost, row->arc.calls);
+    guint32 edge =
+        add_flow (&gathered, group_of != NULL ? group_of[caller] : caller,
+                  group_of != NULL ? group_of[callee] : callee, row->cost, row->arc.calls);
 
     gathered.edges.data[edge].cost += row->cost;
   }
@@ -98,7 +103,8 @@ iso_call_graph_new (const IsoAnalysis *analysis)
     if (!iso_node_present (node)) {
       id = tree->subtree_end[id] - 1;
     } else if (tree->parent[id] != 0) {
-      guint32 edge = add_flow (&gathered, tree->function[tree->parent[id]], tree->function[id], node->total, node->self_samples);
+      guint32 edge = add_flow (&gathered, tree->function[tree->parent[id]], tree->function[id],
+                               node->total, node->self_samples);
 
       iso_vector_extend (&covered_until, edge + 1);
       if (id >= covered_until.data[edge]) {

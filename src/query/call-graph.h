@@ -27,9 +27,10 @@ struct IsoCallGraph {
 IsoCallGraph *iso_call_graph_new (const IsoAnalysis *analysis);
 void iso_call_graph_unref (IsoCallGraph *graph);
 
-/* The same from arcs, with `group_of` as in IsoGroups, or NULL for one node per function. Each edge's
- * cost is still its flow: iso_bound_totals () corrects those inside cycles. */
-IsoCallGraph *iso_call_graph_from_arcs (const IsoProfile *profile, const IsoArcCosts *costs, const guint32 *group_of, guint32 n_groups, bool counted);
+/* The same from arcs, with `group_of` as in IsoGroups, or NULL for one node per function. Each
+ * edge's cost is still its flow: iso_bound_totals () corrects those inside cycles. */
+IsoCallGraph *iso_call_graph_from_arcs (const IsoProfile *profile, const IsoArcCosts *costs,
+                                        const guint32 *group_of, guint32 n_groups, bool counted);
 
 /* The flow from and to other functions. */
 IsoCost iso_call_graph_inflow (const IsoCallGraph *graph, IsoFunctionId function);

@@ -4,7 +4,8 @@
 
 /* Maps each stack to a row of `paths`, whose "frames" are functions. */
 static void
-merge_by_function (IsoCallTree *tree, const IsoProfile *profile, const guint8 *removals, IsoStackTable *paths)
+merge_by_function (IsoCallTree *tree, const IsoProfile *profile, const guint8 *removals,
+                   IsoStackTable *paths)
 {
   tree->stack_shown[0] = false;
   tree->node_of_stack[0] = 0;
@@ -14,7 +15,8 @@ merge_by_function (IsoCallTree *tree, const IsoProfile *profile, const guint8 *r
     guint32 path = tree->node_of_stack[profile->stacks.parent.data[stack]];
     bool hidden_inline = frame->inlined && (removals[function] & ISO_REMOVE_INLINED);
 
-    if (!hidden_inline && !iso_removals_absorb (removals, profile, paths->frame.data[path], function))
+    if (!hidden_inline &&
+        !iso_removals_absorb (removals, profile, paths->frame.data[path], function))
       path = iso_stack_table_intern (paths, path, function);
     tree->node_of_stack[stack] = path;
     tree->stack_shown[stack] = !hidden_inline && paths->frame.data[path] == function;
@@ -65,7 +67,8 @@ mark_nodes (IsoCallTree *tree, gsize n_functions)
 }
 
 IsoCallTree *
-iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection, const IsoOwnership *ownership)
+iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection,
+                   const IsoOwnership *ownership)
 {
   IsoCallTree *tree = g_atomic_rc_box_new0 (IsoCallTree);
   gsize n_stacks = profile->stacks.parent.len;

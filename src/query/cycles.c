@@ -3,7 +3,7 @@
 #define UNASSIGNED G_MAXUINT32
 
 typedef struct {
-  guint32 visit; /* from 1, in the order of the search */
+  guint32 visit;  /* from 1, in the order of the search */
   guint32 lowest; /* the earliest visit that it can reach among those still open */
   guint32 next_edge;
 } Mark;
@@ -24,7 +24,8 @@ static void
 enter (Search *search, IsoFunctionId function)
 {
   search->n_visited++;
-  search->marks[function] = (Mark){ search->n_visited, search->n_visited, search->graph->first_out[function] };
+  search->marks[function] =
+      (Mark){ search->n_visited, search->n_visited, search->graph->first_out[function] };
   search->cycles.component[function] = UNASSIGNED;
   iso_vector_push (&search->path, function);
   iso_vector_push (&search->open, function);
@@ -151,15 +152,18 @@ iso_bound_totals (IsoCallGraph *graph, IsoFigures *figures, IsoCost whole)
       IsoCost as_root = MAX (0, function->self + flow->out - flow->in);
 
       function->total_max = MIN (function->total_max, cycle_total[cycles.component[id]]);
-      function->total = MIN (function->total_max, MAX (function->self + flow->leaving, flow->entering + as_root));
+      function->total =
+          MIN (function->total_max, MAX (function->self + flow->leaving, flow->entering + as_root));
     }
   }
   for (guint32 i = 0; i < graph->n_edges; i++) {
     IsoEdge *edge = &graph->edges[i];
 
-    edge->at_most = edge->flow != 0 && cycles.component[edge->caller] == cycles.component[edge->callee];
+    edge->at_most =
+        edge->flow != 0 && cycles.component[edge->caller] == cycles.component[edge->callee];
     if (edge->at_most)
-      edge->cost = MIN (edge->flow, MIN (figures[edge->caller].total_max, figures[edge->callee].total_max));
+      edge->cost =
+          MIN (edge->flow, MIN (figures[edge->caller].total_max, figures[edge->callee].total_max));
     else
       edge->cost = MIN (edge->flow, whole);
   }

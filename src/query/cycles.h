@@ -5,7 +5,7 @@
 /* A graph's strongly connected components. A function in no cycle is a component of its own. */
 typedef struct {
   guint32 n_components;
-  guint32 *component; /* of each function; a callee's is never above its caller's */
+  guint32 *component;   /* of each function; a callee's is never above its caller's */
   IsoFunctionId *order; /* every function, by ascending component */
 } IsoCycles;
 

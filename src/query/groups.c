@@ -12,8 +12,12 @@ iso_groups_new (const IsoProfile *profile, IsoGrouping grouping)
   groups->group_of = g_new0 (guint32, profile->functions.len);
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
     const IsoFunction *function = &profile->functions.data[id];
-    g_autofree char *scope = grouping == ISO_GROUP_BY_CLASS ? iso_name_scope (iso_function_name (profile, id)) : NULL;
-    const char *name = scope != NULL ? scope : grouping == ISO_GROUP_BY_FILE ? iso_file_path (profile, function->file) : iso_module_path (profile, function->module);
+    g_autofree char *scope =
+        grouping == ISO_GROUP_BY_CLASS ? iso_name_scope (iso_function_name (profile, id)) : NULL;
+    const char *name = scope != NULL ? scope
+                       : grouping == ISO_GROUP_BY_FILE
+                           ? iso_file_path (profile, function->file)
+                           : iso_module_path (profile, function->module);
 
     groups->group_of[id] = iso_string_pool_intern (&groups->names, iso_text (name));
   }
@@ -30,7 +34,8 @@ iso_groups_free (IsoGroups *groups)
 }
 
 static void
-measure_stacks (const IsoAnalysis *analysis, const guint32 *group_of, guint32 n_groups, IsoFigures *figures)
+measure_stacks (const IsoAnalysis *analysis, const guint32 *group_of, guint32 n_groups,
+                IsoFigures *figures)
 {
   const IsoCallTree *tree = analysis->tree;
   g_autofree IsoNodeId *covered_until = g_new0 (IsoNodeId, n_groups);
@@ -46,10 +51,12 @@ measure_stacks (const IsoAnalysis *analysis, const guint32 *group_of, guint32 n_
 /* Groups that call each other form cycles, like functions, and their members' totals narrow the
  * bounds again. */
 static void
-measure_arcs (const IsoAnalysis *analysis, const guint32 *group_of, guint32 n_groups, IsoFigures *figures)
+measure_arcs (const IsoAnalysis *analysis, const guint32 *group_of, guint32 n_groups,
+              IsoFigures *figures)
 {
   const IsoProfile *profile = analysis->profile;
-  g_autoptr (IsoCallGraph) graph = iso_call_graph_from_arcs (profile, &analysis->arc_costs, group_of, n_groups, figures[0].calls != ISO_UNKNOWN);
+  g_autoptr (IsoCallGraph) graph = iso_call_graph_from_arcs (
+      profile, &analysis->arc_costs, group_of, n_groups, figures[0].calls != ISO_UNKNOWN);
 
   for (IsoFunctionId id = 1; id < profile->functions.len; id++)
     figures[group_of[id]].self += analysis->functions[id].self;

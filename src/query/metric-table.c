@@ -8,12 +8,12 @@ static const struct {
   const char *dividend;
   const char *divisor;
 } ratios[] = {
-  { N_("Instructions per cycle"), "instructions", "cycles" },
-  { N_("Instructions per cycle"), "instructions", "cpu-cycles" },
-  { N_("Misses per cache reference"), "cache-misses", "cache-references" },
-  { N_("Misses per branch"), "branch-misses", "branches" },
-  { N_("Misses per branch"), "branch-misses", "branch-instructions" },
-  { N_("Instructions per estimated cycle"), "Ir", "CEst" },
+  { N_ ("Instructions per cycle"), "instructions", "cycles" },
+  { N_ ("Instructions per cycle"), "instructions", "cpu-cycles" },
+  { N_ ("Misses per cache reference"), "cache-misses", "cache-references" },
+  { N_ ("Misses per branch"), "branch-misses", "branches" },
+  { N_ ("Misses per branch"), "branch-misses", "branch-instructions" },
+  { N_ ("Instructions per estimated cycle"), "Ir", "CEst" },
 };
 
 /* Finds `event` in a name such as "cpu_core/cycles:u/", and gives what stands before it. */
@@ -44,9 +44,14 @@ add_ratio (IsoMetricTable *table, const IsoProfile *profile, const IsoMetricRow 
   for (gsize i = 0; i < table->metrics.len; i++) {
     const IsoMetricRow *below = &table->metrics.data[i];
 
-    if (names_event (iso_metric_name (profile, below->metric), ratios[ratio].divisor, &other_unit) &&
-        iso_text_length (unit) == iso_text_length (other_unit) && memcmp (unit.start, other_unit.start, iso_text_length (unit)) == 0) {
-      iso_vector_push (&table->ratios, (IsoRatioRow){ _(ratios[ratio].title), quotient (above->figures.self, below->figures.self), quotient (above->figures.total, below->figures.total) });
+    if (names_event (iso_metric_name (profile, below->metric), ratios[ratio].divisor,
+                     &other_unit) &&
+        iso_text_length (unit) == iso_text_length (other_unit) &&
+        memcmp (unit.start, other_unit.start, iso_text_length (unit)) == 0) {
+      iso_vector_push (&table->ratios,
+                       (IsoRatioRow){ _ (ratios[ratio].title),
+                                      quotient (above->figures.self, below->figures.self),
+                                      quotient (above->figures.total, below->figures.total) });
       return;
     }
   }
@@ -63,9 +68,14 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
     if (profile->metrics.data[selection->metric].flags & ISO_METRIC_HIDDEN)
       continue;
 
-    g_autoptr (IsoAnalysis) other = selection->metric == analysis->selection->metric ? iso_analysis_ref (analysis) : iso_analysis_new (profile, selection, analysis);
+    g_autoptr (IsoAnalysis) other = selection->metric == analysis->selection->metric
+                                        ? iso_analysis_ref (analysis)
+                                        : iso_analysis_new (profile, selection, analysis);
 
-    iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, function != 0 ? other->functions[function] : other->overall, other->overall.total });
+    iso_vector_push (&table->metrics,
+                     (IsoMetricRow){ selection->metric,
+                                     function != 0 ? other->functions[function] : other->overall,
+                                     other->overall.total });
   }
   for (gsize i = 0; i < table->metrics.len; i++) {
     for (gsize ratio = 0; ratio < G_N_ELEMENTS (ratios); ratio++)

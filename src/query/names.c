@@ -21,7 +21,8 @@ is_word (char c)
 static const char *
 skip_operator (const char *name, const char *at)
 {
-  if (*at != 'o' || !g_str_has_prefix (at, "operator") || is_word (at[8]) || (at > name && is_word (at[-1])))
+  if (*at != 'o' || !g_str_has_prefix (at, "operator") || is_word (at[8]) ||
+      (at > name && is_word (at[-1])))
     return at;
   at += 8;
   if (g_str_has_prefix (at, "()") || g_str_has_prefix (at, "[]"))
@@ -65,7 +66,8 @@ skip_qualifiers (const char *at)
 {
   IsoText rest = { at, at + strnlen (at, 40) };
 
-  while (iso_text_take (&rest, " const") || iso_text_take (&rest, " volatile") || iso_text_take (&rest, " &") || iso_text_take (&rest, "&") ||
+  while (iso_text_take (&rest, " const") || iso_text_take (&rest, " volatile") ||
+         iso_text_take (&rest, " &") || iso_text_take (&rest, "&") ||
          iso_text_take (&rest, " noexcept") || iso_text_take (&rest, " mutable"))
     continue;
   return rest.start;
@@ -77,7 +79,8 @@ parse_tail (const char *at, bool returns_pointer, Signature *signature)
 {
   signature->end = at;
   signature->suffix = *at == '@' || *at == '.' || g_str_has_prefix (at, " [clone ") ? at : "";
-  return *at == '\0' || *signature->suffix != '\0' || g_str_has_prefix (at, " [") || (returns_pointer && *at == ')');
+  return *at == '\0' || *signature->suffix != '\0' || g_str_has_prefix (at, " [") ||
+         (returns_pointer && *at == ')');
 }
 
 static bool
@@ -123,7 +126,8 @@ append_name (GString *out, const char *name, const char *at, const char *end, bo
 {
   while (at < end) {
     const char *after = skip_operator (name, at);
-    bool follows_name = at > name && at[-1] != ':' && at[-1] != '.' && (at[-1] != ' ' || out->len > 0);
+    bool follows_name =
+        at > name && at[-1] != ':' && at[-1] != '.' && (at[-1] != ' ' || out->len > 0);
 
     if (after == at && (*at == '<' || *at == '(') && (after = skip_brackets (name, at)) != NULL) {
       if (follows_name && *at == '(')
@@ -145,7 +149,8 @@ iso_name_shorten (const char *name, IsoNameLength length)
 {
   Signature signature;
 
-  if (length == ISO_NAME_FULL || !parse_signature (name, &signature) || signature.last_name == signature.arguments)
+  if (length == ISO_NAME_FULL || !parse_signature (name, &signature) ||
+      signature.last_name == signature.arguments)
     return g_strdup (name);
 
   GString *out = g_string_new (NULL);
@@ -187,19 +192,21 @@ char *
 iso_thread_title (const IsoProfile *profile, IsoThreadId id)
 {
   const IsoThread *thread = &profile->threads.data[id];
-  const char *name = iso_profile_string (profile, thread->name != 0 ? thread->name : thread->process_name);
+  const char *name =
+      iso_profile_string (profile, thread->name != 0 ? thread->name : thread->process_name);
   long long number = thread->tid != ISO_UNKNOWN ? thread->tid : thread->pid;
   GString *title = g_string_new (NULL);
 
   if (number == ISO_UNKNOWN)
-    g_string_append (title, *name != '\0' ? name : _("Whole program"));
+    g_string_append (title, *name != '\0' ? name : _ ("Whole program"));
   else if (*name != '\0')
     g_string_append_printf (title, "%s (%lld)", name, number);
   else
-    g_string_append_printf (title, thread->tid != ISO_UNKNOWN ? _("Thread %lld") : _("Process %lld"), number);
+    g_string_append_printf (
+        title, thread->tid != ISO_UNKNOWN ? _ ("Thread %lld") : _ ("Process %lld"), number);
   if (thread->part > 0)
-    g_string_append_printf (title, _(", part %u"), thread->part);
+    g_string_append_printf (title, _ (", part %u"), thread->part);
   if (thread->run > 0)
-    g_string_append_printf (title, _(", run %u"), thread->run + 1);
+    g_string_append_printf (title, _ (", run %u"), thread->run + 1);
   return g_string_free (title, FALSE);
 }

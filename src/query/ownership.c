@@ -3,26 +3,54 @@
 #include "query/names.h"
 
 static const char *const system_folders[] = {
-  "/bin/", "/lib/", "/lib32/", "/lib64/", "/sbin/", "/usr/bin/", "/usr/include/", "/usr/lib/", "/usr/lib32/",
-  "/usr/lib64/", "/usr/libexec/", "/usr/sbin/", "/usr/share/", "/usr/src/debug/", "/usr/local/go/", "/usr/local/include/", "/usr/local/lib/",
-  "/apex/", "/gnu/store/", "/nix/store/", "/rustc/", "/snap/", "/system/", "/opt/intel/",
+  "/bin/",
+  "/lib/",
+  "/lib32/",
+  "/lib64/",
+  "/sbin/",
+  "/usr/bin/",
+  "/usr/include/",
+  "/usr/lib/",
+  "/usr/lib32/",
+  "/usr/lib64/",
+  "/usr/libexec/",
+  "/usr/sbin/",
+  "/usr/share/",
+  "/usr/src/debug/",
+  "/usr/local/go/",
+  "/usr/local/include/",
+  "/usr/local/lib/",
+  "/apex/",
+  "/gnu/store/",
+  "/nix/store/",
+  "/rustc/",
+  "/snap/",
+  "/system/",
+  "/opt/intel/",
   /* How interpreters name what is built in. */
-  "<frozen ", "node:", "php:internal", NULL,
+  "<frozen ",
+  "node:",
+  "php:internal",
+  NULL,
 };
 
 /* Where toolchains and package managers put other people's code, under any prefix. */
 static const char *const package_folders[] = {
-  "/.cargo/registry/", "/.conan2/", "/.rustup/", "/dist-packages/", "/include/c++/", "/include/eigen3/", "/include/opencv4/",
-  "/lib/clang/", "/lib/gcc/", "/lib/python3", "/node_modules/", "/pkg/mod/", "/site-packages/", "/sysdeps/", "/vcpkg_installed/", NULL,
+  "/.cargo/registry/", "/.conan2/",        "/.rustup/",         "/dist-packages/",
+  "/include/c++/",     "/include/eigen3/", "/include/opencv4/", "/lib/clang/",
+  "/lib/gcc/",         "/lib/python3",     "/node_modules/",    "/pkg/mod/",
+  "/site-packages/",   "/sysdeps/",        "/vcpkg_installed/", NULL,
 };
 
 static const char *const system_libraries[] = {
-  "[", "ld-", "libc-", "libc.", "libc++", "libgcc_s.", "libgomp.", "libm-", "libm.", "libopencv_", "libpthread", "libstdc++.", "libtbb", "linux-vdso", NULL,
+  "[",     "ld-",        "libc-",      "libc.",      "libc++", "libgcc_s.",  "libgomp.", "libm-",
+  "libm.", "libopencv_", "libpthread", "libstdc++.", "libtbb", "linux-vdso", NULL,
 };
 
 /* For code that was built without debug information, or that has no files at all. */
 static const char *const library_scopes[] = {
-  "std::", "__gnu_cxx::", "boost::", "core::", "alloc::", "cv::", "Eigen::", "__libc_", "(below main)", "runtime.", NULL,
+  "std::",   "__gnu_cxx::", "boost::",      "core::",   "alloc::", "cv::",
+  "Eigen::", "__libc_",     "(below main)", "runtime.", NULL,
 };
 
 static const char *const runtime_jit_names[] = {
@@ -61,7 +89,8 @@ corrected (const char *const *corrections, const char *path)
     const char *prefix = *corrections + (**corrections != '\0');
     gsize length = strlen (prefix);
 
-    if (length > 0 && length >= longest && g_str_has_prefix (path, prefix) && (path[length] == '\0' || path[length] == '/' || prefix[length - 1] == '/')) {
+    if (length > 0 && length >= longest && g_str_has_prefix (path, prefix) &&
+        (path[length] == '\0' || path[length] == '/' || prefix[length - 1] == '/')) {
       verdict = **corrections == '+' ? OWN : NOT_OWN;
       longest = length;
     }
@@ -82,7 +111,9 @@ module_kind (const IsoProfile *profile, IsoModuleId module)
   case ISO_MODULE_LIBRARY:
     return ISO_CODE_LIBRARY;
   case ISO_MODULE_PLAIN:
-    return is_system_path (path) || starts_with_any (iso_path_last_part (path), system_libraries) ? ISO_CODE_LIBRARY : ISO_CODE_OWN;
+    return is_system_path (path) || starts_with_any (iso_path_last_part (path), system_libraries)
+               ? ISO_CODE_LIBRARY
+               : ISO_CODE_OWN;
   default:
     return ISO_CODE_OWN;
   }
@@ -94,7 +125,8 @@ typedef struct {
   bool has_own_files;
 } Module;
 
-/* Someone who profiles an installed program, and nothing of their own, is asking about that program. */
+/* Someone who profiles an installed program, and nothing of their own, is asking about that
+ * program. */
 static void
 adopt_programs (const IsoProfile *profile, Module *modules)
 {
@@ -105,7 +137,8 @@ adopt_programs (const IsoProfile *profile, Module *modules)
   for (IsoModuleId id = 1; id < profile->modules.len; id++) {
     const char *name = iso_path_last_part (iso_module_path (profile, id));
 
-    if (profile->modules.data[id].kind == ISO_MODULE_PLAIN && strstr (name, ".so") == NULL && *name != '[')
+    if (profile->modules.data[id].kind == ISO_MODULE_PLAIN && strstr (name, ".so") == NULL &&
+        *name != '[')
       modules[id].kind = ISO_CODE_OWN;
   }
 }
@@ -114,13 +147,16 @@ static bool
 has_library_name (const char *name)
 {
   /* A template's name starts with its return type. */
-  g_autofree char *bare = strchr (name, '<') != NULL ? iso_name_shorten (name, ISO_NAME_NO_ARGUMENTS) : NULL;
+  g_autofree char *bare =
+      strchr (name, '<') != NULL ? iso_name_shorten (name, ISO_NAME_NO_ARGUMENTS) : NULL;
 
-  return starts_with_any (bare != NULL ? bare : name, library_scopes) || g_str_equal (name, "_start");
+  return starts_with_any (bare != NULL ? bare : name, library_scopes) ||
+         g_str_equal (name, "_start");
 }
 
 static IsoCodeKind
-function_kind (const IsoProfile *profile, IsoFunctionId id, const Module *module, Verdict file_verdict, bool library_file)
+function_kind (const IsoProfile *profile, IsoFunctionId id, const Module *module,
+               Verdict file_verdict, bool library_file)
 {
   const char *name = iso_function_name (profile, id);
   const IsoFunction *function = &profile->functions.data[id];
@@ -140,13 +176,17 @@ function_kind (const IsoProfile *profile, IsoFunctionId id, const Module *module
     return module->kind;
 
   /* Code without lines in a program that has them was linked in from a static library. */
-  return (module->has_own_files && function->module != 0) || has_library_name (name) ? ISO_CODE_LIBRARY : ISO_CODE_OWN;
+  return (module->has_own_files && function->module != 0) || has_library_name (name)
+             ? ISO_CODE_LIBRARY
+             : ISO_CODE_OWN;
 }
 
 static bool
 is_own (IsoCodeKind kind, const char *name)
 {
-  return kind == ISO_CODE_OWN || (kind == ISO_CODE_JIT && !starts_with_any (name, runtime_jit_names) && strstr (name, " node:") == NULL);
+  return kind == ISO_CODE_OWN ||
+         (kind == ISO_CODE_JIT && !starts_with_any (name, runtime_jit_names) &&
+          strstr (name, " node:") == NULL);
 }
 
 IsoOwnership *
@@ -161,22 +201,27 @@ iso_ownership_new (const IsoProfile *profile, const char *const *corrections)
   ownership->library_file = g_new0 (bool, profile->files.len);
 
   for (IsoModuleId id = 0; id < profile->modules.len; id++)
-    modules[id] = (Module){ module_kind (profile, id), corrected (corrections, iso_module_path (profile, id)) };
+    modules[id] = (Module){ module_kind (profile, id),
+                            corrected (corrections, iso_module_path (profile, id)) };
   adopt_programs (profile, modules);
   for (IsoFileId id = 1; id < profile->files.len; id++) {
     files[id] = corrected (corrections, iso_file_path (profile, id));
-    ownership->library_file[id] = files[id] == UNSAID ? is_system_path (iso_file_path (profile, id)) : files[id] == NOT_OWN;
+    ownership->library_file[id] =
+        files[id] == UNSAID ? is_system_path (iso_file_path (profile, id)) : files[id] == NOT_OWN;
   }
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
     const IsoFunction *function = &profile->functions.data[id];
 
-    if (function->file != 0 && !ownership->library_file[function->file] && profile->modules.data[function->module].kind == ISO_MODULE_PLAIN)
+    if (function->file != 0 && !ownership->library_file[function->file] &&
+        profile->modules.data[function->module].kind == ISO_MODULE_PLAIN)
       modules[function->module].has_own_files = true;
   }
   ownership->function_kind[0] = ISO_CODE_UNKNOWN;
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
     const IsoFunction *function = &profile->functions.data[id];
-    IsoCodeKind kind = function_kind (profile, id, &modules[function->module], files[function->file], ownership->library_file[function->file]);
+    IsoCodeKind kind =
+        function_kind (profile, id, &modules[function->module], files[function->file],
+                       ownership->library_file[function->file]);
 
     ownership->function_kind[id] = kind;
     ownership->own_function[id] = is_own (kind, iso_function_name (profile, id));

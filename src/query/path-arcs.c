@@ -40,14 +40,17 @@ add_step (const IsoWalk *walk, IsoSteps *steps, IsoPath path)
   if (figures->total == 0 && (whole || figures->calls <= 0))
     return;
   path.estimated |= analysis->estimated;
-  path.expandable = !path.recursion && leads_on (analysis->graph, walk->tree->direction, path.function);
+  path.expandable =
+      !path.recursion && leads_on (analysis->graph, walk->tree->direction, path.function);
 
   if (walk->tree->direction == ISO_TO_CALLERS) {
     figures->self = whole ? figures->total : ISO_UNKNOWN;
   } else if (!path.recursion) {
     IsoCost self = analysis->functions[path.function].self, all = through (analysis, path.function);
 
-    figures->self = self == all ? figures->total : iso_scale_cost (self, iso_share (figures->total, all), &(double){ 0 });
+    figures->self = self == all
+                        ? figures->total
+                        : iso_scale_cost (self, iso_share (figures->total, all), &(double){ 0 });
     if (self != 0 && self != all && figures->total != all && !path.estimated) {
       /* In a function's own tree a measured total matters more than a guess at its self cost. */
       path.estimated = whole;
@@ -84,7 +87,9 @@ add_roots (const IsoWalk *walk, IsoSteps *steps)
     IsoCost cost = iso_scale_cost (starting[id], factors[called[id]], &carry);
 
     if (cost != 0)
-      add_step (walk, steps, (IsoPath){ id, .estimated = cost != starting[id], .figures = { .total = cost, .calls = ISO_UNKNOWN } });
+      add_step (walk, steps,
+                (IsoPath){ id, .estimated = cost != starting[id],
+                           .figures = { .total = cost, .calls = ISO_UNKNOWN } });
   }
 }
 
@@ -94,7 +99,8 @@ add_leaves (const IsoWalk *walk, IsoSteps *steps)
   for (IsoFunctionId id = 1; id < walk->analysis->graph->n_functions; id++) {
     const IsoFigures *figures = &walk->analysis->functions[id];
 
-    add_step (walk, steps, (IsoPath){ id, .figures = { .total = figures->self, .calls = figures->calls } });
+    add_step (walk, steps,
+              (IsoPath){ id, .figures = { .total = figures->self, .calls = figures->calls } });
   }
 }
 
@@ -114,13 +120,16 @@ add_neighbours (const IsoWalk *walk, IsoSteps *steps)
     all = MAX (all, iso_call_graph_inflow (graph, from->function));
   for (guint32 i = first[from->function]; i < first[from->function + 1]; i++) {
     const IsoEdge *edge = &graph->edges[down ? i : graph->incoming[i]];
-    IsoPath path = { down ? edge->callee : edge->caller, .estimated = edge->at_most, .figures = { .total = edge->cost, .calls = edge->calls } };
+    IsoPath path = { down ? edge->callee : edge->caller, .estimated = edge->at_most,
+                     .figures = { .total = edge->cost, .calls = edge->calls } };
 
-    path.recursion = (edge->at_most || edge->flow == 0) && is_on_path (walk->tree, walk->from, path.function);
+    path.recursion =
+        (edge->at_most || edge->flow == 0) && is_on_path (walk->tree, walk->from, path.function);
     if (walk->from != 0) {
       if (path.function == from->function)
         continue;
-      path.figures.total = edge->flow == all ? cost : iso_scale_cost (edge->flow, iso_share (cost, all), &carry);
+      path.figures.total =
+          edge->flow == all ? cost : iso_scale_cost (edge->flow, iso_share (cost, all), &carry);
       path.estimated |= from->estimated || (cost != all && edge->flow != all);
       if (down)
         path.figures.calls = cost == all ? edge->calls : ISO_UNKNOWN;

@@ -85,12 +85,16 @@ measure (const IsoWalk *walk, IsoStep *step)
     IsoNodeCost node = analysis->nodes[cursor.origin];
 
     if (bottom_up) {
-      iso_figures_add_node (&figures, &(IsoNodeCost){ node.self, node.self, node.self_samples, node.self_samples }, true);
+      iso_figures_add_node (
+          &figures, &(IsoNodeCost){ node.self, node.self, node.self_samples, node.self_samples },
+          true);
     } else {
       iso_figures_add_node (&figures, &node, cursor.origin >= covered_until);
       covered_until = MAX (covered_until, analysis->tree->subtree_end[cursor.origin]);
     }
-    step->path.expandable |= to_callers ? cursor.next != 0 : node.samples != node.self_samples || node.total != node.self;
+    step->path.expandable |= to_callers
+                                 ? cursor.next != 0
+                                 : node.samples != node.self_samples || node.total != node.self;
   }
   step->path.figures = figures;
 }
@@ -109,7 +113,8 @@ iso_stack_steps (const IsoWalk *walk, const IsoCursors *cursors)
         add_cursor (&sorter, cursor.next, (IsoCursor){ cursor.origin, tree->parent[cursor.next] });
       continue;
     }
-    for (IsoNodeId child = cursor.origin + 1; child < tree->subtree_end[cursor.origin]; child = tree->subtree_end[child]) {
+    for (IsoNodeId child = cursor.origin + 1; child < tree->subtree_end[cursor.origin];
+         child = tree->subtree_end[child]) {
       if (iso_node_present (&walk->analysis->nodes[child]))
         add_cursor (&sorter, child, (IsoCursor){ child });
     }

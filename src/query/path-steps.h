@@ -32,6 +32,7 @@ typedef struct {
   IsoFigures figures; /* of that path in this analysis */
 } IsoWalk;
 
-IsoCursors iso_stack_cursors (const IsoAnalysis *analysis, IsoDirection direction, IsoFunctionId function);
+IsoCursors iso_stack_cursors (const IsoAnalysis *analysis, IsoDirection direction,
+                              IsoFunctionId function);
 IsoSteps iso_stack_steps (const IsoWalk *walk, const IsoCursors *cursors);
 IsoSteps iso_arc_steps (const IsoWalk *walk);

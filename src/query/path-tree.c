@@ -80,7 +80,9 @@ add_side (IsoPathTree *tree, IsoPathId from, int side, Children *children)
   if (from != 0 && !iso_figures_present (&walk.figures) && walk.analysis->tree == NULL)
     return;
 
-  IsoSteps steps = walk.analysis->tree != NULL ? iso_stack_steps (&walk, &tree->cursors.data[from].sides[side]) : iso_arc_steps (&walk);
+  IsoSteps steps = walk.analysis->tree != NULL
+                       ? iso_stack_steps (&walk, &tree->cursors.data[from].sides[side])
+                       : iso_arc_steps (&walk);
 
   for (gsize i = 0; i < children->len; i++)
     *iso_id_map_place (&known, children->data[i].path.function) = i + 1;
@@ -205,7 +207,8 @@ iso_path_tree_hot_path (IsoPathTree *tree, guint32 max_depth)
 
     IsoCost weight = iso_path_weight (&tree->paths.data[path->first_child]);
 
-    if (id != 0 && (weight < iso_path_weight (path) / 4 || weight < iso_path_weight (&tree->paths.data[0]) / 20))
+    if (id != 0 && (weight < iso_path_weight (path) / 4 ||
+                    weight < iso_path_weight (&tree->paths.data[0]) / 20))
       break;
     id = path->first_child;
   }

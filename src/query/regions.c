@@ -49,7 +49,8 @@ typedef struct {
 } Seen;
 
 static void
-add_span (IsoRegionStats *stats, Seen *seen, const IsoSpanDetail *detail, IsoThreadId thread, IsoSpanRef span, IsoTime length)
+add_span (IsoRegionStats *stats, Seen *seen, const IsoSpanDetail *detail, IsoThreadId thread,
+          IsoSpanRef span, IsoTime length)
 {
   if (stats->count == 0 || thread != seen->latest_thread)
     stats->n_threads++;
@@ -71,7 +72,8 @@ add_span (IsoRegionStats *stats, Seen *seen, const IsoSpanDetail *detail, IsoThr
 }
 
 static void
-add_lane (const IsoAnalysis *analysis, guint32 index, bool by_path, IsoRegionStats *stats, Seen *seen)
+add_lane (const IsoAnalysis *analysis, guint32 index, bool by_path, IsoRegionStats *stats,
+          Seen *seen)
 {
   const IsoProfile *profile = analysis->profile;
   const IsoCallTree *tree = analysis->tree;
@@ -83,11 +85,14 @@ add_lane (const IsoAnalysis *analysis, guint32 index, bool by_path, IsoRegionSta
 
     for (gsize i = spans.first; i < spans.end; i++) {
       IsoStackId stack = row->stack.data[i];
-      guint32 key = by_path ? tree->node_of_stack[stack] : tree->function[tree->node_of_stack[stack]];
+      guint32 key =
+          by_path ? tree->node_of_stack[stack] : tree->function[tree->node_of_stack[stack]];
 
       if (tree->stack_shown[stack] && iso_analysis_keeps (analysis, stack))
-        add_span (&stats[key], &seen[key], row->detail.data[i] != 0 ? &profile->details.data[row->detail.data[i]] : NULL, lane->thread,
-                  (IsoSpanRef){ index, depth, i }, row->end.data[i] - row->start.data[i]);
+        add_span (&stats[key], &seen[key],
+                  row->detail.data[i] != 0 ? &profile->details.data[row->detail.data[i]] : NULL,
+                  lane->thread, (IsoSpanRef){ index, depth, i },
+                  row->end.data[i] - row->start.data[i]);
     }
   }
 }

@@ -22,13 +22,15 @@ removal_for (IsoTransform transform, IsoFunctionId function, IsoModuleId module,
 }
 
 guint8 *
-iso_removals_new (const IsoProfile *profile, const IsoSelection *selection, const IsoOwnership *ownership)
+iso_removals_new (const IsoProfile *profile, const IsoSelection *selection,
+                  const IsoOwnership *ownership)
 {
   guint8 *removals = g_new0 (guint8, profile->functions.len);
 
   for (gsize i = 0; i < selection->transforms.len; i++) {
     for (IsoFunctionId id = 1; id < profile->functions.len; id++)
-      removals[id] |= removal_for (selection->transforms.data[i], id, profile->functions.data[id].module, ownership->own_function[id]);
+      removals[id] |= removal_for (selection->transforms.data[i], id,
+                                   profile->functions.data[id].module, ownership->own_function[id]);
   }
   return removals;
 }

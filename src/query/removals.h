@@ -12,13 +12,16 @@ typedef enum {
 } IsoRemoval;
 
 /* IsoRemoval flags for each function. */
-guint8 *iso_removals_new (const IsoProfile *profile, const IsoSelection *selection, const IsoOwnership *ownership);
+guint8 *iso_removals_new (const IsoProfile *profile, const IsoSelection *selection,
+                          const IsoOwnership *ownership);
 
 /* Whether a call of `callee` from `caller` becomes part of the caller. */
 static inline bool
-iso_removals_absorb (const guint8 *removals, const IsoProfile *profile, IsoFunctionId caller, IsoFunctionId callee)
+iso_removals_absorb (const guint8 *removals, const IsoProfile *profile, IsoFunctionId caller,
+                     IsoFunctionId callee)
 {
   return (removals[callee] & ISO_REMOVE_ALWAYS) ||
-         ((removals[callee] & ISO_REMOVE_INSIDE_MODULE) && caller != 0 && profile->functions.data[caller].module == profile->functions.data[callee].module) ||
+         ((removals[callee] & ISO_REMOVE_INSIDE_MODULE) && caller != 0 &&
+          profile->functions.data[caller].module == profile->functions.data[callee].module) ||
          ((removals[callee] & ISO_REMOVE_RECURSION) && caller == callee);
 }

@@ -7,7 +7,8 @@ iso_search_functions (const IsoProfile *profile, const char *pattern, bool regex
 {
   g_autofree char *escaped = regex ? NULL : g_regex_escape_string (pattern, -1);
   g_autofree char *lower = g_utf8_strdown (pattern, -1);
-  GRegexCompileFlags flags = G_REGEX_OPTIMIZE | (g_str_equal (lower, pattern) ? G_REGEX_CASELESS : 0);
+  GRegexCompileFlags flags =
+      G_REGEX_OPTIMIZE | (g_str_equal (lower, pattern) ? G_REGEX_CASELESS : 0);
   g_autoptr (GRegex) compiled = g_regex_new (regex ? pattern : escaped, flags, 0, error);
 
   if (compiled == NULL)
@@ -21,7 +22,8 @@ iso_search_functions (const IsoProfile *profile, const char *pattern, bool regex
 
     /* The C library is several times faster than a GRegex match on short subjects. */
     if (plain)
-      matches[id] = (flags & G_REGEX_CASELESS ? strcasestr (name, pattern) : strstr (name, pattern)) != NULL;
+      matches[id] =
+          (flags & G_REGEX_CASELESS ? strcasestr (name, pattern) : strstr (name, pattern)) != NULL;
     else
       matches[id] = g_regex_match (compiled, name, 0, NULL);
   }
@@ -33,7 +35,8 @@ ends_in_name (const char *qualified, const char *name)
 {
   gsize outer = strlen (qualified) - strlen (name);
 
-  return g_str_has_suffix (qualified, name) && (outer == 0 || (outer >= 2 && qualified[outer - 1] == ':'));
+  return g_str_has_suffix (qualified, name) &&
+         (outer == 0 || (outer >= 2 && qualified[outer - 1] == ':'));
 }
 
 static bool
@@ -65,7 +68,8 @@ iso_find_functions (const IsoProfile *profile, const char *name)
   if (found.len > 0)
     return found;
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
-    if (strstr (iso_function_name (profile, id), word) != NULL && shortens_to (iso_function_name (profile, id), name))
+    if (strstr (iso_function_name (profile, id), word) != NULL &&
+        shortens_to (iso_function_name (profile, id), name))
       iso_vector_push (&found, id);
   }
   return found;

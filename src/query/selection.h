@@ -20,9 +20,12 @@ typedef enum {
 typedef struct {
   IsoTransformKind kind;
   guint32 subject; /* a function or a module; 0 for the last two kinds */
+  guint32
+      group; /* filters of one kind that share a group other than 0 act on any of their functions */
 } IsoTransform;
 
-/* What part of a profile to look at, and how. The transforms are a set: their order means nothing. */
+/* What part of a profile to look at, and how. The transforms are a set: their order means nothing.
+ */
 typedef struct {
   IsoMetricId metric;
   IsoTime from; /* the range is [from, to), and applies only to timed evidence */
@@ -41,6 +44,9 @@ IsoSelection *iso_selection_copy (const IsoSelection *selection);
 void iso_selection_free (IsoSelection *selection);
 bool iso_selection_equal (const IsoSelection *a, const IsoSelection *b);
 
+/* Whether a range, a hidden thread or a filter may leave some of the cost out. */
+bool iso_selection_is_partial (const IsoSelection *selection);
+
 bool iso_selection_has_range (const IsoSelection *selection);
 void iso_selection_clear_range (IsoSelection *selection);
 
@@ -55,6 +61,10 @@ iso_transform_is_filter (IsoTransform transform)
 {
   return transform.kind <= ISO_TRANSFORM_DROP;
 }
+
+/* For each function, whether the filter at this index acts on it. NULL for a transform that is no
+ * filter, and for one whose group has come up before. */
+bool *iso_selection_filter_subjects (const IsoSelection *selection, gsize index, gsize n_functions);
 
 /* Whether the two have the same filters, or else the same transforms that remove frames. */
 bool iso_selection_same_transforms (const IsoSelection *a, const IsoSelection *b, bool filters);

@@ -9,7 +9,8 @@ typedef struct {
 static int
 compare_spans (IsoSpanRef a, IsoSpanRef b)
 {
-  return a.lane != b.lane ? ISO_COMPARE (a.lane, b.lane) : ISO_COMPARE (iso_pair (a.depth, a.index), iso_pair (b.depth, b.index));
+  return a.lane != b.lane ? ISO_COMPARE (a.lane, b.lane)
+                          : ISO_COMPARE (iso_pair (a.depth, a.index), iso_pair (b.depth, b.index));
 }
 
 static int
@@ -36,7 +37,8 @@ row_of (const IsoProfile *profile, IsoSpanRef span)
 static IsoTime
 length_of (const IsoProfile *profile, IsoSpanRef span)
 {
-  return row_of (profile, span)->end.data[span.index] - row_of (profile, span)->start.data[span.index];
+  return row_of (profile, span)->end.data[span.index] -
+         row_of (profile, span)->start.data[span.index];
 }
 
 static void
@@ -87,13 +89,16 @@ is_selected (const IsoAnalysis *analysis, IsoSpanRef span)
   const IsoSpanRow *row = row_of (analysis->profile, span);
   IsoStackId stack = row->stack.data[span.index];
 
-  return iso_analysis_selects_lane (analysis, analysis->profile->lanes.data[span.lane]) && iso_analysis_keeps (analysis, stack) &&
-         row->start.data[span.index] < analysis->selection->to && row->end.data[span.index] > analysis->selection->from;
+  return iso_analysis_selects_lane (analysis, analysis->profile->lanes.data[span.lane]) &&
+         iso_analysis_keeps (analysis, stack) &&
+         row->start.data[span.index] < analysis->selection->to &&
+         row->end.data[span.index] > analysis->selection->from;
 }
 
 /* Until the end, `evenness` holds the sum of the mean loads. */
 static void
-add_spread (const IsoProfile *profile, const IsoLink *links, gsize n, IsoSpreads *spreads, IsoIdMap *index)
+add_spread (const IsoProfile *profile, const IsoLink *links, gsize n, IsoSpreads *spreads,
+            IsoIdMap *index)
 {
   IsoStackId stack = row_of (profile, links[0].from)->stack.data[links[0].from.index];
   IsoFunctionId function = iso_stack_frame (profile, stack)->function;
@@ -125,7 +130,8 @@ iso_spreads_new (const IsoAnalysis *analysis)
   IsoSpreads spreads = { 0 };
 
   for (gsize i = 0; i < profile->links.len; i++) {
-    if (profile->links.data[i].kind == ISO_LINK_STARTS && is_selected (analysis, profile->links.data[i].from))
+    if (profile->links.data[i].kind == ISO_LINK_STARTS &&
+        is_selected (analysis, profile->links.data[i].from))
       iso_vector_push (&links, profile->links.data[i]);
   }
   iso_vector_sort (&links, compare_links, NULL);

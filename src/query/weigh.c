@@ -48,7 +48,8 @@ weigh_track (Scale scale, const IsoTrack *track, bool waiting)
   if (first > 0 && time[first - 1] + weight[first - 1] > selection->from)
     first--;
   for (gsize i = first; i < end; i++)
-    add (&scale, track->stack.data[i], clipped_length (selection, time[i], time[i] + weight[i]), true);
+    add (&scale, track->stack.data[i], clipped_length (selection, time[i], time[i] + weight[i]),
+         true);
 }
 
 /* Each span gives its length to its own stack, and takes it from the span that it lies in. */
@@ -70,41 +71,95 @@ weigh_row (Scale scale, const IsoSpanRow *row, const IsoSpanRow *above, const bo
   }
 }
 
-void
-iso_weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost *bins)
+/* With `by_thread`, bins are counted from the thread's. */
+static void
+weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost *bins, bool by_thread)
 {
   const IsoProfile *profile = analysis->profile;
-  Scale scale = { analysis->selection, analysis->stack_kept, bin_of_stack, bins };
+  Scale scale = { analysis->selection, analysis->stack_kept, bin_of_stack };
 
   for (gsize i = 0; i < profile->tracks.len; i++) {
     const IsoTrack *track = profile->tracks.data[i];
 
     scale.coefficient = iso_metric_coefficient (analysis->metric, track->metric);
+    scale.bins = by_thread ? bins + track->thread : bins;
     if (scale.coefficient != 0 && iso_selection_shows_thread (scale.selection, track->thread))
       weigh_track (scale, track, profile->metrics.data[track->metric].flags & ISO_METRIC_WAITING);
   }
   for (gsize i = 0; i < profile->lanes.len; i++) {
     const IsoLane *lane = profile->lanes.data[i];
 
-    scale.coefficient = iso_metric_coefficient (analysis->metric, lane->metric);
-    if (scale.coefficient == 0 || !iso_selection_shows_thread (scale.selection, lane->thread))
+    if (!iso_analysis_selects_lane (analysis, lane))
       continue;
+    scale.coefficient = iso_metric_coefficient (analysis->metric, lane->metric);
+    scale.bins = by_thread ? bins + lane->thread : bins;
     for (gsize depth = 0; depth < lane->rows.len; depth++)
-      weigh_row (scale, &lane->rows.data[depth], depth > 0 ? &lane->rows.data[depth - 1] : NULL, analysis->tree->stack_shown);
+      weigh_row (scale, &lane->rows.data[depth], depth > 0 ? &lane->rows.data[depth - 1] : NULL,
+                 analysis->tree->stack_shown);
   }
 }
 
+void
+iso_weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost *bins)
+{
+  weigh (analysis, bin_of_stack, bins, false);
+}
+
+/* Transformed arcs no longer know their thread, so each thread is analysed by itself. */
 static void
-apply_filter (const IsoProfile *profile, IsoTransform filter, bool *kept)
+weigh_arc_threads (const IsoAnalysis *analysis, IsoNodeCost *bins)
+{
+  const IsoProfile *profile = analysis->profile;
+  g_autoptr (IsoSelection) alone = iso_selection_copy (analysis->selection);
+
+  for (IsoThreadId id = 0; id < profile->threads.len; id++)
+    iso_selection_show_thread (alone, id, false);
+  for (IsoThreadId id = 0; id < profile->threads.len; id++) {
+    if (!iso_selection_shows_thread (analysis->selection, id))
+      continue;
+    iso_selection_show_thread (alone, id, true);
+
+    g_autoptr (IsoAnalysis) thread = iso_analysis_new (profile, alone, analysis);
+
+    bins[id].self = thread->overall.total;
+    iso_selection_show_thread (alone, id, false);
+  }
+}
+
+IsoFigures *
+iso_weigh_threads (const IsoAnalysis *analysis)
+{
+  const IsoProfile *profile = analysis->profile;
+  IsoFigures *figures = iso_analysis_blank_table (analysis, profile->threads.len);
+  g_autofree IsoNodeCost *bins = g_new0 (IsoNodeCost, profile->threads.len);
+  g_autofree guint32 *one_bin = g_new0 (guint32, profile->stacks.parent.len);
+
+  if (analysis->tree != NULL)
+    weigh (analysis, one_bin, bins, true);
+  else
+    weigh_arc_threads (analysis, bins);
+  for (IsoThreadId id = 0; id < profile->threads.len; id++) {
+    figures[id].calls = ISO_UNKNOWN;
+    iso_figures_add_node (&figures[id],
+                          &(IsoNodeCost){ bins[id].self, bins[id].self, bins[id].self_samples,
+                                          bins[id].self_samples },
+                          true);
+  }
+  return figures;
+}
+
+static void
+apply_filter (const IsoProfile *profile, IsoTransformKind kind, const bool *subjects, bool *kept)
 {
   g_autofree bool *is_subject = g_new (bool, profile->frames.len);
   g_autofree bool *holds = g_new0 (bool, profile->stacks.parent.len);
 
   for (IsoFrameId frame = 0; frame < profile->frames.len; frame++)
-    is_subject[frame] = profile->frames.data[frame].function == filter.subject;
+    is_subject[frame] = subjects[profile->frames.data[frame].function];
   for (IsoStackId stack = 0; stack < profile->stacks.parent.len; stack++) {
-    holds[stack] = holds[profile->stacks.parent.data[stack]] | is_subject[profile->stacks.frame.data[stack]];
-    kept[stack] &= holds[stack] == (filter.kind == ISO_TRANSFORM_FOCUS);
+    holds[stack] =
+        holds[profile->stacks.parent.data[stack]] | is_subject[profile->stacks.frame.data[stack]];
+    kept[stack] &= holds[stack] == (kind == ISO_TRANSFORM_FOCUS);
   }
 }
 
@@ -114,11 +169,15 @@ iso_filter_stacks (const IsoProfile *profile, const IsoSelection *selection)
   bool *kept = NULL;
 
   for (gsize i = 0; i < selection->transforms.len; i++) {
-    if (!iso_transform_is_filter (selection->transforms.data[i]))
+    g_autofree bool *subjects =
+        iso_selection_filter_subjects (selection, i, profile->functions.len);
+
+    if (subjects == NULL)
       continue;
     if (kept == NULL)
-      kept = memset (g_atomic_rc_box_alloc (profile->stacks.parent.len), true, profile->stacks.parent.len);
-    apply_filter (profile, selection->transforms.data[i], kept);
+      kept = memset (g_atomic_rc_box_alloc (profile->stacks.parent.len), true,
+                     profile->stacks.parent.len);
+    apply_filter (profile, selection->transforms.data[i].kind, subjects, kept);
   }
   return kept;
 }

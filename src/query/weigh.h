@@ -8,5 +8,8 @@
  * removed adds its time but isn't counted. */
 void iso_weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost *bins);
 
+/* The selected cost of each thread, for any evidence. */
+IsoFigures *iso_weigh_threads (const IsoAnalysis *analysis);
+
 /* Whether the filters keep each stack, in an atomic rc-box; NULL if there are no filters. */
 bool *iso_filter_stacks (const IsoProfile *profile, const IsoSelection *selection);

@@ -1,0 +1,135 @@
+#include "config.h"
+
+#include "cli/input.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "cli/selection-options.h"
+#include "model/derive.h"
+
+#include <glib/gi18n.h>
+
+struct IsoInput {
+  GStrv files;
+  GStrv formulas;
+  IsoLoadOptions *load;
+  IsoSelectionOptions selection;
+};
+
+IsoInput *
+iso_input_parse (int argc, char **argv, const GOptionEntry *entries, guint n_files,
+                 const char *arguments, const char *summary, GError **error)
+{
+  g_autoptr (IsoInput) input = g_new0 (IsoInput, 1);
+  g_autoptr (GOptionContext) context = g_option_context_new (arguments);
+  IsoLoadOptions *load = input->load = g_new0 (IsoLoadOptions, 1);
+  const GOptionEntry shared[] = {
+    { "derive", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->formulas,
+      N_ ("Add a metric, such as “Misses=D1mr + 10 DLmr”"), N_ ("NAME=FORMULA") },
+    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &load->sysroot,
+      N_ ("Look for binaries under this folder"), N_ ("DIR") },
+    { "debug-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &load->debug_dirs,
+      N_ ("Look for debug files in this folder"), N_ ("DIR") },
+    { "kallsyms", 0, 0, G_OPTION_ARG_FILENAME, &load->kallsyms,
+      N_ ("The recorded kernel’s symbols"), N_ ("FILE") },
+    { "executable", 0, 0, G_OPTION_ARG_FILENAME, &load->executable,
+      N_ ("The program that wrote a gmon.out"), N_ ("FILE") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->files, NULL, NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_set_summary (context, summary);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  iso_selection_options_add (&input->selection, context);
+  g_option_context_add_main_entries (context, shared, GETTEXT_PACKAGE);
+  if (!g_option_context_parse (context, &argc, &argv, error))
+    return NULL;
+  if ((input->files != NULL ? g_strv_length (input->files) : 0) != n_files) {
+    iso_fail (error, ISO_ERROR_USAGE, _ ("Usage: %s [OPTION…] %s"), g_get_prgname (), arguments);
+    return NULL;
+  }
+  return g_steal_pointer (&input);
+}
+
+void
+iso_input_free (IsoInput *input)
+{
+  g_strfreev (input->files);
+  g_strfreev (input->formulas);
+  iso_load_options_free (input->load);
+  iso_selection_options_clear (&input->selection);
+  g_free (input);
+}
+
+const char *
+iso_input_path (const IsoInput *input, guint file)
+{
+  return input->files[file];
+}
+
+const IsoLoadOptions *
+iso_input_load_options (const IsoInput *input)
+{
+  return input->load;
+}
+
+static IsoProfile *
+load (const IsoInput *input, const char *path, GError **error)
+{
+  IsoJob job = { 0 };
+  G_GNUC_UNUSED g_autoptr (IsoProgress) progress = iso_progress_start (&job);
+
+  return iso_load (path, input->load, &job, error);
+}
+
+static IsoProfile *
+derive (const IsoProfile *profile, const char *definition, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (definition, "=", 2);
+
+  if (g_strv_length (parts) == 2)
+    return iso_profile_derive (profile, g_strstrip (parts[0]), g_strstrip (parts[1]), error);
+  iso_fail (error, ISO_ERROR_USAGE, _ ("--derive needs NAME=FORMULA, not “%s”"), definition);
+  return NULL;
+}
+
+IsoProfile *
+iso_input_load (const IsoInput *input, guint file, GError **error)
+{
+  const char *path = input->files[file];
+  IsoProfile *profile = load (input, path, error);
+
+  for (gsize i = 0; profile != NULL && i < profile->problems.len; i++) {
+    g_autofree char *sentence = iso_problem_sentence (profile, &profile->problems.data[i]);
+
+    iso_output_say ("%s: %s", g_str_equal (path, "-") ? _ ("standard input") : path, sentence);
+  }
+  for (GStrv formula = input->formulas; profile != NULL && formula != NULL && *formula != NULL;
+       formula++) {
+    g_autoptr (IsoProfile) before = profile;
+
+    profile = derive (before, *formula, error);
+  }
+  return profile;
+}
+
+IsoSelection *
+iso_input_select (const IsoInput *input, const IsoProfile *profile, GError **error)
+{
+  return iso_selection_options_apply (&input->selection, profile, error);
+}
+
+int
+iso_input_choose (const char *option, const char *value, const char *const *choices, GError **error)
+{
+  for (int i = 0; choices[i] != NULL; i++) {
+    if (value == NULL || g_str_equal (value, choices[i]))
+      return i;
+  }
+
+  g_autofree char *listed = g_strjoinv (", ", (char **) choices);
+
+  iso_fail (error, ISO_ERROR_USAGE, _ ("%s can’t be “%s”; choose from: %s"), option, value, listed);
+  return -1;
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/job.h"
+
+/* Shows a job's progress on standard error, if that is a terminal and the job takes a while. */
+typedef struct IsoProgress IsoProgress;
+
+IsoProgress *iso_progress_start (const IsoJob *job);
+
+/* Wipes the line. */
+void iso_progress_stop (IsoProgress *progress);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoProgress, iso_progress_stop)

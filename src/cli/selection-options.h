@@ -1,0 +1,24 @@
+#pragma once
+
+#include "query/selection.h"
+
+/* The options that make a selection, as they were typed. */
+typedef struct {
+  char *metric;
+  char *time;
+  GStrv threads;
+  GStrv hidden_threads;
+  GStrv parts;
+  GStrv transforms[ISO_TRANSFORM_HIDE_INLINED]; /* the names given for each kind that takes one */
+  gboolean no_inline;
+  gboolean own_code_only;
+  GStrv own;
+  GStrv not_own;
+} IsoSelectionOptions;
+
+void iso_selection_options_add (IsoSelectionOptions *options, GOptionContext *context);
+void iso_selection_options_clear (IsoSelectionOptions *options);
+
+/* Fails with ISO_ERROR_USAGE where an option names what the profile doesn't have. */
+IsoSelection *iso_selection_options_apply (const IsoSelectionOptions *options,
+                                           const IsoProfile *profile, GError **error);

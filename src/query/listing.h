@@ -1,0 +1,53 @@
+#pragma once
+
+#include "query/regions.h"
+
+#define ISO_PATH_SEPARATOR " → "
+
+typedef enum {
+  ISO_LIST_FUNCTIONS,
+  ISO_LIST_MODULES,
+  ISO_LIST_FILES,
+  ISO_LIST_CLASSES,
+  ISO_LIST_PATHS, /* needs samples or spans */
+  ISO_LIST_THREADS,
+  ISO_LIST_CALLERS,
+  ISO_LIST_CALLEES,
+} IsoListingKind;
+
+typedef struct {
+  IsoListingKind kind;
+  bool by_total;
+  gsize limit;           /* 0 for none */
+  IsoFunctionId subject; /* of callers and callees */
+  const bool *matches;   /* the functions to list; NULL for all */
+} IsoListingRequest;
+
+typedef struct {
+  guint32 key;            /* the function, group, node or thread */
+  IsoFunctionId function; /* 0 for a group or a thread */
+  const char *name;
+  IsoFigures figures;
+  bool estimated;
+} IsoListingRow;
+
+/* The rows of a report, costliest first. */
+typedef struct {
+  IsoAnalysis *analysis;
+  IsoListingKind kind;
+  IsoFunctionId subject;
+  ISO_VECTOR (IsoListingRow) rows;
+  gsize n_left_out; /* by the limit */
+
+  bool searched;
+  IsoFigures matched; /* all matches together */
+
+  IsoRegionStats *regions; /* by key, for the functions or paths of spans; otherwise NULL */
+  IsoSpreads spreads;
+  IsoArena names;
+} IsoListing;
+
+IsoListing *iso_listing_new (const IsoAnalysis *analysis, IsoListingRequest request);
+void iso_listing_free (IsoListing *listing);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoListing, iso_listing_free)
