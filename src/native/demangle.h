@@ -1,0 +1,10 @@
+#pragma once
+
+#include <glib.h>
+
+/* The readable form of a C++, Rust or D symbol, or NULL if it isn't a mangled one. */
+char *iso_demangle (const char *symbol);
+
+/* The name of the function whose code a symbol labels: demangled, and without the symbol version or
+ * the suffix that a compiler gives to its copies and parts of a function, such as ".isra.0". */
+char *iso_symbol_function_name (const char *symbol);

@@ -1,0 +1,242 @@
+#include "native/resolver.h"
+
+#include "native/binary-private.h"
+#include "native/demangle.h"
+#include "native/entry-names.h"
+#include "native/scopes.h"
+#include "native/source-files.h"
+
+#include <dwarf.h>
+#include <inttypes.h>
+
+#define MAX_INLINE_DEPTH 1024
+
+typedef struct {
+  Dwarf_Die entry;
+  IsoScopes *scopes;
+  GHashTable *names; /* by declaration */
+} Unit;
+
+struct IsoResolver {
+  IsoBinary *binary;
+  IsoArena *strings;
+  GHashTable *symbol_names; /* for functions that only a symbol describes */
+
+  /* The rest is empty without debug information. */
+  const IsoElf *file;
+  Dwarf *dwarf;
+  Dwarf *shared;
+  IsoSourceFiles files;
+  IsoFamilies *families;
+  GHashTable *units; /* by offset */
+};
+
+static void
+free_unit (gpointer data)
+{
+  Unit *unit = data;
+
+  iso_scopes_free (unit->scopes);
+  g_hash_table_unref (unit->names);
+  g_free (unit);
+}
+
+static void
+begin_dwarf (IsoResolver *resolver)
+{
+  IsoBinary *binary = resolver->binary;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+
+  resolver->file = iso_binary_dwarf_file (binary);
+  if (resolver->file == NULL)
+    return;
+  if (binary->shared_file != NULL &&
+      (resolver->shared = iso_debug_file_begin (binary->shared_file)) == NULL)
+    return;
+  resolver->dwarf = iso_debug_file_begin (resolver->file);
+  if (resolver->dwarf == NULL)
+    return;
+  if (resolver->shared != NULL)
+    dwarf_setalt (resolver->dwarf, resolver->shared);
+  if (!binary->indexed_units)
+    iso_unit_index_fill (&binary->units, resolver->dwarf);
+  binary->indexed_units = true;
+  iso_source_files_init (&resolver->files, resolver->file, resolver->dwarf, resolver->strings);
+}
+
+IsoResolver *
+iso_resolver_new (IsoBinary *binary, IsoArena *strings)
+{
+  IsoResolver *resolver = g_new0 (IsoResolver, 1);
+
+  resolver->binary = binary;
+  resolver->strings = strings;
+  resolver->symbol_names = g_hash_table_new (NULL, NULL);
+  resolver->families = iso_families_new ();
+  resolver->units = g_hash_table_new_full (NULL, NULL, NULL, free_unit);
+  begin_dwarf (resolver);
+  return resolver;
+}
+
+void
+iso_resolver_free (IsoResolver *resolver)
+{
+  g_hash_table_unref (resolver->units);
+  g_hash_table_unref (resolver->families);
+  g_hash_table_unref (resolver->symbol_names);
+  iso_source_files_clear (&resolver->files);
+  dwarf_end (resolver->dwarf);
+  dwarf_end (resolver->shared);
+  g_free (resolver);
+}
+
+static Unit *
+unit_at (IsoResolver *resolver, guint64 address)
+{
+  const IsoCodeRange *range =
+      resolver->dwarf != NULL ? iso_code_ranges_find (&resolver->binary->units, address) : NULL;
+
+  if (range == NULL)
+    return NULL;
+
+  Unit *unit = g_hash_table_lookup (resolver->units, GSIZE_TO_POINTER (range->owner));
+  Dwarf_Die entry;
+
+  if (unit == NULL && dwarf_offdie (resolver->dwarf, range->owner, &entry) != NULL) {
+    Dwarf_Die contents = iso_unit_contents (&entry, resolver->file->path);
+
+    unit = g_new (Unit, 1);
+    *unit = (Unit){ entry, iso_scopes_new (&contents), g_hash_table_new (NULL, NULL) };
+    g_hash_table_insert (resolver->units, GSIZE_TO_POINTER (range->owner), unit);
+  }
+  return unit;
+}
+
+/* Takes the name. */
+static IsoFunctionName *
+new_name (IsoResolver *resolver, char *name, Dwarf_Die *entry)
+{
+  IsoFunctionName *function = iso_arena_alloc (resolver->strings, sizeof *function);
+
+  *function = (IsoFunctionName){ iso_arena_copy (resolver->strings, name, strlen (name)) };
+  if (entry != NULL)
+    function->declared =
+        iso_source_files_place_of (&resolver->files, entry, DW_AT_decl_file, DW_AT_decl_line);
+  g_free (name);
+  return function;
+}
+
+static const IsoFunctionName *
+name_symbol (IsoResolver *resolver, const IsoSymbol *symbol)
+{
+  IsoFunctionName *function = g_hash_table_lookup (resolver->symbol_names, symbol);
+
+  if (function != NULL)
+    return function;
+  if (symbol->name != NULL) {
+    function = new_name (resolver, iso_symbol_function_name (symbol->name), NULL);
+  } else {
+    g_autofree char *module = g_path_get_basename (resolver->binary->recorded_path);
+
+    function = new_name (resolver, g_strdup_printf ("%s+0x%" PRIx64, module, symbol->start), NULL);
+    function->anonymous = true;
+  }
+  g_hash_table_insert (resolver->symbol_names, (gpointer) symbol, function);
+  return function;
+}
+
+/* A linkage name is surest, because the linker may have folded equal functions under one symbol.
+ * Failing that, the symbol of a copy that stands alone has the arguments, or the public alias. */
+static char *
+spell_name (IsoResolver *resolver, Unit *unit, Dwarf_Die *entry)
+{
+  char *name = iso_entry_demangled_name (entry);
+
+  if (name != NULL)
+    return name;
+
+  guint64 address = iso_scopes_find_standalone (unit->scopes, entry);
+  const IsoSymbol *symbol =
+      address != 0 ? iso_binary_function_at (resolver->binary, address) : NULL;
+
+  if (symbol != NULL && symbol->name != NULL)
+    return iso_symbol_function_name (symbol->name);
+  return iso_entry_qualified_name (resolver->families, entry);
+}
+
+static const IsoFunctionName *
+name_scope (IsoResolver *resolver, Unit *unit, IsoScope *scope)
+{
+  if (scope->name != NULL)
+    return scope->name;
+
+  gpointer declaration = iso_entry_declaration (&scope->entry).addr;
+
+  scope->name = g_hash_table_lookup (unit->names, declaration);
+  if (scope->name == NULL) {
+    scope->name = new_name (resolver, spell_name (resolver, unit, &scope->entry), &scope->entry);
+    g_hash_table_insert (unit->names, declaration, (gpointer) scope->name);
+  }
+  return scope->name;
+}
+
+static void
+append_scopes (IsoResolver *resolver, Unit *unit, IsoScope *scope, guint64 address,
+               IsoLocations *locations)
+{
+  for (int depth = 0; scope != NULL && depth < MAX_INLINE_DEPTH; depth++) {
+    if (depth > 0)
+      iso_vector_last (locations).place = iso_source_files_place_of (
+          &resolver->files, &scope->entry, DW_AT_call_file, DW_AT_call_line);
+    iso_vector_push (locations,
+                     (IsoLocation){ name_scope (resolver, unit, scope), .inlined = depth > 0 });
+    scope = iso_scopes_call_at (unit->scopes, scope, address);
+  }
+}
+
+void
+iso_resolver_locate (IsoResolver *resolver, guint64 address, IsoLocations *locations)
+{
+  Unit *unit = unit_at (resolver, address);
+  IsoScope *scope = unit != NULL ? iso_scopes_function_at (unit->scopes, address) : NULL;
+
+  if (scope != NULL) {
+    append_scopes (resolver, unit, scope, address, locations);
+  } else {
+    const IsoSymbol *symbol = iso_binary_function_at (resolver->binary, address);
+
+    if (symbol == NULL)
+      return;
+    iso_vector_push (locations, (IsoLocation){ name_symbol (resolver, symbol) });
+  }
+  if (unit != NULL)
+    iso_vector_last (locations).place =
+        iso_source_files_line_at (&resolver->files, &unit->entry, address);
+}
+
+static IsoFileId
+add_file (IsoBuilder *builder, const IsoSourcePlace *place)
+{
+  IsoFileId file = iso_builder_file (builder, iso_builder_string (builder, place->path));
+
+  if (place->md5 != NULL && builder->profile->files.data[file].md5 == 0)
+    builder->profile->files.data[file].md5 = iso_builder_string (builder, place->md5);
+  return file;
+}
+
+IsoFrameId
+iso_location_add_frame (const IsoLocation *location, IsoBuilder *builder, IsoModuleId module,
+                        guint64 address)
+{
+  const IsoSourcePlace *declared = &location->function->declared;
+  IsoStringId name = iso_builder_string (builder, location->function->name);
+  IsoFileId home = add_file (builder, declared);
+  IsoFunctionId function = iso_builder_function (builder, name, module, home);
+  IsoFileId file =
+      location->place.path == declared->path ? home : add_file (builder, &location->place);
+
+  if (builder->profile->functions.data[function].line == 0)
+    builder->profile->functions.data[function].line = declared->line;
+  return iso_builder_frame (
+      builder, (IsoFrame){ address, function, file, location->place.line, location->inlined });
+}

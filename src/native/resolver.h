@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/builder.h"
+#include "native/binary.h"
+
+/* Turns a binary's addresses into functions and lines. One thread uses it at a time, and a binary
+ * can have several. */
+typedef struct IsoResolver IsoResolver;
+
+typedef struct {
+  const char *path; /* absolute if the compilation folder is; NULL if unknown */
+  const char *md5;  /* in hex; NULL if the compiler left it out */
+  guint32 line;     /* 0 if unknown */
+} IsoSourcePlace;
+
+/* The same whether or not the function was inlined. */
+typedef struct IsoFunctionName {
+  const char *name; /* demangled; "libfoo.so+0x1a40" for a function without one */
+  IsoSourcePlace declared;
+  bool anonymous;
+} IsoFunctionName;
+
+typedef struct {
+  const IsoFunctionName *function;
+  IsoSourcePlace place; /* of the instruction, or of the inlined call that leads to it */
+  bool inlined;
+} IsoLocation;
+
+typedef ISO_VECTOR (IsoLocation) IsoLocations;
+
+/* What locations point to is kept in `strings`, and so outlives the resolver and the binary. */
+IsoResolver *iso_resolver_new (IsoBinary *binary, IsoArena *strings);
+void iso_resolver_free (IsoResolver *resolver);
+
+/* Appends the function around the address, and then each call inlined there, outermost first.
+ * Appends nothing for an address outside all functions. */
+void iso_resolver_locate (IsoResolver *resolver, guint64 address, IsoLocations *locations);
+
+/* Adds the location's function, files and frame to a profile. */
+IsoFrameId iso_location_add_frame (const IsoLocation *location, IsoBuilder *builder,
+                                   IsoModuleId module, guint64 address);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoResolver, iso_resolver_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoLocations, iso_vector_free)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Where binaries and debug files are looked for, besides the usual places. Any field may be NULL.
+ */
+typedef struct {
+  const char *sysroot;
+  char *const *debug_dirs;
+  const char *beside; /* the folder of the recording */
+} IsoSearch;
+
+/* Where a path of the recorded machine may be on this one, best first: under the sysroot, which may
+ * be NULL; among the host's files, inside Flatpak; and as it is. */
+GStrv iso_path_candidates (const char *path, const char *sysroot);
+
+/* The lists below are of files that may not exist, best first. A build-id is in hex, and may be
+ * empty. */
+
+/* For a binary that was recorded at this path. */
+GStrv iso_search_binaries (const IsoSearch *search, const char *path, const char *build_id);
+
+/* For the debug file of the binary at `path`. `link` is the name that the binary gives it, or NULL.
+ */
+GStrv iso_search_debug_files (const IsoSearch *search, const char *path, const char *build_id,
+                              const char *link);
+
+/* A file in perf's build-id cache: `kind` is "elf", "debug", "vdso" or "kallsyms". */
+char *iso_search_perf_cache (const char *build_id, const char *kind);
+
+char *iso_build_id_to_hex (const guint8 *bytes, gsize length);
+
+/* Whether a file's build-id is the recorded one, which perf cuts or pads to 20 bytes. */
+bool iso_build_id_matches (const char *recorded, const char *actual);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/arena.h"
+#include "native/elf-file.h"
+#include "native/resolver.h"
+#include "native/units.h"
+
+/* The source files that the units of one libdw handle refer to by number. */
+typedef struct {
+  GHashTable *units;
+  IsoArena *strings;
+  IsoBytes line_tables; /* the .debug_line section */
+  Dwarf *dwarf;
+} IsoSourceFiles;
+
+/* The caller holds the lock of the file's binary. */
+void iso_source_files_init (IsoSourceFiles *files, const IsoElf *file, Dwarf *dwarf,
+                            IsoArena *strings);
+void iso_source_files_clear (IsoSourceFiles *files);
+
+/* These give a place with no path where the debug information has none. */
+IsoSourcePlace iso_source_files_line_at (IsoSourceFiles *files, Dwarf_Die *unit, guint64 address);
+IsoSourcePlace iso_source_files_place_of (IsoSourceFiles *files, Dwarf_Die *entry,
+                                          unsigned file_attribute, unsigned line_attribute);
