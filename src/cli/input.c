@@ -5,8 +5,9 @@
 #include "base/error.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/selection-options.h"
+#include "import/load-entries.h"
 #include "model/derive.h"
+#include "query/selection-options.h"
 
 #include <glib/gi18n.h>
 
@@ -23,26 +24,21 @@ iso_input_parse (int argc, char **argv, const GOptionEntry *entries, guint n_fil
 {
   g_autoptr (IsoInput) input = g_new0 (IsoInput, 1);
   g_autoptr (GOptionContext) context = g_option_context_new (arguments);
-  IsoLoadOptions *load = input->load = g_new0 (IsoLoadOptions, 1);
+  g_autofree GOptionEntry *selecting = iso_selection_options_entries (&input->selection);
+  g_autofree GOptionEntry *loading =
+      iso_load_options_entries (input->load = g_new0 (IsoLoadOptions, 1));
   const GOptionEntry shared[] = {
     { "derive", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->formulas,
       N_ ("Add a metric, such as “Misses=D1mr + 10 DLmr”"), N_ ("NAME=FORMULA") },
-    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &load->sysroot,
-      N_ ("Look for binaries under this folder"), N_ ("DIR") },
-    { "debug-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &load->debug_dirs,
-      N_ ("Look for debug files in this folder"), N_ ("DIR") },
-    { "kallsyms", 0, 0, G_OPTION_ARG_FILENAME, &load->kallsyms,
-      N_ ("The recorded kernel’s symbols"), N_ ("FILE") },
-    { "executable", 0, 0, G_OPTION_ARG_FILENAME, &load->executable,
-      N_ ("The program that wrote a gmon.out"), N_ ("FILE") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->files, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };
 
   g_option_context_set_summary (context, summary);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  iso_selection_options_add (&input->selection, context);
+  g_option_context_add_main_entries (context, selecting, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, shared, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, loading, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, &argc, &argv, error))
     return NULL;
   if ((input->files != NULL ? g_strv_length (input->files) : 0) != n_files) {

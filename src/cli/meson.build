@@ -8,7 +8,6 @@ cli_sources = files(
   'progress.c',
   'record.c',
   'report.c',
-  'selection-options.c',
   'source-options.c',
 )
 

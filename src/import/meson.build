@@ -11,6 +11,7 @@ core_sources += files(
   'decimal.c',
   'folded.c',
   'formats.c',
+  'load-entries.c',
   'load.c',
   'neighbours.c',
   'saved/check.c',

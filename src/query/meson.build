@@ -17,6 +17,7 @@ core_sources += files(
   'regions.c',
   'removals.c',
   'search.c',
+  'selection-options.c',
   'selection.c',
   'source/annotation.c',
   'source/candidates.c',

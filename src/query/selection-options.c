@@ -1,6 +1,4 @@
-#include "config.h"
-
-#include "cli/selection-options.h"
+#include "query/selection-options.h"
 
 #include "base/error.h"
 #include "import/decimal.h"
@@ -13,8 +11,8 @@
 #define NAME G_OPTION_ARG_FILENAME
 #define NAMES G_OPTION_ARG_FILENAME_ARRAY
 
-void
-iso_selection_options_add (IsoSelectionOptions *options, GOptionContext *context)
+GOptionEntry *
+iso_selection_options_entries (IsoSelectionOptions *options)
 {
   GStrv *transforms = options->transforms;
   const GOptionEntry entries[] = {
@@ -47,7 +45,7 @@ iso_selection_options_add (IsoSelectionOptions *options, GOptionContext *context
     G_OPTION_ENTRY_NULL,
   };
 
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  return g_memdup2 (entries, sizeof entries);
 }
 
 void

@@ -16,7 +16,8 @@ typedef struct {
   GStrv not_own;
 } IsoSelectionOptions;
 
-void iso_selection_options_add (IsoSelectionOptions *options, GOptionContext *context);
+/* The entries that fill `options`, for both programs. */
+GOptionEntry *iso_selection_options_entries (IsoSelectionOptions *options);
 void iso_selection_options_clear (IsoSelectionOptions *options);
 
 /* Fails with ISO_ERROR_USAGE where an option names what the profile doesn't have. */
