@@ -1,0 +1,241 @@
+#include "model/merge.h"
+
+#define NO_LANE G_MAXUINT32
+
+typedef struct {
+  IsoMerge *merge;
+  const IsoProfile *source;
+  IsoProfile *target;
+  IsoFrameId *frames; /* 0 until it is needed, as in the next */
+  IsoStackId *stacks;
+  guint32 *lanes;
+  IsoIds unmapped; /* scratch for map_stack () */
+} Copy;
+
+static IsoFrameId
+map_frame (Copy *copy, IsoFrameId id)
+{
+  if (id == 0 || copy->frames[id] != 0)
+    return copy->frames[id];
+
+  IsoFrame frame = copy->source->frames.data[id];
+
+  frame.function = iso_merge_function (copy->merge, frame.function);
+  frame.file = iso_merge_file (copy->merge, frame.file);
+  if (copy->merge->no_addresses)
+    frame.address = 0;
+  return copy->frames[id] = iso_builder_frame (copy->merge->builder, frame);
+}
+
+static IsoStackId
+map_stack (Copy *copy, IsoStackId id)
+{
+  const IsoStackTable *table = &copy->source->stacks;
+
+  for (IsoStackId at = id; at != 0 && copy->stacks[at] == 0; at = table->parent.data[at])
+    iso_vector_push (&copy->unmapped, at);
+  while (copy->unmapped.len > 0) {
+    IsoStackId at = copy->unmapped.data[--copy->unmapped.len];
+
+    copy->stacks[at] =
+        iso_builder_stack (copy->merge->builder, copy->stacks[table->parent.data[at]],
+                           map_frame (copy, table->frame.data[at]));
+  }
+  return copy->stacks[id];
+}
+
+static IsoMetricId
+map_metric (const Copy *copy, IsoMetricId metric, IsoThreadId thread)
+{
+  if (metric == ISO_NO_METRIC)
+    return metric;
+  return copy->merge->metrics[metric] +
+         copy->source->threads.data[thread].run * copy->merge->metrics_per_run;
+}
+
+static bool
+is_left_out (const Copy *copy, IsoThreadId thread)
+{
+  return copy->merge->threads[thread] == ISO_THREAD_LEFT_OUT;
+}
+
+static gsize
+first_kept (const Copy *copy, const IsoNumbers *times)
+{
+  return iso_lower_bound (times->data, times->len, copy->merge->from);
+}
+
+static void
+copy_track (Copy *copy, const IsoTrack *from)
+{
+  if (is_left_out (copy, from->thread))
+    return;
+
+  IsoTrack *to =
+      iso_builder_track (copy->merge->builder, iso_merge_thread (copy->merge, from->thread),
+                         map_metric (copy, from->metric, from->thread));
+  gsize first = first_kept (copy, &from->time);
+
+  /* Threads that share a track may not agree on having times, and then it has none. */
+  if (from->time.len < from->stack.len)
+    to->time.len = 0;
+
+  bool timed = from->time.len > 0 && to->time.len == to->stack.len;
+
+  for (gsize i = first; i < from->stack.len; i++) {
+    if (timed)
+      iso_vector_push (&to->time, from->time.data[i]);
+    iso_track_add (to, map_stack (copy, from->stack.data[i]), from->weight.data[i]);
+  }
+}
+
+static guint32
+copy_detail (Copy *copy, guint32 id)
+{
+  if (id == 0)
+    return 0;
+
+  IsoSpanDetail detail = copy->source->details.data[id];
+
+  detail.arguments = iso_merge_string (copy->merge, detail.arguments);
+  iso_vector_push (&copy->target->details, detail);
+  return copy->target->details.len - 1;
+}
+
+/* Returns the copy's index, or NO_LANE. */
+static guint32
+copy_lane (Copy *copy, const IsoLane *from)
+{
+  IsoMerge *merge = copy->merge;
+
+  if (is_left_out (copy, from->thread) || (merge->costs_only && from->metric == ISO_NO_METRIC))
+    return NO_LANE;
+
+  IsoLane *to = iso_builder_add_lane (merge->builder, iso_merge_thread (merge, from->thread),
+                                      map_metric (copy, from->metric, from->thread),
+                                      iso_merge_string (merge, from->name));
+
+  for (guint32 depth = 0; depth < from->rows.len; depth++) {
+    const IsoSpanRow *row = &from->rows.data[depth];
+
+    for (gsize i = first_kept (copy, &row->end); i < row->end.len; i++)
+      iso_lane_add (to, depth, MAX (row->start.data[i], merge->from), row->end.data[i],
+                    map_stack (copy, row->stack.data[i]), copy_detail (copy, row->detail.data[i]));
+  }
+  return copy->target->lanes.len - 1;
+}
+
+/* False if the span was left out. */
+static bool
+map_span (const Copy *copy, IsoSpanRef *span)
+{
+  gsize first =
+      first_kept (copy, &copy->source->lanes.data[span->lane]->rows.data[span->depth].end);
+  bool kept = copy->lanes[span->lane] != NO_LANE && span->index >= first;
+
+  *span = (IsoSpanRef){ copy->lanes[span->lane], span->depth, span->index - first };
+  return kept;
+}
+
+/* Counts are whole, so each run rounds its part differently. Where the runs agree, the parts add up
+ * to exactly the count of one. */
+static gint64
+part_of_mean (const IsoMerge *merge, gint64 count)
+{
+  return merge->n_runs > 1 ? (count + merge->run) / merge->n_runs : count;
+}
+
+static void
+copy_arc_set (Copy *copy, const IsoArcSet *from)
+{
+  IsoMerge *merge = copy->merge;
+  gsize width = from->metrics.len;
+  g_auto (IsoIds) metrics = { 0 };
+
+  if (is_left_out (copy, from->thread))
+    return;
+  for (gsize i = 0; i < width; i++)
+    iso_vector_push (&metrics, map_metric (copy, from->metrics.data[i], from->thread));
+
+  IsoArcSet *to = iso_builder_add_arc_set (merge->builder, iso_merge_thread (merge, from->thread),
+                                           metrics.data, width);
+
+  for (gsize row = 0; row < from->frames.len; row++)
+    iso_arc_set_add_self (to, map_frame (copy, from->frames.data[row]),
+                          &from->self_costs.data[row * width]);
+  for (gsize row = 0; row < from->arcs.len; row++) {
+    IsoArc arc = from->arcs.data[row];
+    IsoFrameId site = map_frame (copy, arc.site);
+
+    iso_arc_set_add_call (to, site, iso_merge_function (merge, arc.callee),
+                          part_of_mean (merge, arc.calls), &from->arc_costs.data[row * width]);
+  }
+  for (gsize i = 0; !merge->costs_only && !merge->no_addresses && i < from->jumps.len; i++) {
+    IsoJump jump = from->jumps.data[i];
+
+    jump.from = map_frame (copy, jump.from);
+    jump.to = map_frame (copy, jump.to);
+    jump.executed = part_of_mean (merge, jump.executed);
+    jump.taken = part_of_mean (merge, jump.taken);
+    iso_vector_push (&to->jumps, jump);
+  }
+}
+
+static void
+copy_counter (Copy *copy, const IsoCounter *from)
+{
+  IsoCounter to = { from->pid, iso_merge_string (copy->merge, from->name) };
+
+  for (gsize i = first_kept (copy, &from->time); i < from->time.len; i++) {
+    iso_vector_push (&to.time, from->time.data[i]);
+    iso_vector_push (&to.value, from->value.data[i]);
+  }
+  iso_vector_push (&copy->target->counters, to);
+}
+
+static void
+copy_what_has_no_cost (Copy *copy)
+{
+  const IsoProfile *source = copy->source;
+
+  for (gsize i = 0; i < source->links.len; i++) {
+    IsoLink link = source->links.data[i];
+
+    if (map_span (copy, &link.from) && map_span (copy, &link.to))
+      iso_vector_push (&copy->target->links, link);
+  }
+  for (gsize i = 0; i < source->marks.len; i++) {
+    IsoMark mark = source->marks.data[i];
+
+    if (mark.time < copy->merge->from || is_left_out (copy, mark.thread))
+      continue;
+    mark.thread = iso_merge_thread (copy->merge, mark.thread);
+    mark.name = iso_merge_string (copy->merge, mark.name);
+    mark.arguments = iso_merge_string (copy->merge, mark.arguments);
+    iso_vector_push (&copy->target->marks, mark);
+  }
+  for (gsize i = 0; i < source->counters.len; i++)
+    copy_counter (copy, &source->counters.data[i]);
+}
+
+void
+iso_merge_evidence (IsoMerge *merge)
+{
+  const IsoProfile *source = merge->source;
+  g_autofree IsoFrameId *frames = g_new0 (IsoFrameId, source->frames.len);
+  g_autofree IsoStackId *stacks = g_new0 (IsoStackId, source->stacks.parent.len);
+  g_autofree guint32 *lanes = g_new0 (guint32, source->lanes.len);
+  Copy copy = { merge, source, merge->builder->profile, frames, stacks, lanes };
+
+  for (IsoThreadId thread = 0; thread < source->threads.len; thread++)
+    iso_merge_thread (merge, thread);
+  for (gsize i = 0; i < source->tracks.len; i++)
+    copy_track (&copy, source->tracks.data[i]);
+  for (gsize i = 0; i < source->lanes.len; i++)
+    lanes[i] = copy_lane (&copy, source->lanes.data[i]);
+  for (gsize i = 0; i < source->arc_sets.len; i++)
+    copy_arc_set (&copy, source->arc_sets.data[i]);
+  if (!merge->costs_only)
+    copy_what_has_no_cost (&copy);
+  iso_vector_free (&copy.unmapped);
+}

@@ -1,0 +1,169 @@
+#include "model/merge.h"
+
+IsoMerge *
+iso_merge_new (IsoBuilder *builder, const IsoProfile *source)
+{
+  IsoMerge *merge = g_new0 (IsoMerge, 1);
+
+  merge->builder = builder;
+  merge->source = source;
+  merge->modules = g_new0 (IsoModuleId, source->modules.len);
+  merge->files = g_new0 (IsoFileId, source->files.len);
+  merge->functions = g_new0 (IsoFunctionId, source->functions.len);
+  merge->threads = g_new (IsoThreadId, source->threads.len);
+  merge->metrics = g_new0 (IsoMetricId, source->metrics.len);
+  for (IsoThreadId thread = 0; thread < source->threads.len; thread++)
+    merge->threads[thread] = ISO_THREAD_UNDECIDED;
+  return merge;
+}
+
+void
+iso_merge_free (IsoMerge *merge)
+{
+  g_free (merge->modules);
+  g_free (merge->files);
+  g_free (merge->functions);
+  g_free (merge->threads);
+  g_free (merge->metrics);
+  g_free (merge);
+}
+
+IsoStringId
+iso_merge_string (const IsoMerge *merge, IsoStringId string)
+{
+  return string != 0
+             ? iso_builder_text (merge->builder, merge->source->strings.strings.data[string])
+             : 0;
+}
+
+IsoModuleId
+iso_merge_module (IsoMerge *merge, IsoModuleId module)
+{
+  if (module == 0 || merge->modules[module] != 0)
+    return merge->modules[module];
+
+  const IsoModule *from = &merge->source->modules.data[module];
+  IsoModuleId id = iso_builder_module (merge->builder, iso_merge_string (merge, from->path),
+                                       iso_merge_string (merge, from->build_id), from->kind);
+  IsoModule *to = &merge->builder->profile->modules.data[id];
+
+  if (id != 0 && to->binary == 0 && to->modified == 0) {
+    to->binary = iso_merge_string (merge, from->binary);
+    to->modified = from->modified;
+  }
+  return merge->modules[module] = id;
+}
+
+IsoFileId
+iso_merge_file (IsoMerge *merge, IsoFileId file)
+{
+  if (file == 0 || merge->files[file] != 0)
+    return merge->files[file];
+
+  IsoProfile *profile = merge->builder->profile;
+  const IsoFile *from = &merge->source->files.data[file];
+  IsoStringId path = iso_merge_string (merge, from->path);
+  gsize n_known = profile->files.len;
+  IsoFileId id = n_known;
+
+  if (merge->own_files || from->earlier)
+    iso_vector_push (&profile->files, (IsoFile){ path });
+  else
+    id = iso_builder_file (merge->builder, path);
+  if (id == n_known) {
+    IsoFile *to = &profile->files.data[id];
+
+    to->md5 = iso_merge_string (merge, from->md5);
+    to->text = from->text != NULL ? g_bytes_ref (from->text) : NULL;
+    to->earlier = from->earlier;
+  }
+  return merge->files[file] = id;
+}
+
+IsoFunctionId
+iso_merge_function (IsoMerge *merge, IsoFunctionId function)
+{
+  if (function == 0 || merge->functions[function] != 0)
+    return merge->functions[function];
+
+  const IsoFunction *from = &merge->source->functions.data[function];
+  IsoStringId name = iso_merge_string (merge, from->name);
+  IsoModuleId module = iso_merge_module (merge, from->module);
+  IsoFunctionId id =
+      iso_builder_function (merge->builder, name, module, iso_merge_file (merge, from->file));
+  IsoFunction *to = &merge->builder->profile->functions.data[id];
+
+  if (to->line == 0)
+    to->line = from->line;
+  return merge->functions[function] = id;
+}
+
+IsoThreadId
+iso_merge_thread (IsoMerge *merge, IsoThreadId thread)
+{
+  if (merge->threads[thread] != ISO_THREAD_UNDECIDED)
+    return merge->threads[thread];
+
+  IsoThread copy = merge->source->threads.data[thread];
+
+  copy.run += merge->run;
+  copy.name = iso_merge_string (merge, copy.name);
+  copy.process_name = iso_merge_string (merge, copy.process_name);
+  return merge->threads[thread] = iso_builder_thread (merge->builder, copy);
+}
+
+void
+iso_merge_append_metrics (IsoMerge *merge)
+{
+  IsoProfile *profile = merge->builder->profile;
+  IsoMetricId first = profile->metrics.len;
+
+  for (IsoMetricId id = 0; id < merge->source->metrics.len; id++) {
+    const IsoMetric *from = &merge->source->metrics.data[id];
+    IsoMetric copy = {
+      .name = iso_merge_string (merge, from->name),
+      .description = iso_merge_string (merge, from->description),
+      .unit = from->unit,
+      .evidence = from->evidence,
+      .flags = from->flags,
+      .divisor = from->divisor,
+      .baseline = from->baseline != ISO_NO_METRIC ? first + from->baseline : ISO_NO_METRIC,
+    };
+
+    for (gsize i = 0; i < from->terms.len; i++)
+      iso_vector_push (&copy.terms, (IsoTerm){ first + from->terms.data[i].metric,
+                                               from->terms.data[i].coefficient });
+    iso_vector_push (&profile->metrics, copy);
+    merge->metrics[id] = first + id;
+  }
+}
+
+void
+iso_merge_description (const IsoMerge *merge)
+{
+  const IsoProfile *source = merge->source;
+  IsoProfile *profile = merge->builder->profile;
+
+  profile->format = iso_merge_string (merge, source->format);
+  profile->path = iso_merge_string (merge, source->path);
+  profile->command = iso_merge_string (merge, source->command);
+  profile->recorded_at = source->recorded_at;
+  for (gsize i = 0; i < source->facts.len; i++)
+    iso_builder_add_fact (merge->builder, iso_profile_string (source, source->facts.data[i].label),
+                          iso_profile_string (source, source->facts.data[i].value));
+}
+
+void
+iso_merge_problems (const IsoMerge *merge, const char *origin)
+{
+  const IsoProfile *source = merge->source;
+
+  for (gsize i = 0; i < source->problems.len; i++) {
+    const IsoProblem *problem = &source->problems.data[i];
+
+    iso_builder_add_problem (merge->builder, problem->share,
+                             iso_profile_string (source, problem->cure), "%s%s%s",
+                             origin != NULL ? origin : "", origin != NULL ? ": " : "",
+                             iso_profile_string (source, problem->message));
+  }
+}

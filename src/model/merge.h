@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/builder.h"
+
+#define ISO_THREAD_UNDECIDED G_MAXUINT32
+#define ISO_THREAD_LEFT_OUT (G_MAXUINT32 - 1)
+
+/* The copying of a finished profile into a builder that may hold others.
+ *
+ * Each map gives the builder's id for a row of the source. The caller decides the metrics and
+ * whatever else it cares about. The other rows are found by what identifies them when evidence
+ * first refers to them, so what no evidence needs is left behind. */
+typedef struct {
+  IsoBuilder *builder;
+  const IsoProfile *source;
+
+  IsoModuleId *modules; /* 0 while undecided, as in the next two */
+  IsoFileId *files;
+  IsoFunctionId *functions;
+  IsoThreadId *threads;
+  IsoMetricId *metrics;
+
+  guint32 metrics_per_run; /* the evidence of run r goes to metrics[m] + r * metrics_per_run */
+  guint32 run;             /* added to that of each undecided thread */
+  guint32 n_runs;          /* if above 1, arcs give only this run's part of the mean call count */
+  IsoTime from;            /* what ends earlier is left out */
+  bool own_files;          /* no file is taken for one that the builder has */
+  bool no_addresses;       /* they are those of another build */
+  bool costs_only;         /* no marks, counters, links, jumps or lanes that stay out of totals */
+} IsoMerge;
+
+IsoMerge *iso_merge_new (IsoBuilder *builder, const IsoProfile *source);
+void iso_merge_free (IsoMerge *merge);
+
+/* These give the builder's id, deciding it if need be. */
+IsoStringId iso_merge_string (const IsoMerge *merge, IsoStringId string);
+IsoModuleId iso_merge_module (IsoMerge *merge, IsoModuleId module);
+IsoFileId iso_merge_file (IsoMerge *merge, IsoFileId file);
+IsoFunctionId iso_merge_function (IsoMerge *merge, IsoFunctionId function);
+IsoThreadId iso_merge_thread (IsoMerge *merge, IsoThreadId thread);
+
+/* Appends a copy of each of the source's metrics, in order, and maps them to the copies. */
+void iso_merge_append_metrics (IsoMerge *merge);
+
+/* Copies what the source says about itself: its format, path, command, date and facts. */
+void iso_merge_description (const IsoMerge *merge);
+
+/* Copies the problems, each after `origin` if that isn't NULL. */
+void iso_merge_problems (const IsoMerge *merge, const char *origin);
+
+void iso_merge_evidence (IsoMerge *merge);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoMerge, iso_merge_free)

@@ -1,0 +1,132 @@
+#include "model/runs.h"
+
+#include "model/merge.h"
+
+#include <glib/gi18n.h>
+
+/* The builder's metric for the same event, which the first part that has it describes. */
+static IsoMetricId
+map_metric (const IsoMerge *merge, IsoMetricId id)
+{
+  const IsoMetric *from = &merge->source->metrics.data[id];
+  IsoProfile *profile = merge->builder->profile;
+  IsoStringId name = iso_merge_string (merge, from->name);
+
+  for (IsoMetricId known = 0; known < profile->metrics.len; known++) {
+    if (profile->metrics.data[known].name == name)
+      return known;
+  }
+
+  IsoMetricId added = iso_builder_metric (merge->builder, name, from->unit, from->evidence);
+  IsoMetric *to = &profile->metrics.data[added];
+
+  to->description = iso_merge_string (merge, from->description);
+  to->flags = from->flags;
+  to->divisor = from->divisor * merge->n_runs;
+  to->terms.len = 0;
+  return added;
+}
+
+static void
+map_metrics (IsoMerge *merge)
+{
+  const IsoProfile *source = merge->source;
+
+  for (IsoMetricId id = 0; id < source->metrics.len; id++)
+    merge->metrics[id] = map_metric (merge, id);
+  for (IsoMetricId id = 0; id < source->metrics.len; id++) {
+    const IsoMetric *from = &source->metrics.data[id];
+    IsoMetric *to = &merge->builder->profile->metrics.data[merge->metrics[id]];
+
+    if (to->terms.len > 0)
+      continue;
+    for (gsize i = 0; i < from->terms.len; i++)
+      iso_vector_push (&to->terms, (IsoTerm){ merge->metrics[from->terms.data[i].metric],
+                                              from->terms.data[i].coefficient });
+  }
+}
+
+/* Every run has much the same problems, with other figures. The worst case of each stays. */
+static void
+add_problems (const IsoMerge *merge)
+{
+  IsoProfile *profile = merge->builder->profile;
+  gsize n_earlier = profile->problems.len, n_kept = n_earlier;
+
+  iso_merge_problems (merge, NULL);
+  for (gsize i = n_earlier; i < profile->problems.len; i++) {
+    IsoProblem problem = profile->problems.data[i];
+    IsoProblem *same = profile->problems.data, *end = same + n_earlier;
+
+    while (same < end && same->message != problem.message &&
+           (problem.cure == 0 || same->cure != problem.cure))
+      same++;
+    if (same == end)
+      profile->problems.data[n_kept++] = problem;
+    else if (problem.share > same->share)
+      *same = problem;
+  }
+  profile->problems.len = n_kept;
+}
+
+void
+iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_parts)
+{
+  guint32 n_runs = parts[n_parts - 1].run + 1;
+
+  for (gsize i = 0; i < n_parts; i++) {
+    const IsoProfile *source = parts[i].profile;
+    g_autoptr (IsoMerge) merge = iso_merge_new (builder, source);
+
+    merge->run = parts[i].run;
+    merge->n_runs = n_runs;
+    if (parts[i].last > 0)
+      merge->from = MAX (0, source->duration - parts[i].last);
+    for (IsoThreadId thread = 0; parts[i].pid != 0 && thread < source->threads.len; thread++) {
+      if (source->threads.data[thread].pid != parts[i].pid)
+        merge->threads[thread] = ISO_THREAD_LEFT_OUT;
+    }
+    map_metrics (merge);
+    if (i == 0) {
+      iso_merge_description (merge);
+      builder->profile->default_metric = merge->metrics[source->default_metric];
+    }
+    add_problems (merge);
+    iso_merge_evidence (merge);
+  }
+  if (n_runs > 1) {
+    g_autofree char *runs =
+        g_strdup_printf (_ ("%u; costs are means per run, samples and spans are of all"), n_runs);
+
+    iso_builder_add_fact (builder, N_ ("Runs"), runs);
+  }
+}
+
+static void
+note_run (const IsoProfile *profile, const IsoMetric *metric, IsoMetricId recorded,
+          IsoThreadId thread, guint32 *last)
+{
+  if (profile->threads.data[thread].run > *last && iso_metric_coefficient (metric, recorded) != 0)
+    *last = profile->threads.data[thread].run;
+}
+
+guint32
+iso_metric_count_runs (const IsoProfile *profile, IsoMetricId id)
+{
+  const IsoMetric *metric = &profile->metrics.data[id];
+  guint32 last = 0;
+
+  for (gsize i = 0; i < profile->tracks.len; i++)
+    note_run (profile, metric, profile->tracks.data[i]->metric, profile->tracks.data[i]->thread,
+              &last);
+  for (gsize i = 0; i < profile->lanes.len; i++)
+    note_run (profile, metric, profile->lanes.data[i]->metric, profile->lanes.data[i]->thread,
+              &last);
+  for (gsize i = 0; i < profile->arc_sets.len; i++) {
+    const IsoArcSet *set = profile->arc_sets.data[i];
+
+    for (gsize column = 0; column < set->metrics.len; column++)
+      note_run (profile, metric, set->metrics.data[column], set->thread, &last);
+  }
+  return MIN (last, ISO_MAX_RUNS - 1) + 1;
+}

@@ -1,0 +1,108 @@
+#include "query/combination.h"
+
+#include "query/join.h"
+#include "query/names.h"
+
+#include <glib/gi18n.h>
+
+static void
+add_metrics (IsoJoin *join)
+{
+  IsoProfile *profile = join->builder->profile;
+  IsoMetricId first = profile->metrics.len;
+
+  iso_merge_append_metrics (join->other);
+  for (IsoMetricId id = first; id < profile->metrics.len; id++) {
+    const char *recorded = iso_metric_name (profile, id);
+
+    for (guint n = 2; iso_profile_find_metric (profile, iso_metric_name (profile, id)) < id; n++) {
+      g_autofree char *name = g_strdup_printf ("%s (%u)", recorded, n);
+
+      profile->metrics.data[id].name = iso_builder_string (join->builder, name);
+    }
+  }
+}
+
+static bool
+known_to_differ (const IsoJoin *join, IsoStringId of_base, IsoStringId of_other)
+{
+  return of_base != 0 && of_other != 0 &&
+         !g_str_equal (iso_profile_string (join->base->source, of_base),
+                       iso_profile_string (join->other->source, of_other));
+}
+
+static bool
+built_after (const IsoModule *module, const IsoProfile *profile)
+{
+  return profile->recorded_at != 0 && module->modified > profile->recorded_at;
+}
+
+/* The path of a module that the two recordings didn't run the same build of, or NULL. */
+static const char *
+find_rebuilt (const IsoJoin *join)
+{
+  const IsoProfile *base = join->base->source, *added = join->other->source;
+
+  for (IsoModuleId id = 1; id < added->modules.len; id++) {
+    IsoModuleId partner = join->matching->other.module_partner[id];
+    const IsoModule *a = &base->modules.data[partner], *b = &added->modules.data[id];
+    bool by_id = a->build_id != 0 && b->build_id != 0;
+
+    if (partner != 0 && (by_id ? known_to_differ (join, a->build_id, b->build_id)
+                               : built_after (a, added) || built_after (b, base)))
+      return iso_module_path (base, partner);
+  }
+  return NULL;
+}
+
+static bool
+texts_differ (const IsoJoin *join, const IsoFile *a, const IsoFile *b)
+{
+  return a->text != NULL && b->text != NULL ? !g_bytes_equal (a->text, b->text)
+                                            : known_to_differ (join, a->md5, b->md5);
+}
+
+/* The two share a file's lines unless its text is known to differ. */
+static void
+join_files (IsoJoin *join)
+{
+  const IsoProfile *base = join->base->source, *added = join->other->source;
+
+  for (IsoFileId id = 1; id < added->files.len; id++) {
+    IsoFileId partner = join->matching->other.file_partner[id];
+    const IsoFile *file = &added->files.data[id];
+
+    if (partner == 0)
+      continue;
+
+    IsoFile *shared = &join->builder->profile->files.data[join->other->files[id]];
+
+    if (texts_differ (join, &base->files.data[partner], file))
+      join->other->files[id] = 0;
+    else if (shared->text == NULL && file->text != NULL)
+      shared->text = g_bytes_ref (file->text);
+  }
+}
+
+IsoProfile *
+iso_profile_combine (const IsoProfile *base, const IsoProfile *added, GError **error)
+{
+  g_auto (IsoJoin) join = iso_join_begin (base, added, ISO_MATCH_TOOLS);
+  const char *path = iso_profile_string (added, added->path);
+  const char *rebuilt = find_rebuilt (&join);
+
+  add_metrics (&join);
+  join_files (&join);
+  join.other->no_addresses = rebuilt != NULL;
+
+  /* With the earlier date, an edit between the two recordings is noticed. */
+  if (added->recorded_at != 0 && added->recorded_at < base->recorded_at)
+    join.builder->profile->recorded_at = added->recorded_at;
+  iso_merge_evidence (join.other);
+  iso_merge_problems (join.other, *path != '\0' ? iso_path_last_part (path) : NULL);
+  if (rebuilt != NULL)
+    iso_builder_add_problem (join.builder, -1, _ ("compare them, or record both from one build"),
+                             _ ("the combined recordings are of different builds of %s"), rebuilt);
+  iso_builder_add_fact (join.builder, N_ ("Combined with"), path);
+  return iso_builder_finish (join.builder, error);
+}

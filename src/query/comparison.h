@@ -1,0 +1,14 @@
+#pragma once
+
+#include "query/source/finder.h"
+
+/* The newer profile, with the older as the `baseline` of every metric that they have in common.
+ *
+ * Matched functions share an id. The older's source files have rows of their own, and its addresses
+ * are dropped. Its evidence lies on the newer's threads of the same name, under hidden metrics: one
+ * set for each of its runs, so a baseline's terms are the metric's own, once for each run in order.
+ *
+ * It reads those of the older's sources that are still as they were, for which `sources` may be
+ * NULL. It fails if the two have no metric in common. */
+IsoProfile *iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
+                                 const IsoSourceOptions *sources, GError **error);
