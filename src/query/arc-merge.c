@@ -139,6 +139,17 @@ find_interiors (Merge *merge)
 }
 
 static void
+add_arc (Merge *merge, IsoFrameId site, Exit call)
+{
+  bool folded = (merge->removals[call.callee] & ISO_REMOVE_RECURSION) &&
+                merge->analysis->profile->frames.data[site].function == call.callee;
+
+  if (!folded && (call.cost != 0 || call.calls != 0))
+    iso_vector_push (&merge->analysis->arc_costs.arcs,
+                     (IsoArcRow){ { site, call.callee, call.calls }, call.cost });
+}
+
+static void
 rewrite_arc (Merge *merge, IsoArcRow row)
 {
   const IsoProfile *profile = merge->analysis->profile;
@@ -148,9 +159,7 @@ rewrite_arc (Merge *merge, IsoArcRow row)
       scale_exit ((Exit){ row.arc.callee, row.cost, row.arc.calls }, merge->staying[caller]);
 
   if (!iso_removals_absorb (merge->removals, profile, caller, call.callee)) {
-    if (merge->staying[caller] > 0)
-      iso_vector_push (&costs->arcs,
-                       (IsoArcRow){ { row.arc.site, call.callee, call.calls }, call.cost });
+    add_arc (merge, row.arc.site, call);
     return;
   }
   if (call.callee == caller || call.cost == 0)
@@ -164,9 +173,7 @@ rewrite_arc (Merge *merge, IsoArcRow row)
 
     exit.cost = MIN (exit.cost, MAX (call.cost, 0));
     call.cost -= exit.cost;
-    if (exit.cost != 0 || exit.calls != 0)
-      iso_vector_push (&costs->arcs,
-                       (IsoArcRow){ { row.arc.site, exit.callee, exit.calls }, exit.cost });
+    add_arc (merge, row.arc.site, exit);
   }
   if (call.cost != 0)
     iso_vector_push (&costs->self, (IsoSelfRow){ row.arc.site, call.cost });

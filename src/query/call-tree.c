@@ -12,14 +12,19 @@ merge_by_function (IsoCallTree *tree, const IsoProfile *profile, const guint8 *r
   for (IsoStackId stack = 1; stack < profile->stacks.parent.len; stack++) {
     const IsoFrame *frame = iso_stack_frame (profile, stack);
     IsoFunctionId function = frame->function;
-    guint32 path = tree->node_of_stack[profile->stacks.parent.data[stack]];
-    bool hidden_inline = frame->inlined && (removals[function] & ISO_REMOVE_INLINED);
+    IsoStackId parent = profile->stacks.parent.data[stack];
+    guint32 path = tree->node_of_stack[parent];
+    bool removed = removals[function] != 0 &&
+                   ((frame->inlined && (removals[function] & ISO_REMOVE_INLINED)) ||
+                    iso_removals_absorb (removals, profile,
+                                         iso_stack_frame (profile, parent)->function, function));
+    bool folded =
+        (removals[function] & ISO_REMOVE_RECURSION) && paths->frame.data[path] == function;
 
-    if (!hidden_inline &&
-        !iso_removals_absorb (removals, profile, paths->frame.data[path], function))
+    if (!removed && !folded)
       path = iso_stack_table_intern (paths, path, function);
     tree->node_of_stack[stack] = path;
-    tree->stack_shown[stack] = !hidden_inline && paths->frame.data[path] == function;
+    tree->stack_shown[stack] = !removed;
   }
 }
 

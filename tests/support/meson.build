@@ -1,6 +1,7 @@
 support_sources = files(
   'profiles.c',
   'programs.c',
+  'random-profiles.c',
 )
 
 support_includes = include_directories('..')

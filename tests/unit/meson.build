@@ -1,5 +1,6 @@
 unit_tests = [
   'layers',
+  'query-properties',
 ]
 
 foreach name : unit_tests
