@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 
 GBytes *
 iso_child_run (const char *const *argv, GBytes *input, GCancellable *cancellable, GError **error)
@@ -15,6 +16,9 @@ iso_child_run (const char *const *argv, GBytes *input, GCancellable *cancellable
 
   if (child == NULL)
     return NULL;
+
+  /* A child that dies before it has read its input must not take us with it. */
+  signal (SIGPIPE, SIG_IGN);
   if (!g_subprocess_communicate (child, input, cancellable, &output, &complaint, error)) {
     g_subprocess_force_exit (child);
     g_prefix_error (error, "%s: ", argv[0]);

@@ -1,4 +1,5 @@
 cli_tests = [
+  'report',
 ]
 
 foreach name : cli_tests

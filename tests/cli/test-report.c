@@ -5,9 +5,10 @@ static const char stacks[] = "main;ns::f(int);leaf 30\n"
                              "main;g;leaf 50\n";
 
 /* Thread 1 runs "a" from 0 to 100 µs with "b" from 10 to 40; thread 2 runs "b" from 50 to 60. */
-static const char trace[] = "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"a\",\"ts\":0,\"dur\":100},"
-                            "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"b\",\"ts\":10,\"dur\":30},"
-                            "{\"ph\":\"X\",\"pid\":1,\"tid\":2,\"name\":\"b\",\"ts\":50,\"dur\":10}]";
+static const char trace[] =
+    "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"a\",\"ts\":0,\"dur\":100},"
+    "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"b\",\"ts\":10,\"dur\":30},"
+    "{\"ph\":\"X\",\"pid\":1,\"tid\":2,\"name\":\"b\",\"ts\":50,\"dur\":10}]";
 
 /* Checks the value at a JSON pointer, as JSON text. */
 static void
@@ -44,12 +45,13 @@ test_text_is_for_people (void)
 {
   g_autofree char *report = output_of (CLI, "report", "stacks", "--limit", "2");
 
-  g_assert_cmpstr (report, ==, "samples: 100\n"
-                               "\n"
-                               "Self         Total         Function\n"
-                               "  80  80.0%     80  80.0%  leaf\n"
-                               "  20  20.0%     20  20.0%  ns::f(long)\n"
-                               "3 more rows; --limit 0 lists all.\n");
+  g_assert_cmpstr (report, ==,
+                   "samples: 100\n"
+                   "\n"
+                   "Self         Total         Function\n"
+                   "  80  80.0%     80  80.0%  leaf\n"
+                   "  20  20.0%     20  20.0%  ns::f(long)\n"
+                   "3 more rows; --limit 0 lists all.\n");
 }
 
 static void
@@ -155,6 +157,7 @@ main (int argc, char **argv)
   g_test_add_func ("/report/time-and-thread-select-spans", test_time_and_thread_select_spans);
   g_test_add_func ("/report/names-stay-text", test_names_stay_text);
   g_test_add_func ("/report/standard-input-is-a-file", test_standard_input_is_a_file);
-  g_test_add_func ("/report/exit-status-tells-input-from-usage", test_exit_status_tells_input_from_usage);
+  g_test_add_func ("/report/exit-status-tells-input-from-usage",
+                   test_exit_status_tells_input_from_usage);
   return g_test_run ();
 }

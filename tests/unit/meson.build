@@ -1,5 +1,9 @@
 unit_tests = [
+  'base',
   'layers',
+  'model',
+  'names',
+  'query',
   'query-properties',
 ]
 

@@ -13,7 +13,8 @@ static void
 test_id_map_agrees_with_a_hash_table (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  g_autoptr (GHashTable) reference = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GHashTable) reference =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_auto (IsoIdMap) map = { 0 };
 
   for (guint32 id = 1; id < 20000; id++) {
@@ -155,7 +156,8 @@ test_child_that_dies_gives_an_error (void)
   g_autoptr (GError) killed = NULL;
   g_autoptr (GError) missing = NULL;
 
-  g_assert_null (iso_child_run ((const char *[]){ "sh", "-c", "kill -9 $$", NULL }, input, NULL, &killed));
+  g_assert_null (
+      iso_child_run ((const char *[]){ "sh", "-c", "kill -9 $$", NULL }, input, NULL, &killed));
   g_assert_true (g_str_has_prefix (killed->message, "sh"));
   g_assert_null (iso_child_run ((const char *[]){ "no-such-program", NULL }, NULL, NULL, &missing));
   g_assert_error (missing, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT);
@@ -169,10 +171,12 @@ main (int argc, char **argv)
   g_test_add_func ("/base/id-map-agrees-with-a-hash-table", test_id_map_agrees_with_a_hash_table);
   g_test_add_func ("/base/strings-are-interned-as-utf8", test_strings_are_interned_as_utf8);
   g_test_add_func ("/base/numbers-stop-at-64-bits", test_numbers_stop_at_64_bits);
-  g_test_add_func ("/base/lines-ignore-how-the-file-was-saved", test_lines_ignore_how_the_file_was_saved);
+  g_test_add_func ("/base/lines-ignore-how-the-file-was-saved",
+                   test_lines_ignore_how_the_file_was_saved);
   g_test_add_func ("/base/endless-line-is-refused", test_endless_line_is_refused);
   g_test_add_func ("/base/file-that-shrinks-ends-early", test_file_that_shrinks_ends_early);
-  g_test_add_func ("/base/fifo-from-a-profile-blocks-nothing", test_fifo_from_a_profile_blocks_nothing);
+  g_test_add_func ("/base/fifo-from-a-profile-blocks-nothing",
+                   test_fifo_from_a_profile_blocks_nothing);
   g_test_add_func ("/base/parallel-gives-the-first-failure", test_parallel_gives_the_first_failure);
   g_test_add_func ("/base/child-that-dies-gives-an-error", test_child_that_dies_gives_an_error);
   return g_test_run ();

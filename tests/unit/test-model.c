@@ -12,7 +12,8 @@ builder_with_metric (IsoEvidence evidence)
 {
   IsoBuilder *builder = iso_builder_new ();
 
-  iso_builder_metric (builder, iso_builder_string (builder, "time"), ISO_UNIT_NANOSECONDS, evidence);
+  iso_builder_metric (builder, iso_builder_string (builder, "time"), ISO_UNIT_NANOSECONDS,
+                      evidence);
   iso_builder_only_thread (builder);
   return builder;
 }
@@ -71,7 +72,8 @@ test_waits_are_clipped_to_the_range (void)
   iso_track_add_timed (iso_builder_track (builder, 0, 0), 20, 0, 10);
 
   g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
-  g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, &(IsoSelection){ .from = 7, .to = 24 }, NULL);
+  g_autoptr (IsoAnalysis) analysis =
+      iso_analysis_new (profile, &(IsoSelection){ .from = 7, .to = 24 }, NULL);
 
   g_assert_cmpint (profile->duration, ==, 30);
   g_assert_cmpint (analysis->overall.total, ==, 3 + 4);
@@ -83,7 +85,8 @@ test_usual_metrics_are_built_in (void)
   g_autoptr (IsoProfile) profile = profile_from_text (cachegrind);
   g_autoptr (IsoAnalysis) cycles = analyse (profile, "CEst");
 
-  g_assert_cmpint (figures_of (cycles, "f").self, ==, 1000 + 10 * (1 + 20 + 30) + 100 * (1 + 2 + 3));
+  g_assert_cmpint (figures_of (cycles, "f").self, ==,
+                   1000 + 10 * (1 + 20 + 30) + 100 * (1 + 2 + 3));
   g_assert_cmpint (cycles->metric->total, ==, 2110 + 540);
   g_assert_cmpuint (iso_profile_find_metric (profile, "Bm"), ==, ISO_NO_METRIC);
 }
@@ -92,7 +95,8 @@ static void
 test_formula_outlives_its_profile (void)
 {
   IsoProfile *profile = profile_from_text (cachegrind);
-  g_autoptr (IsoProfile) derived = iso_profile_derive (profile, "Mine", "2*Ir - 3 L1m + I1mr", NULL);
+  g_autoptr (IsoProfile) derived =
+      iso_profile_derive (profile, "Mine", "2*Ir - 3 L1m + I1mr", NULL);
 
   iso_profile_unref (profile);
 
@@ -104,7 +108,9 @@ test_formula_outlives_its_profile (void)
 static void
 test_bad_formulas_are_refused (void)
 {
-  static const char *const formulas[] = { "", "Ir +", "Ir Dr", "Irr", "Ir / L1m", "9223372036854775807 Ir", "5" };
+  static const char *const formulas[] = { "",    "Ir +",     "Ir Dr",
+                                          "Irr", "Ir / L1m", "9223372036854775807 Ir",
+                                          "5" };
   g_autoptr (IsoProfile) profile = profile_from_text (cachegrind);
 
   for (gsize i = 0; i < G_N_ELEMENTS (formulas); i++) {
@@ -134,9 +140,12 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/model/samples-are-sorted-and-start-at-zero", test_samples_are_sorted_and_start_at_zero);
-  g_test_add_func ("/model/sums-that-would-overflow-are-refused", test_sums_that_would_overflow_are_refused);
-  g_test_add_func ("/model/spans-that-do-not-nest-are-refused", test_spans_that_do_not_nest_are_refused);
+  g_test_add_func ("/model/samples-are-sorted-and-start-at-zero",
+                   test_samples_are_sorted_and_start_at_zero);
+  g_test_add_func ("/model/sums-that-would-overflow-are-refused",
+                   test_sums_that_would_overflow_are_refused);
+  g_test_add_func ("/model/spans-that-do-not-nest-are-refused",
+                   test_spans_that_do_not_nest_are_refused);
   g_test_add_func ("/model/waits-are-clipped-to-the-range", test_waits_are_clipped_to_the_range);
   g_test_add_func ("/model/usual-metrics-are-built-in", test_usual_metrics_are_built_in);
   g_test_add_func ("/model/formula-outlives-its-profile", test_formula_outlives_its_profile);

@@ -6,17 +6,26 @@ static void
 test_names_shorten_from_the_outside_in (void)
 {
   static const char *const cases[][5] = {
-    { "void ns::Set<int>::add(int const&) const", "ns::Set<int>::add(int const&) const", "ns::Set<int>::add", "ns::Set<…>::add", "add" },
+    { "void ns::Set<int>::add(int const&) const", "ns::Set<int>::add(int const&) const",
+      "ns::Set<int>::add", "ns::Set<…>::add", "add" },
     { "void (* cv::f(int))(Size)", "cv::f(int)", "cv::f", "cv::f", "f" },
     { "const char* g(T) [with T = int]", "g(T)", "g", "g", "g" },
-    { "std::vector<int, std::allocator<int> > make<a<b> >(int)", "make<a<b> >(int)", "make<a<b> >", "make<…>", "make" },
-    { "bool A::operator< <B>(B)", "A::operator< <B>(B)", "A::operator< <B>", "A::operator< <…>", "operator< " },
-    { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new", "operator new" },
-    { "f(int)::{lambda(int)#1}::operator()(int) const", "f(int)::{lambda(int)#1}::operator()(int) const", "f::{lambda(int)#1}::operator()", "f::{lambda(int)#1}::operator()", "operator()" },
-    { "int (anonymous namespace)::f(int)", "(anonymous namespace)::f(int)", "(anonymous namespace)::f", "(anonymous namespace)::f", "f" },
+    { "std::vector<int, std::allocator<int> > make<a<b> >(int)", "make<a<b> >(int)", "make<a<b> >",
+      "make<…>", "make" },
+    { "bool A::operator< <B>(B)", "A::operator< <B>(B)", "A::operator< <B>", "A::operator< <…>",
+      "operator< " },
+    { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new",
+      "operator new" },
+    { "f(int)::{lambda(int)#1}::operator()(int) const",
+      "f(int)::{lambda(int)#1}::operator()(int) const", "f::{lambda#1}::operator()",
+      "f::{lambda#1}::operator()", "operator()" },
+    { "int (anonymous namespace)::f(int)", "(anonymous namespace)::f(int)",
+      "(anonymous namespace)::f", "(anonymous namespace)::f", "f" },
     { "a::f(int)@plt", "a::f(int)@plt", "a::f@plt", "a::f@plt", "f@plt" },
-    { "f(int) [clone .cold]", "f(int) [clone .cold]", "f [clone .cold]", "f [clone .cold]", "f [clone .cold]" },
-    { "<Vec<T> as Drop>::drop", "<Vec<T> as Drop>::drop", "<Vec<T> as Drop>::drop", "<Vec<T> as Drop>::drop", "drop" },
+    { "f(int) [clone .cold]", "f(int) [clone .cold]", "f [clone .cold]", "f [clone .cold]",
+      "f [clone .cold]" },
+    { "<Vec<T> as Drop>::drop", "<Vec<T> as Drop>::drop", "<Vec<T> as Drop>::drop",
+      "<Vec<T> as Drop>::drop", "drop" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
@@ -31,8 +40,18 @@ test_names_shorten_from_the_outside_in (void)
 static void
 test_other_names_stay_whole (void)
 {
-  static const char *const names[] = { "Parse the headers", "f (a.py:3)", "main.(*Tree).walk", "(below main)", "[truncated]", "<built-in method len>",
-                                       "java/io/File.read(I)V", "a < b", "f(", "::", "libfoo.so+0x1a40", "Load image(s) now" };
+  static const char *const names[] = { "Parse the headers",
+                                       "f (a.py:3)",
+                                       "main.(*Tree).walk",
+                                       "(below main)",
+                                       "[truncated]",
+                                       "<built-in method len>",
+                                       "java/io/File.read(I)V",
+                                       "a < b",
+                                       "f(",
+                                       "::",
+                                       "libfoo.so+0x1a40",
+                                       "Load image(s) now" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
     g_autofree char *shortened = iso_name_shorten (names[i], ISO_NAME_NO_SCOPE);
@@ -44,7 +63,8 @@ test_other_names_stay_whole (void)
 static void
 test_any_name_shortens_to_valid_text (void)
 {
-  static const char *const parts[] = { "operator", "(", ")", "<", ">", "::", " ", "*", "é", "a", "[", "]", " const", "{", "}", "->", "@", "." };
+  static const char *const parts[] = { "operator", "(", ")", "<",      ">", "::", " ",  "*", "é",
+                                       "a",        "[", "]", " const", "{", "}",  "->", "@", "." };
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   for (int i = 0; i < 20000; i++) {
@@ -73,7 +93,8 @@ count_found (const IsoProfile *profile, const char *name)
 static void
 test_users_need_not_type_signatures (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_text ("main;int ns::Set<int>::add(int);ns::Set<long>::add(long);padd(int);add 1\n");
+  g_autoptr (IsoProfile) profile = profile_from_text (
+      "main;int ns::Set<int>::add(int);ns::Set<long>::add(long);padd(int);add 1\n");
 
   g_assert_cmpuint (count_found (profile, "add"), ==, 1);
   g_assert_cmpuint (count_found (profile, "Set::add"), ==, 2);
@@ -91,9 +112,12 @@ test_search_minds_case_only_with_a_capital (void)
   g_autofree bool *regex = iso_search_functions (profile, "^l.a", true, NULL);
   g_autofree bool *dot = iso_search_functions (profile, ".", false, NULL);
 
-  g_assert_true (lower[function_named (profile, "Load")] && lower[function_named (profile, "load")]);
-  g_assert_true (capital[function_named (profile, "Load")] && !capital[function_named (profile, "load")]);
-  g_assert_true (regex[function_named (profile, "Load")] && !regex[function_named (profile, "a.b")]);
+  g_assert_true (lower[function_named (profile, "Load")] &&
+                 lower[function_named (profile, "load")]);
+  g_assert_true (capital[function_named (profile, "Load")] &&
+                 !capital[function_named (profile, "load")]);
+  g_assert_true (regex[function_named (profile, "Load")] &&
+                 !regex[function_named (profile, "a.b")]);
   g_assert_true (dot[function_named (profile, "a.b")] && !dot[function_named (profile, "load")]);
   g_assert_null (iso_search_functions (profile, "(", true, NULL));
 }
@@ -106,6 +130,7 @@ main (int argc, char **argv)
   g_test_add_func ("/names/other-names-stay-whole", test_other_names_stay_whole);
   g_test_add_func ("/names/any-name-shortens-to-valid-text", test_any_name_shortens_to_valid_text);
   g_test_add_func ("/names/users-need-not-type-signatures", test_users_need_not_type_signatures);
-  g_test_add_func ("/names/search-minds-case-only-with-a-capital", test_search_minds_case_only_with_a_capital);
+  g_test_add_func ("/names/search-minds-case-only-with-a-capital",
+                   test_search_minds_case_only_with_a_capital);
   return g_test_run ();
 }

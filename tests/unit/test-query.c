@@ -11,20 +11,23 @@ static const char cycle[] = "events: Ir\n"
                             "fn=B\n0 80\ncfn=A\ncalls=1 0\n0 10\n";
 
 /* a and b each spend time in sort, which calls back into compare. */
-static const char callback[] = "events: Ir\n"
-                               "ob=/home/me/program\nfl=main.c\n"
-                               "fn=a\n1 5\ncob=/usr/lib/libc.so.6\ncfl=sort.c\ncfn=sort\ncalls=1 0\n2 75\n"
-                               "fn=b\ncob=/usr/lib/libc.so.6\ncfl=sort.c\ncfn=sort\ncalls=1 0\n3 25\n"
-                               "fn=compare\n4 40\n"
-                               "ob=/usr/lib/libc.so.6\nfl=sort.c\n"
-                               "fn=sort\n1 60\ncob=/home/me/program\ncfl=main.c\ncfn=compare\ncalls=8 0\n2 40\n";
+static const char callback[] =
+    "events: Ir\n"
+    "ob=/home/me/program\nfl=main.c\n"
+    "fn=a\n1 5\ncob=/usr/lib/libc.so.6\ncfl=sort.c\ncfn=sort\ncalls=1 0\n2 75\n"
+    "fn=b\ncob=/usr/lib/libc.so.6\ncfl=sort.c\ncfn=sort\ncalls=1 0\n3 25\n"
+    "fn=compare\n4 40\n"
+    "ob=/usr/lib/libc.so.6\nfl=sort.c\n"
+    "fn=sort\n1 60\ncob=/home/me/program\ncfl=main.c\ncfn=compare\ncalls=8 0\n2 40\n";
 
 static IsoAnalysis *
 analyse_with (const IsoProfile *profile, IsoTransformKind kind, const char *function)
 {
   g_autoptr (IsoSelection) selection = iso_selection_new (profile);
 
-  iso_selection_set_transform (selection, (IsoTransform){ kind, function != NULL ? function_named (profile, function) : 0 }, true);
+  iso_selection_set_transform (
+      selection, (IsoTransform){ kind, function != NULL ? function_named (profile, function) : 0 },
+      true);
   return iso_analysis_new (profile, selection, NULL);
 }
 
@@ -101,7 +104,8 @@ test_users_correct_what_is_theirs (void)
 {
   g_autoptr (IsoProfile) profile = profile_from_text (callback);
   g_autoptr (IsoOwnership) guessed = iso_ownership_new (profile, NULL);
-  g_autoptr (IsoOwnership) corrected = iso_ownership_new (profile, (const char *[]){ "+/usr/lib", "-/home", "+/home/m", NULL });
+  g_autoptr (IsoOwnership) corrected =
+      iso_ownership_new (profile, (const char *[]){ "+/usr/lib", "-/home", "+/home/m", NULL });
   IsoFunctionId own = function_named (profile, "a"), library = function_named (profile, "sort");
 
   g_assert_true (guessed->own_function[own] && !guessed->own_function[library]);
@@ -119,36 +123,44 @@ test_deep_stacks_need_no_deep_recursion (void)
 
   g_autoptr (IsoProfile) profile = profile_from_text (text->str);
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoPathTree) callers = iso_path_tree_new (analysis, ISO_TO_CALLERS, function_named (profile, "even"));
+  g_autoptr (IsoPathTree) callers =
+      iso_path_tree_new (analysis, ISO_TO_CALLERS, function_named (profile, "even"));
   IsoPathId from_odd = iso_path_tree_child (callers, 0, function_named (profile, "odd"));
 
   g_assert_cmpint (figures_of (analysis, "even").total, ==, 7);
   g_assert_cmpint (callers->paths.data[from_odd].figures.total, ==, 7);
 }
 
-/* Thread 0 runs "loop" from 0 to 100 and "body" for 10 and 20 inside it; thread 1 runs "body" for 90
- * and 4 on its behalf. */
+/* Thread 0 runs "loop" from 0 to 100 and "body" for 10 and 20 inside it; thread 1 runs "body" for
+ * 90 and 4 on its behalf. */
 static IsoProfile *
 parallel_loop (void)
 {
   g_autoptr (IsoBuilder) builder = iso_builder_new ();
-  IsoMetricId metric = iso_builder_metric (builder, iso_builder_string (builder, "time"), ISO_UNIT_NANOSECONDS, ISO_EVIDENCE_SPANS);
-  IsoLane *main_lane = iso_builder_add_lane (builder, iso_builder_thread (builder, (IsoThread){ 1, 1 }), metric, 0);
-  IsoLane *worker = iso_builder_add_lane (builder, iso_builder_thread (builder, (IsoThread){ 1, 2 }), metric, 0);
+  IsoMetricId metric = iso_builder_metric (builder, iso_builder_string (builder, "time"),
+                                           ISO_UNIT_NANOSECONDS, ISO_EVIDENCE_SPANS);
+  IsoLane *main_lane =
+      iso_builder_add_lane (builder, iso_builder_thread (builder, (IsoThread){ 1, 1 }), metric, 0);
+  IsoLane *worker =
+      iso_builder_add_lane (builder, iso_builder_thread (builder, (IsoThread){ 1, 2 }), metric, 0);
   IsoStackId stacks[3] = { 0 };
 
   for (int i = 1; i <= 2; i++) {
-    IsoFunctionId function = iso_builder_function (builder, iso_builder_string (builder, i == 1 ? "loop" : "body"), 0, 0);
+    IsoFunctionId function = iso_builder_function (
+        builder, iso_builder_string (builder, i == 1 ? "loop" : "body"), 0, 0);
 
-    stacks[i] = iso_builder_stack (builder, stacks[i - 1], iso_builder_frame (builder, (IsoFrame){ .function = function }));
+    stacks[i] = iso_builder_stack (builder, stacks[i - 1],
+                                   iso_builder_frame (builder, (IsoFrame){ .function = function }));
   }
-  iso_vector_push (&builder->profile->details, (IsoSpanDetail){ .skipped = 3, .offloaded[ISO_OFFLOAD_IPP] = 6 });
+  iso_vector_push (&builder->profile->details,
+                   (IsoSpanDetail){ .skipped = 3, .offloaded[ISO_OFFLOAD_IPP] = 6 });
   iso_lane_add (main_lane, 0, 0, 100, stacks[1], 0);
   iso_lane_add (main_lane, 1, 0, 10, stacks[2], 1);
   iso_lane_add (main_lane, 1, 10, 30, stacks[2], 1);
   for (guint32 i = 0; i < 2; i++) {
     iso_lane_add (worker, 0, i == 0 ? 5 : 95, i == 0 ? 95 : 99, stacks[2], 0);
-    iso_vector_push (&builder->profile->links, (IsoLink){ { 0, 0, 0 }, { 1, 0, i }, ISO_LINK_STARTS });
+    iso_vector_push (&builder->profile->links,
+                     (IsoLink){ { 0, 0, 0 }, { 1, 0, i }, ISO_LINK_STARTS });
   }
   return iso_builder_finish (builder, NULL);
 }
@@ -197,8 +209,9 @@ test_spread_of_a_parallel_loop (void)
 static void
 test_instructions_per_cycle (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_text ("events: cycles:u branch-instructions instructions:u\n"
-                                                      "fn=f\n1 40 7 100\nfn=g\n1 60 1 20\n");
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("events: cycles:u branch-instructions instructions:u\n"
+                         "fn=f\n1 40 7 100\nfn=g\n1 60 1 20\n");
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (IsoMetricTable) table = iso_metric_table_new (analysis, function_named (profile, "f"));
 
@@ -213,12 +226,15 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/query/recursion-counts-once", test_recursion_counts_once);
   g_test_add_func ("/query/cycle-members-get-bounds", test_cycle_members_get_bounds);
-  g_test_add_func ("/query/recursive-cost-gets-a-box-of-its-own", test_recursive_cost_gets_a_box_of_its_own);
+  g_test_add_func ("/query/recursive-cost-gets-a-box-of-its-own",
+                   test_recursive_cost_gets_a_box_of_its_own);
   g_test_add_func ("/query/library-time-goes-to-the-caller", test_library_time_goes_to_the_caller);
   g_test_add_func ("/query/filtered-arcs-are-shared-out", test_filtered_arcs_are_shared_out);
   g_test_add_func ("/query/users-correct-what-is-theirs", test_users_correct_what_is_theirs);
-  g_test_add_func ("/query/deep-stacks-need-no-deep-recursion", test_deep_stacks_need_no_deep_recursion);
-  g_test_add_func ("/query/other-threads-take-nothing-from-self", test_other_threads_take_nothing_from_self);
+  g_test_add_func ("/query/deep-stacks-need-no-deep-recursion",
+                   test_deep_stacks_need_no_deep_recursion);
+  g_test_add_func ("/query/other-threads-take-nothing-from-self",
+                   test_other_threads_take_nothing_from_self);
   g_test_add_func ("/query/region-statistics", test_region_statistics);
   g_test_add_func ("/query/spread-of-a-parallel-loop", test_spread_of_a_parallel_loop);
   g_test_add_func ("/query/instructions-per-cycle", test_instructions_per_cycle);
