@@ -1,5 +1,7 @@
 #pragma once
 
+/* Fits GTK to the display: one that is forwarded by ssh or served by Xpra, or has no GPU. */
+
 /* Called at the top of main, before any thread or GTK. */
 void iso_remote_prepare (void);
 
