@@ -7,12 +7,14 @@
 #include "cli/progress.h"
 #include "import/load-entries.h"
 #include "model/derive.h"
+#include "query/combination.h"
 #include "query/selection-options.h"
 
 #include <glib/gi18n.h>
 
 struct IsoInput {
   GStrv files;
+  GStrv added;
   GStrv formulas;
   IsoLoadOptions *load;
   IsoSelectionOptions selection;
@@ -28,6 +30,8 @@ iso_input_parse (int argc, char **argv, const GOptionEntry *entries, guint n_fil
   g_autofree GOptionEntry *loading =
       iso_load_options_entries (input->load = g_new0 (IsoLoadOptions, 1));
   const GOptionEntry shared[] = {
+    { "add", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->added,
+      N_ ("Add the metrics of another recording of the program"), N_ ("FILE") },
     { "derive", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->formulas,
       N_ ("Add a metric, such as “Misses=D1mr + 10 DLmr”"), N_ ("NAME=FORMULA") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->files, NULL, NULL },
@@ -52,6 +56,7 @@ void
 iso_input_free (IsoInput *input)
 {
   g_strfreev (input->files);
+  g_strfreev (input->added);
   g_strfreev (input->formulas);
   iso_load_options_free (input->load);
   iso_selection_options_clear (&input->selection);
@@ -74,9 +79,16 @@ static IsoProfile *
 load (const IsoInput *input, const char *path, GError **error)
 {
   IsoJob job = { 0 };
-  G_GNUC_UNUSED g_autoptr (IsoProgress) progress = iso_progress_start (&job);
+  IsoProgress *progress = iso_progress_start (&job);
+  IsoProfile *profile = iso_load (path, input->load, &job, error);
 
-  return iso_load (path, input->load, &job, error);
+  g_clear_pointer (&progress, iso_progress_stop);
+  for (gsize i = 0; profile != NULL && i < profile->problems.len; i++) {
+    g_autofree char *sentence = iso_problem_sentence (profile, &profile->problems.data[i]);
+
+    iso_output_say ("%s: %s", g_str_equal (path, "-") ? _ ("standard input") : path, sentence);
+  }
+  return profile;
 }
 
 static IsoProfile *
@@ -91,15 +103,18 @@ derive (const IsoProfile *profile, const char *definition, GError **error)
 }
 
 IsoProfile *
-iso_input_load (const IsoInput *input, guint file, GError **error)
+iso_input_load_with_columns (const IsoInput *input, guint file, IsoIds *columns, GError **error)
 {
-  const char *path = input->files[file];
-  IsoProfile *profile = load (input, path, error);
+  IsoProfile *profile = load (input, input->files[file], error);
 
-  for (gsize i = 0; profile != NULL && i < profile->problems.len; i++) {
-    g_autofree char *sentence = iso_problem_sentence (profile, &profile->problems.data[i]);
+  for (GStrv path = input->added; profile != NULL && path != NULL && *path != NULL; path++) {
+    g_autoptr (IsoProfile) base = profile;
+    g_autoptr (IsoProfile) added = load (input, *path, error);
 
-    iso_output_say ("%s: %s", g_str_equal (path, "-") ? _ ("standard input") : path, sentence);
+    if (added == NULL)
+      return NULL;
+    iso_vector_push (columns, base->metrics.len + added->default_metric);
+    profile = iso_profile_combine (base, added, error);
   }
   for (GStrv formula = input->formulas; profile != NULL && formula != NULL && *formula != NULL;
        formula++) {
@@ -108,6 +123,14 @@ iso_input_load (const IsoInput *input, guint file, GError **error)
     profile = derive (before, *formula, error);
   }
   return profile;
+}
+
+IsoProfile *
+iso_input_load (const IsoInput *input, guint file, GError **error)
+{
+  g_auto (IsoIds) columns = { 0 };
+
+  return iso_input_load_with_columns (input, file, &columns, error);
 }
 
 IsoSelection *

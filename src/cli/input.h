@@ -16,6 +16,10 @@ void iso_input_free (IsoInput *input);
 /* Loads one of the files, with progress on a terminal, and prints its warnings. */
 IsoProfile *iso_input_load (const IsoInput *input, guint file, GError **error);
 
+/* The same, and appends the default metric of each recording that --add brought in. */
+IsoProfile *iso_input_load_with_columns (const IsoInput *input, guint file, IsoIds *columns,
+                                         GError **error);
+
 /* A file as it was typed. */
 const char *iso_input_path (const IsoInput *input, guint file);
 const IsoLoadOptions *iso_input_load_options (const IsoInput *input);

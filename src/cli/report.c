@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "export/report.h"
 #include "query/search.h"
+#include "query/selection-options.h"
 
 #include <glib/gi18n.h>
 
@@ -21,6 +22,7 @@ typedef struct {
   char *regex;
   char *callers;
   char *callees;
+  GStrv columns;
   int limit;
 } Options;
 
@@ -35,6 +37,7 @@ clear_options (Options *options)
   g_free (options->regex);
   g_free (options->callers);
   g_free (options->callees);
+  g_strfreev (options->columns);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
@@ -59,6 +62,8 @@ parse (int argc, char **argv, Options *options, GError **error)
       N_ ("List and total the functions whose names hold this"), N_ ("TEXT") },
     { "regex", 0, 0, G_OPTION_ARG_STRING, &options->regex,
       N_ ("The same with a regular expression"), N_ ("PATTERN") },
+    { "column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->columns,
+      N_ ("Give each function’s cost in this metric too"), N_ ("NAME") },
     { "percent", 0, 0, G_OPTION_ARG_STRING, &options->percent, N_ ("What shares are of"),
       "selection|whole" },
     G_OPTION_ENTRY_NULL,
@@ -117,6 +122,17 @@ find_subject (const IsoAnalysis *analysis, const char *name, IsoFunctionId *subj
   return found.len > 0 || iso_fail (error, ISO_ERROR_USAGE, _ ("no function is called “%s”"), name);
 }
 
+static bool
+find_columns (const IsoProfile *profile, GStrv names, IsoIds *columns, GError **error)
+{
+  for (; names != NULL && *names != NULL; names++) {
+    iso_vector_push (columns, 0);
+    if (!iso_choose_metric (*names, profile, &iso_vector_last (columns), error))
+      return false;
+  }
+  return true;
+}
+
 static IsoListing *
 list (const IsoAnalysis *analysis, const Options *options, IsoListingRequest request,
       GError **error)
@@ -154,9 +170,14 @@ iso_command_report (int argc, char **argv, GError **error)
   if (input == NULL || !choose (&options, &format, &request, &of_whole, error))
     return ISO_EXIT_USAGE;
 
-  g_autoptr (IsoProfile) profile = iso_input_load (input, 0, error);
-  g_autoptr (IsoSelection) selection =
-      profile != NULL ? iso_input_select (input, profile, error) : NULL;
+  g_auto (IsoIds) columns = { 0 };
+  g_autoptr (IsoProfile) profile = iso_input_load_with_columns (input, 0, &columns, error);
+
+  if (profile == NULL || !find_columns (profile, options.columns, &columns, error))
+    return ISO_EXIT_FAILED;
+  request.columns = columns;
+
+  g_autoptr (IsoSelection) selection = iso_input_select (input, profile, error);
   g_autoptr (IsoAnalysis) analysis =
       selection != NULL ? iso_analysis_new (profile, selection, NULL) : NULL;
   g_autoptr (IsoListing) listing =

@@ -51,6 +51,21 @@ set_region (json_object *object, const IsoRegionStats *region)
     iso_json_set (object, members[i].key, iso_json_count (members[i].value));
 }
 
+static void
+set_column (json_object *object, const IsoAnalysis *column, IsoFunctionId function)
+{
+  g_autoptr (json_object) figures = json_object_new_object ();
+  struct json_object_iter member;
+
+  set_figures (figures, column->metric, &column->functions[function]);
+  json_object_object_foreachC (figures, member) {
+    g_autofree char *key = g_strconcat (
+        iso_metric_name (column->profile, column->selection->metric), ".", member.key, NULL);
+
+    json_object_object_add (object, key, json_object_get (member.val));
+  }
+}
+
 static json_object *
 row_object (const IsoListing *listing, const IsoListingRow *row)
 {
@@ -64,6 +79,8 @@ row_object (const IsoListing *listing, const IsoListingRow *row)
   iso_json_set (object, "file", iso_json_text (iso_file_path (analysis->profile, function->file)));
   set_figures (object, analysis->metric, &row->figures);
   iso_json_set (object, "estimated", json_object_new_boolean (row->estimated));
+  for (gsize i = 0; i < listing->columns.len; i++)
+    set_column (object, listing->columns.data[i], row->function);
   if (listing->regions != NULL) {
     static const IsoRegionStats none;
 
@@ -199,7 +216,7 @@ append_csv_row (GString *out, const IsoListing *listing, const IsoListingRow *ro
   struct json_object_iter member;
 
   json_object_object_foreachC (object, member)
-      iso_vector_push (&cells, heading ? member.key : json_object_get_string (member.val));
+    iso_vector_push (&cells, heading ? member.key : json_object_get_string (member.val));
   iso_csv_append_row (out, cells.data, cells.len);
 }
 

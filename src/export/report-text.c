@@ -119,6 +119,13 @@ add_cells (IsoTextTable *table, const char *const *cells)
 
 #define ADD_CELLS(table, ...) add_cells (table, (const char *const[]){ __VA_ARGS__, NULL })
 
+static bool
+adds_calls (const Columns *columns, const IsoAnalysis *other)
+{
+  return other->metric->evidence != columns->analysis->metric->evidence &&
+         iso_analysis_blank_figures (other).calls != ISO_UNKNOWN;
+}
+
 static void
 add_headings (IsoTextTable *table, const Columns *columns)
 {
@@ -139,6 +146,15 @@ add_headings (IsoTextTable *table, const Columns *columns)
   for (int i = 0; i < ISO_N_OFFLOADS; i++) {
     if (columns->has_offload[i])
       ADD_CELLS (table, offloads[i]);
+  }
+  for (gsize i = 0; i < columns->listing->columns.len; i++) {
+    const IsoAnalysis *other = columns->listing->columns.data[i];
+
+    iso_text_table_add (table, _ ("Total %s"),
+                        iso_metric_name (other->profile, other->selection->metric));
+    ADD_CELLS (table, "");
+    if (adds_calls (columns, other))
+      ADD_CELLS (table, _ ("Calls"));
   }
   iso_text_table_end_figures (table);
   ADD_CELLS (table, _ (subjects[kind]));
@@ -186,6 +202,15 @@ add_row (IsoTextTable *table, const Columns *columns, const IsoListingRow *row)
       if (columns->has_offload[i])
         ADD_CELLS (table, iso_format_share (iso_share (region->offloaded[i], region->sum)).text);
     }
+  }
+  for (gsize i = 0; i < columns->listing->columns.len; i++) {
+    const IsoAnalysis *other = columns->listing->columns.data[i];
+    const IsoFigures *figures = &other->functions[row->function];
+
+    add_cost (table, &(Columns){ .analysis = other, .whole = other->overall.total }, figures->total,
+              figures->total_max, other->estimated);
+    if (adds_calls (columns, other))
+      ADD_CELLS (table, iso_format_count (figures->calls).text);
   }
   ADD_CELLS (table, title,
              iso_path_last_part (

@@ -45,9 +45,8 @@ typedef struct {
   GBytes *text;    /* that text, where the profile carries it */
 
   /* A comparison has each file twice, because the text may have changed in between. */
-  bool earlier;       /* it is the baseline's */
-  IsoFileId twin;     /* the same file in the other run; 0 if that has none */
-  gint64 recorded_at; /* if not 0, holds for this file instead of the profile's */
+  bool earlier;   /* it is the baseline's */
+  IsoFileId twin; /* the same file in the other run; 0 if that has none */
 } IsoFile;
 
 /* Identified by name, module and file. */
@@ -95,6 +94,10 @@ typedef struct {
   gint64 divisor; /* cost / divisor is in the unit: 1000 keeps three decimals, N averages N runs */
   IsoMetricId
       baseline; /* the same metric, with the same divisor, before a change; or ISO_NO_METRIC */
+
+  /* How long two fixed loops took on the machine around the recording; 0 if they weren't run. */
+  IsoTime arithmetic_pace;
+  IsoTime memory_pace;
 
   /* The metric is this sum. A recorded one has one term, itself; a derived one has no evidence of
    * its own. */

@@ -1,5 +1,6 @@
 #include "query/analysis.h"
 
+#include "model/runs.h"
 #include "query/arc-analysis.h"
 #include "query/call-graph.h"
 #include "query/weigh.h"
@@ -69,6 +70,10 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
     }
   }
   analysis->overall.calls = ISO_UNKNOWN;
+  analysis->n_runs = iso_metric_count_runs (profile, selection->metric);
+  for (IsoFunctionId id = 1; analysis->n_runs > 1 && id < profile->functions.len; id++)
+    analysis->functions[id].calls =
+        iso_analysis_mean_calls (analysis, analysis->functions[id].calls);
 }
 
 static IsoAnalysis *

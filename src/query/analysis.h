@@ -43,6 +43,7 @@ struct IsoAnalysis {
   IsoCallTree *tree;
   IsoNodeCost *nodes;
   bool *stack_kept; /* by the filters; NULL if there are none */
+  guint32 n_runs;   /* that the spans come from */
 
   /* For arcs; empty and NULL otherwise. */
   IsoArcCosts arc_costs;
@@ -69,6 +70,13 @@ iso_analysis_selects_lane (const IsoAnalysis *analysis, const IsoLane *lane)
 {
   return iso_metric_coefficient (analysis->metric, lane->metric) != 0 &&
          iso_selection_shows_thread (analysis->selection, lane->thread);
+}
+
+/* Like a cost, a number of calls is a mean over the runs. */
+static inline gint64
+iso_analysis_mean_calls (const IsoAnalysis *analysis, gint64 n_spans)
+{
+  return n_spans > 0 ? MAX (1, (n_spans + analysis->n_runs / 2) / analysis->n_runs) : n_spans;
 }
 
 /* No cost, and ISO_UNKNOWN for what the metric's evidence doesn't hold. */

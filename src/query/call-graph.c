@@ -113,6 +113,8 @@ iso_call_graph_new (const IsoAnalysis *analysis)
       }
     }
   }
+  for (gsize i = 0; i < gathered.edges.len; i++)
+    gathered.edges.data[i].calls = iso_analysis_mean_calls (analysis, gathered.edges.data[i].calls);
   return finish (&gathered, analysis->profile->functions.len);
 }
 

@@ -23,12 +23,30 @@ add_row (IsoListing *listing, guint32 key, IsoFunctionId function, IsoFigures fi
 }
 
 static void
+add_columns (IsoListing *listing, const IsoIds *metrics)
+{
+  const IsoAnalysis *analysis = listing->analysis;
+  IsoSelection selection = *analysis->selection;
+
+  for (gsize i = 0; i < metrics->len; i++) {
+    selection.metric = metrics->data[i];
+    if (selection.metric != analysis->selection->metric)
+      iso_vector_push (&listing->columns,
+                       iso_analysis_new (analysis->profile, &selection, analysis));
+  }
+}
+
+static void
 add_functions (IsoListing *listing, const bool *matches)
 {
   const IsoAnalysis *analysis = listing->analysis;
 
   for (IsoFunctionId id = 1; id < analysis->profile->functions.len; id++) {
-    if (iso_figures_present (&analysis->functions[id]) && (matches == NULL || matches[id]))
+    bool present = iso_figures_present (&analysis->functions[id]);
+
+    for (gsize i = 0; i < listing->columns.len; i++)
+      present |= iso_figures_present (&listing->columns.data[i]->functions[id]);
+    if (present && (matches == NULL || matches[id]))
       add_row (listing, id, id, analysis->functions[id], false);
   }
   listing->searched = matches != NULL;
@@ -60,6 +78,7 @@ add_paths (IsoListing *listing)
     IsoFigures figures = iso_analysis_blank_figures (analysis);
 
     iso_figures_add_node (&figures, &analysis->nodes[id], true);
+    figures.calls = iso_analysis_mean_calls (analysis, figures.calls);
     if (iso_figures_present (&figures))
       add_row (listing, id, analysis->tree->function[id], figures, false);
   }
@@ -129,6 +148,8 @@ iso_listing_new (const IsoAnalysis *analysis, IsoListingRequest request)
 
   *listing = (IsoListing){ iso_analysis_ref (analysis), kind, request.subject };
   if (kind == ISO_LIST_FUNCTIONS)
+    add_columns (listing, &request.columns);
+  if (kind == ISO_LIST_FUNCTIONS)
     add_functions (listing, request.matches);
   else if (kind == ISO_LIST_PATHS)
     add_paths (listing);
@@ -160,6 +181,9 @@ void
 iso_listing_free (IsoListing *listing)
 {
   iso_analysis_unref (listing->analysis);
+  for (gsize i = 0; i < listing->columns.len; i++)
+    iso_analysis_unref (listing->columns.data[i]);
+  iso_vector_free (&listing->columns);
   iso_vector_free (&listing->rows);
   iso_vector_free (&listing->spreads);
   iso_arena_clear (&listing->names);

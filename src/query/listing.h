@@ -21,6 +21,7 @@ typedef struct {
   gsize limit;           /* 0 for none */
   IsoFunctionId subject; /* of callers and callees */
   const bool *matches;   /* the functions to list; NULL for all */
+  IsoIds columns;        /* other metrics to give for each function */
 } IsoListingRequest;
 
 typedef struct {
@@ -38,6 +39,8 @@ typedef struct {
   IsoFunctionId subject;
   ISO_VECTOR (IsoListingRow) rows;
   gsize n_left_out; /* by the limit */
+
+  ISO_VECTOR (IsoAnalysis *) columns;
 
   bool searched;
   IsoFigures matched; /* all matches together */

@@ -96,6 +96,7 @@ measure (const IsoWalk *walk, IsoStep *step)
                                  ? cursor.next != 0
                                  : node.samples != node.self_samples || node.total != node.self;
   }
+  figures.calls = iso_analysis_mean_calls (analysis, figures.calls);
   step->path.figures = figures;
 }
 

@@ -81,13 +81,13 @@ find_without_modifiers (const IsoProfile *profile, const char *name)
   return found;
 }
 
-static bool
-select_metric (const char *name, const IsoProfile *profile, IsoSelection *selection, GError **error)
+bool
+iso_choose_metric (const char *name, const IsoProfile *profile, IsoMetricId *metric, GError **error)
 {
   if (name == NULL)
     return true;
-  if ((selection->metric = iso_profile_find_metric (profile, name)) != ISO_NO_METRIC ||
-      (selection->metric = find_without_modifiers (profile, name)) != ISO_NO_METRIC)
+  if ((*metric = iso_profile_find_metric (profile, name)) != ISO_NO_METRIC ||
+      (*metric = find_without_modifiers (profile, name)) != ISO_NO_METRIC)
     return true;
 
   g_autoptr (GString) names = g_string_new (NULL);
@@ -259,7 +259,7 @@ iso_selection_options_apply (const IsoSelectionOptions *options, const IsoProfil
   g_autoptr (IsoSelection) selection = iso_selection_new (profile);
   g_autoptr (GStrvBuilder) corrections = g_strv_builder_new ();
 
-  if (!select_metric (options->metric, profile, selection, error) ||
+  if (!iso_choose_metric (options->metric, profile, &selection->metric, error) ||
       !select_time (options->time, profile, selection, error) ||
       !select_threads (options, profile, selection, error))
     return NULL;

@@ -23,3 +23,7 @@ void iso_selection_options_clear (IsoSelectionOptions *options);
 /* Fails with ISO_ERROR_USAGE where an option names what the profile doesn't have. */
 IsoSelection *iso_selection_options_apply (const IsoSelectionOptions *options,
                                            const IsoProfile *profile, GError **error);
+
+/* The metric that a user means by `name`. Leaves `metric` alone for NULL. */
+bool iso_choose_metric (const char *name, const IsoProfile *profile, IsoMetricId *metric,
+                        GError **error);
