@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/arena.h"
+#include "base/vector.h"
+
+#include <gio/gio.h>
+
+typedef enum { ISO_SYNTAX_ATT, ISO_SYNTAX_INTEL } IsoSyntax;
+
+typedef struct {
+  guint64 address;
+  const char *text; /* valid UTF-8 on one line, less the target's name */
+
+  /* Where a direct jump or call leads, and objdump's name for that; NULL for anything else. */
+  guint64 target;
+  const char *target_name;
+} IsoMachineInstruction;
+
+typedef struct {
+  ISO_VECTOR (IsoMachineInstruction) instructions; /* ascending */
+  IsoArena arena;
+} IsoMachineCode;
+
+/* Disassembles [start, end) of the regular file at an absolute path, with the objdump for its
+ * `machine`, an ELF EM_ value. `syntax` matters only for x86. */
+IsoMachineCode *iso_objdump (const char *path, guint machine, guint64 start, guint64 end,
+                             IsoSyntax syntax, GCancellable *cancellable, GError **error);
+
+/* The instructions in objdump's output. */
+IsoMachineCode *iso_machine_code_parse (GBytes *output);
+
+void iso_machine_code_free (IsoMachineCode *code);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoMachineCode, iso_machine_code_free)

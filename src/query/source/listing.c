@@ -1,0 +1,148 @@
+#include "query/source/listing.h"
+
+#include "query/source/alignment.h"
+
+static IsoRow
+row_of_line (const IsoLine *line)
+{
+  return (IsoRow){ .line = line->number, .place = line->place, .neighbour = line->neighbour };
+}
+
+/* Cost with no line comes first, and cost past the end of the text last. */
+static IsoRows
+list_rows (const IsoSheet *sheet, const IsoSourceText *source)
+{
+  const IsoLine *lines = sheet->lines.data;
+  IsoRows rows = { 0 };
+  gsize next = 0;
+
+  if (sheet->lines.len > 0 && lines[0].number == 0)
+    iso_vector_push (&rows, row_of_line (&lines[next++]));
+  for (guint32 number = 1; number <= source->lines.len; number++) {
+    bool has_cost = next < sheet->lines.len && lines[next].number == number;
+    IsoRow row = has_cost ? row_of_line (&lines[next++]) : (IsoRow){ .line = number };
+
+    row.text = iso_source_text_line (source, number);
+    iso_vector_push (&rows, row);
+  }
+  for (; next < sheet->lines.len; next++) {
+    if (!lines[next].neighbour)
+      iso_vector_push (&rows, row_of_line (&lines[next]));
+  }
+  return rows;
+}
+
+static IsoRow
+as_before (const IsoRow *row)
+{
+  return (IsoRow){ .text = row->text,
+                   .line_before = row->line,
+                   .before = row->place,
+                   .side = ISO_ROW_BEFORE,
+                   .neighbour = row->neighbour };
+}
+
+static IsoRow
+as_after (IsoRow row)
+{
+  row.side = ISO_ROW_AFTER;
+  return row;
+}
+
+/* A line that is the function's in one run shows no neighbour's cost from the other. */
+static IsoRow
+as_both (const IsoRow *before, IsoRow row)
+{
+  bool own = iso_row_has_cost (before) || iso_row_has_cost (&row);
+
+  row.line_before = before->line;
+  row.before = own && before->neighbour ? NULL : before->place;
+  row.place = own && row.neighbour ? NULL : row.place;
+  row.neighbour = !own && (row.place != NULL || row.before != NULL);
+  return row;
+}
+
+static guint32
+match_of (const IsoIds *matches, const IsoRow *row)
+{
+  return row->text != NULL ? matches->data[row->line - 1] : 0;
+}
+
+/* Where a stretch was rewritten, its old lines stand above its new ones. */
+static void
+interleave (IsoListing *listing, const IsoRows *before, const IsoRows *after)
+{
+  g_auto (IsoIds) matches = iso_align_lines (listing->earlier, listing->source);
+  gsize old = 0;
+
+  for (gsize next = 0; next < after->len || old < before->len;) {
+    gsize kept = next;
+
+    while (kept < after->len && match_of (&matches, &after->data[kept]) == 0)
+      kept++;
+
+    bool found = kept < after->len;
+
+    while (old < before->len &&
+           (!found || before->data[old].line < match_of (&matches, &after->data[kept])))
+      iso_vector_push (&listing->rows, as_before (&before->data[old++]));
+    while (next < kept)
+      iso_vector_push (&listing->rows, as_after (after->data[next++]));
+    if (found)
+      iso_vector_push (&listing->rows, as_both (&before->data[old++], after->data[next++]));
+  }
+}
+
+static void
+list_both (IsoListing *listing, const IsoSheet *sheet)
+{
+  IsoRows before = { 0 };
+  IsoRows after = { 0 };
+
+  if (listing->earlier != NULL)
+    before = list_rows (sheet->before, listing->earlier);
+  if (listing->source != NULL)
+    after = list_rows (sheet, listing->source);
+
+  listing->aligned = listing->earlier != NULL && listing->earlier->found == ISO_FOUND_SAME &&
+                     listing->source != NULL && listing->source->found == ISO_FOUND_SAME;
+  if (listing->aligned) {
+    interleave (listing, &before, &after);
+  } else {
+    for (gsize i = 0; i < after.len; i++)
+      iso_vector_push (&listing->rows, as_after (after.data[i]));
+    for (gsize i = 0; i < before.len; i++)
+      iso_vector_push (&listing->rows, as_before (&before.data[i]));
+  }
+  iso_vector_free (&before);
+  iso_vector_free (&after);
+}
+
+IsoListing *
+iso_listing_new (const IsoAnnotation *annotation, const IsoSheet *sheet, IsoSourceFinder *finder,
+                 GCancellable *cancellable)
+{
+  IsoListing *listing = g_new0 (IsoListing, 1);
+  IsoFunctionId function = annotation->function;
+
+  listing->file = sheet->file;
+  if (!sheet->gone)
+    listing->source = iso_source_finder_find (finder, function, sheet->file, cancellable);
+  if (sheet->before != NULL)
+    listing->earlier = iso_source_finder_find_here (finder, function, sheet->before->file);
+
+  if (annotation->baseline != NULL)
+    list_both (listing, sheet);
+  else
+    listing->rows = list_rows (sheet, listing->source);
+  return listing;
+}
+
+void
+iso_listing_free (IsoListing *listing)
+{
+  g_clear_pointer (&listing->source, iso_source_text_unref);
+  g_clear_pointer (&listing->earlier, iso_source_text_unref);
+  iso_vector_free (&listing->rows);
+  g_free (listing);
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "query/source/annotation.h"
+#include "query/source/finder.h"
+#include "query/source/row.h"
+
+/* A sheet with its text: a row for each line of the file or, where the recorded text isn't at hand,
+ * for each line that has cost.
+ *
+ * With a baseline, the two texts are aligned if both are known. Otherwise the rows of one follow
+ * those of the other, since no line of one is known to be a line of the other. */
+typedef struct {
+  IsoFileId file;
+  IsoSourceText *source;  /* NULL if only the baseline has the file */
+  IsoSourceText *earlier; /* the baseline's; NULL if that lacks the file */
+  bool aligned;
+  IsoRows rows;
+} IsoListing;
+
+/* Borrows the sheet, which is one of the annotation's. Reads files, and may block. */
+IsoListing *iso_listing_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
+                             IsoSourceFinder *finder, GCancellable *cancellable);
+void iso_listing_free (IsoListing *listing);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoListing, iso_listing_free)

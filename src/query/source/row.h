@@ -1,0 +1,37 @@
+#pragma once
+
+#include "query/source/places.h"
+
+/* Which run's text a row belongs to. Without a baseline, all rows are ISO_ROW_BOTH. */
+typedef enum { ISO_ROW_BOTH, ISO_ROW_AFTER, ISO_ROW_BEFORE } IsoRowSide;
+
+/* A line of source or an instruction, as it is shown. It borrows all that it points to. */
+typedef struct {
+  const char *text; /* NULL if it isn't known */
+  guint64 address;  /* of an instruction */
+  guint32 line;     /* of a line, or the one that an instruction came from; 0 if unknown */
+  guint32 line_before;
+  const IsoPlace *place; /* NULL where nothing is spent */
+  const IsoPlace *before;
+  IsoRowSide side;
+  bool neighbour; /* it is another function's */
+} IsoRow;
+
+typedef ISO_VECTOR (IsoRow) IsoRows;
+
+/* What rows are ranked by: the function's own weight there, in either run. */
+static inline IsoCost
+iso_row_weight (const IsoRow *row)
+{
+  IsoCost after = row->place != NULL ? iso_figures_weight (&row->place->figures) : 0;
+  IsoCost before = row->before != NULL ? iso_figures_weight (&row->before->figures) : 0;
+
+  return row->neighbour ? 0 : MAX (after, before);
+}
+
+/* Whether the function itself has cost or calls there. */
+static inline bool
+iso_row_has_cost (const IsoRow *row)
+{
+  return !row->neighbour && (row->place != NULL || row->before != NULL);
+}
