@@ -14,6 +14,7 @@ core_sources += files(
   'symbol-table.c',
   'units.c',
   'unwind-ranges.c',
+  'objdump.c',
 )
 
 core_deps += dependency('zlib', include_type: 'system')

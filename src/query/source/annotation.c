@@ -115,8 +115,8 @@ compare_sheets (gconstpointer a, gconstpointer b, gpointer function)
   return ISO_COMPARE (y->weight, x->weight);
 }
 
-IsoAnnotation *
-iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function)
+static IsoAnnotation *
+annotate_run (const IsoAnalysis *analysis, IsoFunctionId function)
 {
   const IsoProfile *profile = analysis->profile;
   IsoAnnotation *annotation = g_new0 (IsoAnnotation, 1);
@@ -126,27 +126,66 @@ iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function)
   annotation->function = function;
   annotation->places = iso_places_measure (analysis, place_of_frame, positions.len);
   fill_sheets (annotation, &positions, profile->files.len);
-  iso_vector_sort (&annotation->sheets, compare_sheets, &profile->functions.data[function]);
   iso_vector_free (&positions);
+  return annotation;
+}
+
+static void
+pair_sheets (IsoAnnotation *annotation, const IsoProfile *profile)
+{
+  g_autofree guint32 *sheet_of_file = g_new0 (guint32, profile->files.len);
+
+  for (gsize i = 0; i < annotation->sheets.len; i++)
+    sheet_of_file[annotation->sheets.data[i].file] = i + 1;
+  for (gsize i = 0; i < annotation->baseline->sheets.len; i++) {
+    const IsoSheet *before = &annotation->baseline->sheets.data[i];
+    const IsoFile *earlier = &profile->files.data[before->file];
+    IsoFileId file = earlier->twin != 0 ? earlier->twin : before->file;
+
+    if (sheet_of_file[file] != 0)
+      annotation->sheets.data[sheet_of_file[file] - 1].before = before;
+    else
+      iso_vector_push (&annotation->sheets, (IsoSheet){ file, .before = before,
+                                                        .gone = profile->files.data[file].earlier });
+  }
+}
+
+IsoAnnotation *
+iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function)
+{
+  const IsoProfile *profile = analysis->profile;
+  IsoAnnotation *annotation = annotate_run (analysis, function);
+
+  if (analysis->baseline != NULL) {
+    annotation->baseline = annotate_run (analysis->baseline, function);
+    pair_sheets (annotation, profile);
+  }
+  iso_vector_sort (&annotation->sheets, compare_sheets, &profile->functions.data[function]);
   return annotation;
 }
 
 void
 iso_annotation_free (IsoAnnotation *annotation)
 {
-  for (gsize i = 0; i < annotation->sheets.len; i++)
-    iso_vector_free (&annotation->sheets.data[i].lines);
-  iso_vector_free (&annotation->sheets);
-  iso_places_clear (&annotation->places);
-  g_free (annotation);
+  while (annotation != NULL) {
+    g_autofree IsoAnnotation *run = annotation;
+
+    for (gsize i = 0; i < run->sheets.len; i++)
+      iso_vector_free (&run->sheets.data[i].lines);
+    iso_vector_free (&run->sheets);
+    iso_places_clear (&run->places);
+    annotation = run->baseline;
+  }
 }
 
 const IsoSheet *
 iso_annotation_sheet (const IsoAnnotation *annotation, IsoFileId file)
 {
   for (gsize i = 0; i < annotation->sheets.len; i++) {
-    if (annotation->sheets.data[i].file == file)
-      return &annotation->sheets.data[i];
+    const IsoSheet *sheet = &annotation->sheets.data[i];
+
+    if (sheet->file == file || (sheet->before != NULL && sheet->before->file == file))
+      return sheet;
   }
   return NULL;
 }

@@ -9,24 +9,33 @@ typedef struct {
 } IsoLine;
 
 /* A function's lines in one file. */
-typedef struct {
+typedef struct IsoSheet IsoSheet;
+
+struct IsoSheet {
   IsoFileId file;             /* 0 for cost whose file isn't known */
   ISO_VECTOR (IsoLine) lines; /* those with cost, ascending */
   IsoCost weight;             /* of the function's lines together */
-} IsoSheet;
+  const IsoSheet *before;     /* the same file in the baseline, if the function has cost there */
+  bool gone;                  /* the newer run has no such file, so `file` is the baseline's */
+};
 
 /* A function's costs by line, summed over every place where it is called or inlined. A function
- * that was inlined into it is a callee of the line that calls it. */
-typedef struct {
+ * that was inlined into it is a callee of the line that calls it.
+ *
+ * There is a sheet for each file in which it has cost, here or in the baseline. */
+typedef struct IsoAnnotation IsoAnnotation;
+
+struct IsoAnnotation {
   IsoFunctionId function;
   ISO_VECTOR (IsoSheet) sheets; /* the function's own file first, then the heaviest */
   IsoPlaces places;
-} IsoAnnotation;
+  IsoAnnotation *baseline; /* if the analysis has one */
+};
 
 IsoAnnotation *iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function);
 void iso_annotation_free (IsoAnnotation *annotation);
 
-/* NULL if the function has no cost in the file. */
+/* The sheet of a file of either run; NULL if the function has no cost in it. */
 const IsoSheet *iso_annotation_sheet (const IsoAnnotation *annotation, IsoFileId file);
 
 /* The function's heaviest line, or with a `callee` the one that spends most in that. NULL if there

@@ -116,15 +116,16 @@ prepare (IsoSourceFinder *finder)
 
 /* What a file's time says against it, as a sentence; NULL for nothing. */
 static char *
-doubt_about (const IsoSourceFinder *finder, const char *path, IsoModuleId built_into)
+doubt_about (const IsoSourceFinder *finder, const char *path, IsoFileId file, IsoModuleId built_into)
 {
   gint64 written = iso_file_time (path);
+  gint64 recorded = iso_provenance_recorded (&finder->provenance, finder->profile, file);
   gint64 built = iso_provenance_built (&finder->provenance, finder->profile, built_into);
 
-  if (finder->provenance.recorded == ISO_UNKNOWN)
+  if (recorded == ISO_UNKNOWN)
     return g_strdup_printf (_ ("%s may have changed: nothing says when the recording was made"),
                             path);
-  if (written == ISO_UNKNOWN || written > finder->provenance.recorded)
+  if (written == ISO_UNKNOWN || written > recorded)
     return g_strdup_printf (_ ("%s has changed, or was copied, since the recording"), path);
   if (built != ISO_UNKNOWN && written > built)
     return g_strdup_printf (_ ("%s has changed, or was copied, since %s was built"), path,
@@ -154,7 +155,7 @@ examine (const Search *search, const char *path)
 
   /* The time is read after the text, so that an edit between the two is noticed. */
   g_autofree char *doubt =
-      search->checksum == NULL ? doubt_about (search->finder, path, search->module) : NULL;
+      search->checksum == NULL ? doubt_about (search->finder, path, search->file, search->module) : NULL;
 
   if (doubt != NULL && !is_accepted (search->finder, md5))
     return iso_source_text_new_problem (ISO_FOUND_DOUBTFUL, path, md5, "%s", doubt);
@@ -175,6 +176,12 @@ list_candidates (const Search *search)
                                 (const char *const *) finder->maps, finder->sysroot, own);
 }
 
+static char *
+make_absolute (const char *path)
+{
+  return g_path_is_absolute (path) ? g_strdup (path) : g_canonicalize_filename (path, NULL);
+}
+
 /* Without a checksum the first file decides: an older one elsewhere may be an older version. */
 static IsoSourceText *
 search_disk (const Search *search)
@@ -183,7 +190,8 @@ search_disk (const Search *search)
   g_autoptr (IsoSourceText) first = NULL;
 
   for (gsize i = 0; candidates[i] != NULL; i++) {
-    g_autoptr (IsoSourceText) text = examine (search, candidates[i]);
+    g_autofree char *path = make_absolute (candidates[i]);
+    g_autoptr (IsoSourceText) text = examine (search, path);
 
     if (text != NULL && (text->found == ISO_FOUND_SAME || text->found == ISO_FOUND_DOUBTFUL))
       return g_steal_pointer (&text);
@@ -194,6 +202,21 @@ search_disk (const Search *search)
     return g_steal_pointer (&first);
   return iso_source_text_new_problem (ISO_FOUND_NOTHING, NULL, NULL, _ ("%s wasn’t found"),
                                       iso_file_path (search->finder->profile, search->file));
+}
+
+/* When the baseline was built isn't known any more, so only a checksum can vouch for a file. */
+static IsoSourceText *
+search_earlier (const Search *search)
+{
+  const IsoProfile *profile = search->finder->profile;
+  g_autoptr (IsoSourceText) text =
+      profile->files.data[search->file].md5 != 0 ? search_disk (search) : NULL;
+
+  if (text != NULL && text->found == ISO_FOUND_SAME)
+    return g_steal_pointer (&text);
+  return iso_source_text_new_problem (ISO_FOUND_NOTHING, NULL, NULL,
+                                      _ ("the baseline has no copy of %s as it was then"),
+                                      iso_file_path (profile, search->file));
 }
 
 static IsoSourceText *
@@ -209,6 +232,8 @@ search_here (const Search *search)
 
     return iso_source_text_new (NULL, md5, file->text);
   }
+  if (file->earlier)
+    return search_earlier (search);
   return search_disk (search);
 }
 
@@ -249,6 +274,15 @@ iso_source_finder_find_here (IsoSourceFinder *finder, IsoFunctionId function, Is
     remember (finder, iso_pair (search.module, file), text);
   }
   return text;
+}
+
+char *
+iso_source_finder_locate (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file)
+{
+  Search search = begin_search (finder, function, file);
+  g_autoptr (IsoSourceText) text = file != 0 ? search_disk (&search) : NULL;
+
+  return text != NULL ? g_strdup (text->path) : NULL;
 }
 
 IsoSourceText *

@@ -32,6 +32,9 @@ IsoSourceText *iso_source_finder_find (IsoSourceFinder *finder, IsoFunctionId fu
 IsoSourceText *iso_source_finder_find_here (IsoSourceFinder *finder, IsoFunctionId function,
                                             IsoFileId file);
 
+/* The absolute path of the file on this machine, whatever it holds now; NULL if there is none. */
+char *iso_source_finder_locate (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file);
+
 /* Takes the user's word for something doubtful. It holds only while that stays as it is now. */
 void iso_source_finder_accept (IsoSourceFinder *finder, const char *token);
 

@@ -7,14 +7,19 @@ typedef enum { ISO_ROW_BOTH, ISO_ROW_AFTER, ISO_ROW_BEFORE } IsoRowSide;
 
 /* A line of source or an instruction, as it is shown. It borrows all that it points to. */
 typedef struct {
-  const char *text; /* NULL if it isn't known */
-  guint64 address;  /* of an instruction */
-  guint32 line;     /* of a line, or the one that an instruction came from; 0 if unknown */
-  guint32 line_before;
+  const char *text;      /* NULL if it isn't known */
   const IsoPlace *place; /* NULL where nothing is spent */
   const IsoPlace *before;
+  guint32 line; /* its number, or the line that an instruction came from; 0 if unknown */
+  guint32 line_before;
   IsoRowSide side;
   bool neighbour; /* it is another function's */
+
+  /* For instructions. */
+  guint64 address;
+  IsoFileId file;       /* of `line` */
+  guint32 jumps_to;     /* a row; 0 for none */
+  IsoFunctionId target; /* that it calls or jumps to, if the profile has that */
 } IsoRow;
 
 typedef ISO_VECTOR (IsoRow) IsoRows;

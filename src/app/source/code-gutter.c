@@ -1,0 +1,219 @@
+#include "app/source/code-view-private.h"
+
+#include "query/source/remarks.h"
+
+#include <glib/gi18n.h>
+
+/* The gutter has two columns of figures, then line numbers or addresses, then arrows. Its widths
+ * are counted in digits. */
+#define VALUE_DIGITS 9
+#define SHARE_DIGITS 7
+
+#define STRONG 0.85f
+#define WEAK 0.5f
+#define FAINT 0.35f
+
+/* A figure with fewer samples than this behind it is mostly noise. */
+#define FEW_SAMPLES 5
+
+typedef struct {
+  IsoCodeView *view;
+  cairo_t *cr;
+  PangoLayout *layout;
+  int column; /* the width of each of the two */
+} Pen;
+
+static bool
+shows_values (IsoCodeView *self)
+{
+  return self->code.compared || !self->narrow;
+}
+
+static int
+column_width (IsoCodeView *self)
+{
+  int digits = (shows_values (self) ? VALUE_DIGITS : 1) + (self->code.compared ? 1 : SHARE_DIGITS);
+
+  return digits * self->digit_width;
+}
+
+static int
+label_width (IsoCodeView *self)
+{
+  return (self->label_digits + 1) * self->digit_width;
+}
+
+static int
+labels_end (IsoCodeView *self)
+{
+  return 2 * column_width (self) + (self->code.compared ? 2 : 1) * label_width (self) +
+         self->digit_width / 2;
+}
+
+int
+iso_code_gutter_width (IsoCodeView *self)
+{
+  int sign = self->code.aligned ? 2 * self->digit_width : 0;
+
+  return labels_end (self) + sign + iso_code_arrows_width (self) + self->digit_width / 2;
+}
+
+static void
+write_text (const Pen *pen, const char *text, int right, int y, float alpha)
+{
+  GdkRGBA ink = iso_code_ink (alpha);
+  int width;
+
+  pango_layout_set_text (pen->layout, text, -1);
+  pango_layout_get_pixel_size (pen->layout, &width, NULL);
+  gdk_cairo_set_source_rgba (pen->cr, &ink);
+  cairo_move_to (pen->cr, right - width, y);
+  pango_cairo_show_layout (pen->cr, pen->layout);
+}
+
+static void
+fill (const Pen *pen, double x, int y, double width, int height, GdkRGBA color)
+{
+  gdk_cairo_set_source_rgba (pen->cr, &color);
+  cairo_rectangle (pen->cr, x, y, width, height);
+  cairo_fill (pen->cr);
+}
+
+/* Writes the total of the figures in column 0 or 1. */
+static void
+write_figures (const Pen *pen, int column, int y, const IsoFigures *figures, float alpha)
+{
+  IsoCodeView *self = pen->view;
+  const IsoMetric *metric = self->code.analysis->metric;
+  int right = (column + 1) * pen->column - self->digit_width / 2;
+
+  if (figures->total_max == 0)
+    return;
+  if (metric->evidence == ISO_EVIDENCE_SAMPLES && figures->samples != ISO_UNKNOWN &&
+      figures->samples < FEW_SAMPLES)
+    alpha = MIN (alpha, WEAK);
+  if (!self->code.compared) {
+    double share = iso_code_share (self, figures->total_max);
+
+    write_text (pen, (shows_values (self) ? iso_format_share (share)
+                                          : iso_remark_share (figures, share)).text,
+                right, y, alpha);
+    right -= SHARE_DIGITS * self->digit_width;
+  }
+  if (shows_values (self))
+    write_text (pen, iso_remark_total (metric, figures).text, right, y, alpha);
+}
+
+static void
+draw_bar (const Pen *pen, int column, const IsoRowBox *box, const IsoFigures *figures)
+{
+  IsoCodeView *self = pen->view;
+  IsoCost weight = iso_figures_weight (figures);
+
+  if (weight <= 0 || iso_row_weight (box->row) <= 0)
+    return;
+
+  double part = iso_code_row_strength (self, box->row) * iso_share (weight, iso_row_weight (box->row));
+  IsoColor color = self->code.compared
+                       ? iso_code_row_color (self, box->row)
+                       : iso_heat_color (MIN (iso_code_share (self, weight), 1), iso_code_is_dark ());
+
+  fill (pen, column * pen->column + 2, box->y + 1, MAX (MIN (part, 1) * (pen->column - 2), 1),
+        box->height - 2, iso_code_rgba (color, 0.55f));
+}
+
+static void
+draw_cell (const Pen *pen, int column, const IsoRowBox *box, const IsoFigures *figures)
+{
+  draw_bar (pen, column, box, figures);
+  write_figures (pen, column, box->y + 1, figures, box->row->neighbour ? FAINT : STRONG);
+}
+
+static void
+draw_costs (const Pen *pen, const IsoRowBox *box)
+{
+  const IsoRow *row = box->row;
+
+  if (row->before != NULL)
+    draw_cell (pen, 0, box, &row->before->figures);
+  if (row->place != NULL && !pen->view->code.compared) {
+    const IsoFigures *all = &row->place->figures;
+
+    draw_cell (pen, 0, box,
+               &(IsoFigures){ .total = all->self, .total_max = all->self, .samples = all->self_samples });
+  }
+  if (row->place != NULL)
+    draw_cell (pen, 1, box, &row->place->figures);
+
+  for (guint n = 0; n < box->n_notes; n++) {
+    const IsoCall *call = iso_code_note_call (row, n);
+
+    if (call != NULL)
+      write_figures (pen, row->side != ISO_ROW_BEFORE,
+                     box->y + box->height + (int) n * pen->view->note_height, &call->figures, WEAK);
+  }
+}
+
+static void
+write_label (const Pen *pen, const IsoRowBox *box, guint64 number, int right)
+{
+  char text[24];
+
+  g_snprintf (text, sizeof text,
+              pen->view->code.arrows != NULL ? "%" G_GINT64_MODIFIER "x" : "%" G_GUINT64_FORMAT,
+              number);
+  if (number != 0)
+    write_text (pen, text, right, box->y + 1, box->index == pen->view->cursor ? STRONG : FAINT);
+}
+
+static void
+draw_labels (const Pen *pen, const IsoRowBox *box)
+{
+  IsoCodeView *self = pen->view;
+  const IsoRow *row = box->row;
+  int right = labels_end (self);
+
+  write_label (pen, box, self->code.arrows != NULL ? row->address : row->line, right);
+  write_label (pen, box, row->line_before, right - label_width (self));
+  if (self->code.aligned && row->side != ISO_ROW_BOTH)
+    write_text (pen, row->side == ISO_ROW_BEFORE ? "−" : "+", right + 2 * self->digit_width,
+                box->y + 1, STRONG);
+}
+
+void
+iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  IsoCodeView *self = data;
+  g_auto (IsoRowBoxes) boxes = iso_code_visible_boxes (self);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
+  Pen pen = { self, cr, layout, column_width (self) };
+  GdkRectangle visible;
+
+  fill (&pen, 0, 0, 2 * pen.column, height, iso_code_ink (0.03f));
+  fill (&pen, 2 * pen.column, 0, 1, height, iso_code_ink (0.08f));
+
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  cairo_translate (cr, 0, -visible.y);
+  for (gsize i = 0; i < boxes.len; i++) {
+    draw_costs (&pen, &boxes.data[i]);
+    draw_labels (&pen, &boxes.data[i]);
+  }
+  if (self->code.arrows != NULL && boxes.len > 0)
+    iso_code_draw_arrows (self, cr, &boxes, width);
+}
+
+void
+iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  IsoCodeView *self = data;
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), "0");
+  Pen pen = { self, cr, layout, column_width (self) };
+  const char *titles[] = { self->code.compared ? _ ("Before") : _ ("Self"),
+                           self->code.compared ? _ ("After") : _ ("Total") };
+  int text_height;
+
+  pango_layout_get_pixel_size (layout, NULL, &text_height);
+  for (int column = 0; column < 2; column++)
+    write_text (&pen, titles[column], (column + 1) * pen.column - self->digit_width / 2,
+                (height - text_height) / 2, WEAK);
+}

@@ -1,0 +1,157 @@
+#include "app/source/code-view-private.h"
+
+#include "query/names.h"
+#include "query/source/remarks.h"
+
+#include <glib/gi18n.h>
+
+/* What is painted behind the text and between its lines, in the buffer's coordinates. */
+
+static void
+fill_row (IsoCodeView *self, GtkSnapshot *snapshot, const IsoRowBox *box, GdkRGBA color)
+{
+  GdkRectangle visible;
+
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  gtk_snapshot_append_color (snapshot, &color,
+                             &GRAPHENE_RECT_INIT (visible.x, box->y, visible.width, box->height));
+}
+
+static bool
+is_linked (IsoCodeView *self, const IsoRow *row)
+{
+  return self->linked_line != 0 && row->line == self->linked_line && row->file == self->linked_file;
+}
+
+void
+iso_code_paint_backgrounds (IsoCodeView *self, GtkSnapshot *snapshot)
+{
+  g_auto (IsoRowBoxes) boxes = iso_code_visible_boxes (self);
+
+  for (gsize i = 0; i < boxes.len; i++) {
+    const IsoRowBox *box = &boxes.data[i];
+    double strength = iso_code_row_strength (self, box->row);
+
+    if (self->code.aligned && box->row->side != ISO_ROW_BOTH) {
+      double change = box->row->side == ISO_ROW_BEFORE ? -1 : 1;
+
+      fill_row (self, snapshot, box,
+                iso_code_rgba (iso_change_color (change, iso_code_is_dark ()), 0.16f));
+    } else if (!self->code.compared && strength > 0) {
+      fill_row (self, snapshot, box,
+                iso_code_rgba (iso_code_row_color (self, box->row), 0.2f * (float) strength));
+    }
+    if (is_linked (self, box->row))
+      fill_row (self, snapshot, box, iso_code_accent (self, 0.12f));
+    if (box->index == self->cursor) {
+      IsoRowBox edge = { .y = box->y, .height = 1 };
+
+      fill_row (self, snapshot, &edge, iso_code_accent (self, 0.7f));
+      edge.y += box->height - 1;
+      fill_row (self, snapshot, &edge, iso_code_accent (self, 0.7f));
+    }
+  }
+}
+
+static void
+paint_text (GtkSnapshot *snapshot, PangoLayout *layout, const char *text, int x, int y,
+            GdkRGBA color)
+{
+  pango_layout_set_text (layout, text, -1);
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (x, y));
+  gtk_snapshot_append_layout (snapshot, layout, &color);
+  gtk_snapshot_restore (snapshot);
+}
+
+/* Where a row's text starts after its indentation, or where it ends. */
+static int
+edge_of_text (IsoCodeView *self, guint32 row, bool end)
+{
+  GtkTextIter iter;
+  GdkRectangle place;
+
+  gtk_text_buffer_get_iter_at_line (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self)), &iter,
+                                    (int) row);
+  while (!gtk_text_iter_ends_line (&iter) &&
+         (end || g_unichar_isspace (gtk_text_iter_get_char (&iter))))
+    gtk_text_iter_forward_char (&iter);
+  gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &place);
+  return place.x;
+}
+
+static char *
+describe_note (IsoCodeView *self, const IsoRow *row, guint n)
+{
+  const IsoCall *call = iso_code_note_call (row, n);
+
+  if (call != NULL) {
+    g_autofree char *remark =
+        iso_remark_call (self->code.analysis->profile, self->code.function, call);
+
+    return g_strconcat ("→ ", remark, NULL);
+  }
+
+  guint more = iso_row_count_calls (row) - n;
+
+  return g_strdup_printf (ngettext ("→ %u more callee", "→ %u more callees", more), more);
+}
+
+static char *
+describe_origin (IsoCodeView *self, const IsoRow *row)
+{
+  const IsoRow *previous = row - 1;
+
+  if (row->line == 0 || (previous->line == row->line && previous->file == row->file))
+    return NULL;
+  return g_strdup_printf (
+      "%s:%u", iso_path_last_part (iso_file_path (self->code.analysis->profile, row->file)),
+      row->line);
+}
+
+/* What follows a row's text; NULL for nothing. */
+static char *
+describe_aside (IsoCodeView *self, const IsoRow *row)
+{
+  char *jumps = iso_remark_jumps (self->code.analysis->profile, row);
+
+  if (jumps != NULL)
+    return jumps;
+  if (self->code.arrows != NULL)
+    return row->address != 0 ? describe_origin (self, row) : NULL;
+  if (row->line == 0 && row->line_before == 0)
+    return g_strdup (_ ("cost that has no line"));
+  return NULL;
+}
+
+void
+iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot)
+{
+  g_auto (IsoRowBoxes) boxes = iso_code_visible_boxes (self);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
+  g_autoptr (PangoAttrList) style = pango_attr_list_new ();
+  int aside_column = self->code.arrows != NULL ? 42 * self->digit_width : 0;
+
+  pango_attr_list_insert (style, pango_attr_family_new ("sans-serif"));
+  pango_attr_list_insert (style, pango_attr_scale_new (0.92));
+  pango_layout_set_attributes (layout, style);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+
+  for (gsize i = 0; i < boxes.len; i++) {
+    const IsoRowBox *box = &boxes.data[i];
+    g_autofree char *aside = describe_aside (self, box->row);
+    int indentation = box->n_notes > 0 ? edge_of_text (self, box->index, false) : 0;
+
+    if (aside != NULL) {
+      int x = edge_of_text (self, box->index, true) + 3 * self->digit_width;
+
+      paint_text (snapshot, layout, aside, MAX (x, aside_column), box->y + 2, iso_code_ink (0.5f));
+    }
+    for (guint n = 0; n < box->n_notes; n++) {
+      g_autofree char *note = describe_note (self, box->row, n);
+
+      paint_text (snapshot, layout, note, indentation + 2 * self->digit_width,
+                  box->y + box->height + (int) n * self->note_height, iso_code_accent (self, 1));
+    }
+  }
+}

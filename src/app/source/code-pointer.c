@@ -1,0 +1,123 @@
+#include "app/source/code-view-private.h"
+
+#include "query/names.h"
+#include "query/source/remarks.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  IsoRowBox box;       /* its row is NULL beyond the text */
+  bool on_note;
+  const IsoCall *call; /* of that note */
+} Hit;
+
+static Hit
+hit_at (IsoCodeView *self, double window_y)
+{
+  int y;
+
+  gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET, 0,
+                                         (int) window_y, NULL, &y);
+
+  Hit hit = { iso_code_box_at (self, y) };
+  int below = y - hit.box.y - hit.box.height;
+
+  if (hit.box.row == NULL || below >= (int) hit.box.n_notes * self->note_height)
+    return (Hit){ 0 };
+  hit.on_note = below >= 0;
+  if (hit.on_note)
+    hit.call = iso_code_note_call (hit.box.row, below / self->note_height);
+  return hit;
+}
+
+static void
+append_figures (GString *text, const IsoMetric *metric, const IsoPlace *place)
+{
+  const IsoFigures *figures = &place->figures;
+
+  g_string_append_printf (text, _ ("self %s, total %s"), iso_format_cost (metric, figures->self).text,
+                          iso_remark_total (metric, figures).text);
+  if (figures->calls != ISO_UNKNOWN)
+    g_string_append_printf (text, ngettext (", %s span", ", %s spans", figures->calls),
+                            iso_format_count (figures->calls).text);
+  else if (figures->samples != ISO_UNKNOWN)
+    g_string_append_printf (text, ngettext (", %s sample", ", %s samples", figures->samples),
+                            iso_format_count (figures->samples).text);
+}
+
+static char *
+describe_row (IsoCodeView *self, const IsoRow *row)
+{
+  const IsoAnalysis *analysis = self->code.analysis;
+  const IsoPlace *place = row->place != NULL ? row->place : row->before;
+
+  if (place == NULL)
+    return NULL;
+
+  GString *text = g_string_new (NULL);
+  g_autofree char *name = iso_name_shorten (
+      iso_function_name (analysis->profile, row->neighbour ? place->function : self->code.function),
+      ISO_NAME_NO_ARGUMENTS);
+
+  if (row->before != NULL) {
+    append_figures (text, analysis->metric, row->before);
+    g_string_append (text, row->place != NULL ? "  →  " : "");
+  }
+  if (row->place != NULL)
+    append_figures (text, analysis->metric, row->place);
+  g_string_append_printf (text, " · %s", name);
+  return g_string_free (text, FALSE);
+}
+
+static void
+describe_pointer (IsoCodeView *self, double x, double y)
+{
+  Hit hit = hit_at (self, y);
+
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), hit.on_note ? "pointer" : "text");
+  if (hit.call != NULL) {
+    iso_session_hover_function (self->session, hit.call->callee, NULL);
+    return;
+  }
+
+  g_autofree char *text = hit.box.row != NULL ? describe_row (self, hit.box.row) : NULL;
+
+  iso_session_set_hover (self->session, text);
+}
+
+static void
+forget_pointer (IsoCodeView *self)
+{
+  iso_session_set_hover (self->session, NULL);
+}
+
+static void
+press_note (GtkGesture *click, int n_presses, double x, double y, IsoCodeView *self)
+{
+  Hit hit = hit_at (self, y);
+
+  if (!hit.on_note || x >= gtk_widget_get_width (GTK_WIDGET (self)) - gtk_widget_get_width (self->marks))
+    return;
+  gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  iso_code_view_go_to (self, hit.box.index);
+  if (hit.call != NULL)
+    g_signal_emit_by_name (self, "follow", hit.call->callee);
+  else
+    iso_code_view_follow (self);
+}
+
+void
+iso_code_watch_pointer (IsoCodeView *self)
+{
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
+
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (describe_pointer), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (forget_pointer), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), motion);
+
+  gtk_event_controller_set_propagation_phase (click, GTK_PHASE_CAPTURE);
+  g_signal_connect (click, "pressed", G_CALLBACK (press_note), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), click);
+}

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "app/source/code-view.h"
+#include "draw/heat.h"
+
+/* The lines beneath a row. If it has more callees, the last of these says so. */
+#define ISO_MAX_NOTES 4
+
+struct _IsoCodeView {
+  GtkSourceView parent_instance;
+
+  IsoSession *session;
+  IsoCode code;
+  char *text;     /* what the buffer holds */
+  IsoIds ranking; /* the rows where the function has cost, heaviest first */
+  guint32 cursor;
+  bool moving; /* the cursor is being moved by the program, not the user */
+  IsoFileId linked_file;
+  guint32 linked_line;
+
+  GtkWidget *gutter;
+  GtkWidget *marks;
+  GtkWidget *captions;
+  GtkWidget *callee_menu;
+  GtkTextTag *room_for_notes[ISO_MAX_NOTES];
+  GtkTextTag *faded;
+
+  int digit_width;
+  int note_height;
+  int label_digits; /* of the longest line number or address */
+  bool narrow;      /* there is room for shares only */
+};
+
+/* Where a row is on screen, in the buffer's coordinates. Its notes lie below `height`. */
+typedef struct {
+  guint32 index;
+  const IsoRow *row;
+  int y;
+  int height;
+  guint n_notes;
+} IsoRowBox;
+
+typedef ISO_VECTOR (IsoRowBox) IsoRowBoxes;
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoRowBoxes, iso_vector_free)
+
+/* code-geometry.c */
+guint iso_code_count_notes (const IsoRow *row);
+IsoRowBox iso_code_box_at (IsoCodeView *self, int y);
+IsoRowBoxes iso_code_visible_boxes (IsoCodeView *self);
+
+/* The callee of a row's nth note; NULL where that only says that there are more. */
+const IsoCall *iso_code_note_call (const IsoRow *row, guint n);
+
+/* code-colors.c */
+bool iso_code_is_dark (void);
+double iso_code_share (IsoCodeView *self, IsoCost cost);
+GdkRGBA iso_code_ink (float alpha);
+GdkRGBA iso_code_accent (IsoCodeView *self, float alpha);
+GdkRGBA iso_code_rgba (IsoColor color, float alpha);
+
+/* A row's heat or, in a comparison, its change. */
+IsoColor iso_code_row_color (IsoCodeView *self, const IsoRow *row);
+
+/* A row's weight against the heaviest, from 0 to 1. */
+double iso_code_row_strength (IsoCodeView *self, const IsoRow *row);
+
+/* code-notes.c */
+void iso_code_paint_backgrounds (IsoCodeView *self, GtkSnapshot *snapshot);
+void iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot);
+
+/* code-gutter.c */
+int iso_code_gutter_width (IsoCodeView *self);
+void iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer self);
+void iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int height,
+                             gpointer self);
+
+/* code-margins.c */
+int iso_code_arrows_width (IsoCodeView *self);
+void iso_code_draw_arrows (IsoCodeView *self, cairo_t *cr, const IsoRowBoxes *boxes, int right);
+void iso_code_add_marks (IsoCodeView *self);
+
+/* code-pointer.c */
+void iso_code_watch_pointer (IsoCodeView *self);

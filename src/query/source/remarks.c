@@ -1,0 +1,98 @@
+#include "query/source/remarks.h"
+
+#include "query/names.h"
+
+#include <glib/gi18n.h>
+
+static IsoQuantity
+mark_bound (const IsoFigures *figures, IsoQuantity quantity)
+{
+  IsoQuantity marked;
+
+  g_snprintf (marked.text, sizeof marked.text, "≤ %s", quantity.text);
+  return figures->total_max > figures->total ? marked : quantity;
+}
+
+IsoQuantity
+iso_remark_total (const IsoMetric *metric, const IsoFigures *figures)
+{
+  return mark_bound (figures, iso_format_cost (metric, figures->total_max));
+}
+
+IsoQuantity
+iso_remark_share (const IsoFigures *figures, double share)
+{
+  return mark_bound (figures, iso_format_share (share));
+}
+
+static char *
+name_callee (const IsoProfile *profile, IsoFunctionId caller, IsoFunctionId callee)
+{
+  g_autofree char *name =
+      iso_name_shorten (iso_function_name (profile, callee), ISO_NAME_NO_TEMPLATES);
+  IsoModuleId module = profile->functions.data[callee].module;
+
+  if (module == 0 || module == profile->functions.data[caller].module)
+    return g_steal_pointer (&name);
+
+  /* Translators: a function, and the library or program that holds it. */
+  return g_strdup_printf (_ ("%s in %s"), name,
+                          iso_path_last_part (iso_module_path (profile, module)));
+}
+
+char *
+iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall *call)
+{
+  g_autofree char *name = name_callee (profile, caller, call->callee);
+  gint64 calls = call->figures.calls;
+
+  if (call->inlined)
+    return g_strdup_printf (_ ("%s, inlined"), name);
+  if (calls == ISO_UNKNOWN)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (ngettext ("%s, %s call", "%s, %s calls", calls), name,
+                          iso_format_count (calls).text);
+}
+
+char *
+iso_remark_jumps (const IsoProfile *profile, const IsoRow *row)
+{
+  const IsoJump *busiest = NULL;
+
+  for (gsize i = 0; row->place != NULL && !row->neighbour && i < row->place->jumps.len; i++) {
+    const IsoJump *jump = &row->place->jumps.data[i];
+
+    if (jump->conditional && (busiest == NULL || jump->executed > busiest->executed))
+      busiest = jump;
+  }
+  if (busiest == NULL)
+    return NULL;
+
+  const IsoFrame *target = &profile->frames.data[busiest->to];
+  IsoQuantity taken = iso_format_count (busiest->taken);
+  IsoQuantity executed = iso_format_count (busiest->executed);
+
+  if (row->address != 0 || target->line == 0 ||
+      target->file != profile->frames.data[busiest->from].file)
+    return g_strdup_printf (_ ("jumps: %s of %s"), taken.text, executed.text);
+  return g_strdup_printf (_ ("jumps to line %u: %s of %s"), target->line, taken.text,
+                          executed.text);
+}
+
+static const IsoPlace *
+calling_place (const IsoRow *row)
+{
+  return row->neighbour ? NULL : row->side == ISO_ROW_BEFORE ? row->before : row->place;
+}
+
+const IsoCall *
+iso_row_call (const IsoRow *row, gsize n)
+{
+  return n < iso_row_count_calls (row) ? &calling_place (row)->calls.data[n] : NULL;
+}
+
+gsize
+iso_row_count_calls (const IsoRow *row)
+{
+  return calling_place (row) != NULL ? calling_place (row)->calls.len : 0;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/quantity.h"
+#include "query/source/row.h"
+
+/* The words that the window and the command line both put beside a row. */
+
+/* The total, or "≤ 1.26 s" where only a bound on it is known. */
+IsoQuantity iso_remark_total (const IsoMetric *metric, const IsoFigures *figures);
+
+/* The same for a share of the upper bound. */
+IsoQuantity iso_remark_share (const IsoFigures *figures, double share);
+
+/* "sincos in libm.so.6, 1,200 calls". The module is named if it isn't the caller's. */
+char *iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall *call);
+
+/* "jumps to line 81: 12 of 200", about the most frequent of the row's conditional jumps;
+ * NULL if it has none. */
+char *iso_remark_jumps (const IsoProfile *profile, const IsoRow *row);
+
+/* The calls to list under a row, heaviest first. Past the last, it is NULL. */
+const IsoCall *iso_row_call (const IsoRow *row, gsize n);
+gsize iso_row_count_calls (const IsoRow *row);
