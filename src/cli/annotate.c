@@ -1,10 +1,212 @@
 #include "cli/command.h"
 
 #include "base/error.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/source-options.h"
+#include "export/annotated.h"
+#include "query/search.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NAMESAKES 5
+
+typedef struct {
+  char *function;
+  char *format;
+  char *syntax;
+  gboolean assembly;
+  int context;
+  IsoSourceOptions sources;
+
+  /* What `format` and `syntax` come to. */
+  bool json;
+  IsoSyntax chosen_syntax;
+} Options;
+
+static void
+clear_options (Options *options)
+{
+  g_free (options->function);
+  g_free (options->format);
+  g_free (options->syntax);
+  iso_source_options_clear (&options->sources);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
+
+static IsoInput *
+parse (int argc, char **argv, Options *options, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "function", 0, 0, G_OPTION_ARG_FILENAME, &options->function,
+      N_ ("The function to show (default: the one with the hottest line of your own code)"),
+      N_ ("NAME") },
+    { "asm", 0, 0, G_OPTION_ARG_NONE, &options->assembly, N_ ("Show its instructions too") },
+    { "syntax", 0, 0, G_OPTION_ARG_STRING, &options->syntax, N_ ("How to write x86 instructions"),
+      "att|intel" },
+    { "context", 0, 0, G_OPTION_ARG_INT, &options->context,
+      N_ ("Lines to show around each one that has cost (default: 3)"), "N" },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_ ("How to write it"), "text|json" },
+    ISO_SOURCE_OPTION_ENTRIES (&options->sources),
+    G_OPTION_ENTRY_NULL,
+  };
+
+  return iso_input_parse (argc, argv, entries, 1, _ ("FILE"),
+                          _ ("Show a function’s source with the cost of each line."), error);
+}
+
+static bool
+check (Options *options, const IsoInput *input, GError **error)
+{
+  int format = iso_input_choose ("--format", options->format,
+                                 (const char *const[]){ "text", "json", NULL }, error);
+  int syntax = format < 0 ? -1
+                          : iso_input_choose ("--syntax", options->syntax,
+                                              (const char *const[]){ "att", "intel", NULL }, error);
+
+  if (syntax < 0)
+    return false;
+  if (options->context < 0)
+    return iso_fail (error, ISO_ERROR_USAGE, _ ("--context can’t be negative"));
+  options->json = format == 1;
+  options->chosen_syntax = syntax;
+  return iso_source_options_finish (&options->sources, iso_input_load_options (input), error);
+}
+
+static int
+compare_totals (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const IsoAnalysis *analysis = data;
+
+  return ISO_COMPARE (iso_figures_weight (&analysis->functions[*(const IsoFunctionId *) b]),
+                      iso_figures_weight (&analysis->functions[*(const IsoFunctionId *) a]));
+}
+
+/* Of several functions that go by the name, the one that costs most. */
+static IsoFunctionId
+find_named (const IsoAnalysis *analysis, const char *name, GPtrArray *warnings, GError **error)
+{
+  const IsoProfile *profile = analysis->profile;
+  g_auto (IsoIds) found = iso_find_functions (profile, name);
+
+  if (found.len == 0) {
+    iso_fail (error, ISO_ERROR_USAGE, _ ("no function is called “%s”"), name);
+    return 0;
+  }
+  iso_vector_sort (&found, compare_totals, analysis);
+  for (gsize i = 1; i < MIN (found.len, MAX_NAMESAKES + 1); i++)
+    g_ptr_array_add (
+        warnings,
+        g_strdup_printf (_ ("the name also fits %s in %s, which costs no more and isn’t shown"),
+                         iso_function_name (profile, found.data[i]),
+                         iso_module_path (profile, profile->functions.data[found.data[i]].module)));
+  return found.data[0];
+}
+
+static bool
+choose_start (const IsoAnalysis *analysis, const char *name, IsoHotLine *start, GPtrArray *warnings,
+              GError **error)
+{
+  if (name != NULL) {
+    start->function = find_named (analysis, name, warnings, error);
+    return start->function != 0;
+  }
+  *start = iso_hottest_line (analysis);
+  return start->function != 0 ||
+         iso_fail (error, ISO_ERROR_FAILED, _ ("no function has any cost in this selection"));
+}
+
+static void
+warn_of_source (GPtrArray *warnings, const IsoSourceText *source, IsoFileId file)
+{
+  const char *cure = _ ("its costs are listed by line number; record again to see them on the text");
+
+  if (source == NULL || source->found == ISO_FOUND_SAME)
+    return;
+  if (file == 0)
+    cure = _ ("for a compiled program, build with -g or install its debug package");
+  else if (source->found == ISO_FOUND_NOTHING)
+    cure = _ ("say where it is with --source-map OLD=NEW");
+  else if (source->found == ISO_FOUND_DOUBTFUL)
+    cure = _ ("its costs are listed by line number; if the text is the same, add --trust-sources");
+  g_ptr_array_add (warnings, g_strdup_printf ("%s; %s", source->problem, cure));
+}
+
+static void
+warn_of_page (GPtrArray *warnings, const IsoPage *page)
+{
+  warn_of_source (warnings, page->source, page->file);
+  if (page->file != 0 && page->earlier != NULL && page->earlier->found != ISO_FOUND_SAME)
+    g_ptr_array_add (warnings, g_strdup_printf ("%s; %s", page->earlier->problem,
+                                                _ ("save a baseline with --with-sources")));
+}
+
+static void
+warn_of_assembly (GPtrArray *warnings, const IsoAssembly *assembly)
+{
+  if (assembly->found == ISO_FOUND_DOUBTFUL)
+    g_ptr_array_add (warnings, g_strdup_printf ("%s; %s", assembly->problem,
+                                                _ ("if it is the same, add --trust-sources")));
+  else if (assembly->problem != NULL)
+    g_ptr_array_add (warnings, g_strdup (assembly->problem));
+}
+
+static bool
+annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
+{
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  IsoAnnotated annotated = { analysis };
+
+  if (!choose_start (analysis, options->function, &annotated.start, warnings, error))
+    return false;
+
+  IsoFunctionId function = annotated.start.function;
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, &options->sources);
+  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function);
+  g_autoptr (GPtrArray) pages = g_ptr_array_new_with_free_func ((GDestroyNotify) iso_page_free);
+  g_autoptr (IsoAssembly) assembly = NULL;
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  if (annotated.start.line == 0)
+    annotated.start.line = iso_annotation_hottest_line (annotation, 0, &annotated.start.file);
+  for (gsize i = 0; i < annotation->sheets.len; i++) {
+    g_ptr_array_add (pages, iso_page_new (annotation, &annotation->sheets.data[i], finder, NULL));
+    warn_of_page (warnings, pages->pdata[i]);
+  }
+  if (options->assembly) {
+    assembly = iso_assembly_new (analysis, function, finder, options->chosen_syntax, NULL);
+    warn_of_assembly (warnings, assembly);
+  }
+  for (guint i = 0; i < warnings->len; i++)
+    iso_output_say (_ ("warning: %s"), (const char *) warnings->pdata[i]);
+  g_ptr_array_add (warnings, NULL);
+
+  annotated.pages = (const IsoPage *const *) pages->pdata;
+  annotated.n_pages = pages->len;
+  annotated.assembly = assembly;
+  annotated.warnings = (const char *const *) warnings->pdata;
+  if (options->json)
+    iso_annotated_json (out, &annotated);
+  else
+    iso_annotated_text (out, &annotated, options->context);
+  return iso_output_write (NULL, out->str, out->len, error);
+}
 
 IsoExit
 iso_command_annotate (int argc, char **argv, GError **error)
 {
-  iso_fail (error, ISO_ERROR_USAGE, "not written yet");
-  return ISO_EXIT_USAGE;
+  g_auto (Options) options = { .context = 3 };
+  g_autoptr (IsoInput) input = parse (argc, argv, &options, error);
+
+  if (input == NULL || !check (&options, input, error))
+    return ISO_EXIT_USAGE;
+
+  g_autoptr (IsoProfile) profile = iso_input_load (input, 0, error);
+  g_autoptr (IsoSelection) selection =
+      profile != NULL ? iso_input_select (input, profile, error) : NULL;
+  g_autoptr (IsoAnalysis) analysis =
+      selection != NULL ? iso_analysis_new (profile, selection, NULL) : NULL;
+
+  return analysis != NULL && annotate (analysis, &options, error) ? ISO_EXIT_DONE : ISO_EXIT_FAILED;
 }

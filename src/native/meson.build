@@ -7,6 +7,7 @@ core_sources += files(
   'elf-symbols.c',
   'entry-names.c',
   'line-header.c',
+  'objdump.c',
   'resolver.c',
   'scopes.c',
   'search.c',
@@ -14,7 +15,6 @@ core_sources += files(
   'symbol-table.c',
   'units.c',
   'unwind-ranges.c',
-  'objdump.c',
 )
 
 core_deps += dependency('zlib', include_type: 'system')

@@ -20,6 +20,17 @@ static const struct {
   { EM_MIPS, "mips64el-linux-gnuabi64" },
 };
 
+static const char *const address_loads[] = { "adr", "ld", "prfm", NULL };
+static const char *const branches[] = { "j", "call", "loop", "b\t", "b.", "bl\t", "cb", "tb", NULL };
+
+static bool
+starts_with_any (IsoText text, const char *const *prefixes)
+{
+  while (*prefixes != NULL && !iso_text_has_prefix (text, *prefixes))
+    prefixes++;
+  return *prefixes != NULL;
+}
+
 static const char *
 triplet_of (guint machine)
 {
@@ -30,28 +41,38 @@ triplet_of (guint machine)
   return NULL;
 }
 
-/* A jump or call ends in "1f40 <name>". So do loads of an address, and comments about one. */
-static void
-split_target (IsoMachineCode *code, IsoMachineInstruction *instruction, IsoText *text)
+/* The hex digits that end a text, with any "0x" before them. */
+static IsoText
+last_number (IsoText text)
 {
-  const char *bracket = memmem (text->start, iso_text_length (*text), " <", 2);
+  IsoText number = { text.end, text.end };
 
-  if (bracket == NULL || iso_text_has_prefix (*text, "adr") || iso_text_has_prefix (*text, "ld"))
+  while (number.start > text.start && g_ascii_isxdigit (number.start[-1]))
+    number.start--;
+  if (number.start - text.start >= 2 && memcmp (number.start - 2, "0x", 2) == 0)
+    number.start -= 2;
+  return number;
+}
+
+/* A jump or call ends in "1f40 <name>", and so do loads of an address and comments about one. In a
+ * file with no symbols it ends in "0x1f40", as constants do, so there the mnemonic must tell. */
+static void
+split_target (IsoMachineInstruction *instruction, IsoText *text)
+{
+  const char *name = memmem (text->start, iso_text_length (*text), " <", 2);
+  const char *comment = memmem (text->start, iso_text_length (*text), "  // ", 5);
+  const char *end = name != NULL ? name : comment != NULL ? comment : text->end;
+  IsoText number = last_number ((IsoText){ text->start, end });
+  IsoText before = iso_text_strip ((IsoText){ text->start, number.start });
+  bool bare = iso_text_take (&number, "0x");
+
+  if (iso_text_is_empty (before) || strchr ("#;@/(*:$-+", before.end[-1]) != NULL)
     return;
-
-  IsoText digits = { bracket, bracket };
-  const char *closing = memrchr (bracket, '>', text->end - bracket);
-
-  while (digits.start > text->start && g_ascii_isxdigit (digits.start[-1]))
-    digits.start--;
-
-  IsoText before = iso_text_strip ((IsoText){ text->start, digits.start });
-
-  if (closing == NULL || iso_text_is_empty (before) || strchr ("#;@/(", before.end[-1]) != NULL ||
-      !iso_text_take_hex (&digits, &instruction->target))
+  if (name != NULL ? starts_with_any (*text, address_loads)
+                   : !bare || !starts_with_any (*text, branches))
     return;
-  instruction->target_name = iso_arena_copy (&code->arena, bracket + 2, closing - bracket - 2);
-  text->end = bracket;
+  instruction->branches = iso_text_take_hex (&number, &instruction->target);
+  text->end = end;
 }
 
 /* Most targets put tabs between the mnemonic, the operands and the comment. */
@@ -81,7 +102,7 @@ parse_line (IsoMachineCode *code, IsoText line, GString *scratch)
       instruction.address <= iso_vector_last (&code->instructions).address)
     return;
   line = iso_text_strip (line);
-  split_target (code, &instruction, &line);
+  split_target (&instruction, &line);
   instruction.text = copy_without_tabs (code, line, scratch);
   iso_vector_push (&code->instructions, instruction);
 }

@@ -9,11 +9,9 @@ typedef enum { ISO_SYNTAX_ATT, ISO_SYNTAX_INTEL } IsoSyntax;
 
 typedef struct {
   guint64 address;
-  const char *text; /* valid UTF-8 on one line, less the target's name */
-
-  /* Where a direct jump or call leads, and objdump's name for that; NULL for anything else. */
+  const char *text; /* valid UTF-8 on one line, less objdump's name for the target */
+  bool branches;    /* it is a direct jump or call */
   guint64 target;
-  const char *target_name;
 } IsoMachineInstruction;
 
 typedef struct {

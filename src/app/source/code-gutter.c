@@ -37,6 +37,13 @@ column_width (IsoCodeView *self)
   return digits * self->digit_width;
 }
 
+/* A flat profile has no totals. */
+static int
+count_columns (IsoCodeView *self)
+{
+  return self->code.analysis != NULL && self->code.analysis->flat && !self->code.compared ? 1 : 2;
+}
+
 static int
 label_width (IsoCodeView *self)
 {
@@ -46,7 +53,7 @@ label_width (IsoCodeView *self)
 static int
 labels_end (IsoCodeView *self)
 {
-  return 2 * column_width (self) + (self->code.compared ? 2 : 1) * label_width (self) +
+  return count_columns (self) * column_width (self) + (self->code.compared ? 2 : 1) * label_width (self) +
          self->digit_width / 2;
 }
 
@@ -142,7 +149,7 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
     draw_cell (pen, 0, box,
                &(IsoFigures){ .total = all->self, .total_max = all->self, .samples = all->self_samples });
   }
-  if (row->place != NULL)
+  if (row->place != NULL && count_columns (pen->view) == 2)
     draw_cell (pen, 1, box, &row->place->figures);
 
   for (guint n = 0; n < box->n_notes; n++) {
@@ -189,8 +196,8 @@ iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, 
   Pen pen = { self, cr, layout, column_width (self) };
   GdkRectangle visible;
 
-  fill (&pen, 0, 0, 2 * pen.column, height, iso_code_ink (0.03f));
-  fill (&pen, 2 * pen.column, 0, 1, height, iso_code_ink (0.08f));
+  fill (&pen, 0, 0, count_columns (self) * pen.column, height, iso_code_ink (0.03f));
+  fill (&pen, count_columns (self) * pen.column, 0, 1, height, iso_code_ink (0.08f));
 
   gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
   cairo_translate (cr, 0, -visible.y);
@@ -213,7 +220,7 @@ iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int height
   int text_height;
 
   pango_layout_get_pixel_size (layout, NULL, &text_height);
-  for (int column = 0; column < 2; column++)
+  for (int column = 0; column < count_columns (self); column++)
     write_text (&pen, titles[column], (column + 1) * pen.column - self->digit_width / 2,
                 (height - text_height) / 2, WEAK);
 }

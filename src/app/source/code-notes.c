@@ -1,6 +1,5 @@
 #include "app/source/code-view-private.h"
 
-#include "query/names.h"
 #include "query/source/remarks.h"
 
 #include <glib/gi18n.h>
@@ -84,44 +83,22 @@ static char *
 describe_note (IsoCodeView *self, const IsoRow *row, guint n)
 {
   const IsoCall *call = iso_code_note_call (row, n);
+  g_autofree char *remark =
+      call != NULL ? iso_remark_call (self->code.analysis->profile, self->code.function, call)
+                   : iso_remark_more_calls (iso_row_count_calls (row) - n);
 
-  if (call != NULL) {
-    g_autofree char *remark =
-        iso_remark_call (self->code.analysis->profile, self->code.function, call);
-
-    return g_strconcat ("→ ", remark, NULL);
-  }
-
-  guint more = iso_row_count_calls (row) - n;
-
-  return g_strdup_printf (ngettext ("→ %u more callee", "→ %u more callees", more), more);
-}
-
-static char *
-describe_origin (IsoCodeView *self, const IsoRow *row)
-{
-  const IsoRow *previous = row - 1;
-
-  if (row->line == 0 || (previous->line == row->line && previous->file == row->file))
-    return NULL;
-  return g_strdup_printf (
-      "%s:%u", iso_path_last_part (iso_file_path (self->code.analysis->profile, row->file)),
-      row->line);
+  return g_strconcat ("→ ", remark, NULL);
 }
 
 /* What follows a row's text; NULL for nothing. */
 static char *
 describe_aside (IsoCodeView *self, const IsoRow *row)
 {
-  char *jumps = iso_remark_jumps (self->code.analysis->profile, row);
-
-  if (jumps != NULL)
-    return jumps;
   if (self->code.arrows != NULL)
-    return row->address != 0 ? describe_origin (self, row) : NULL;
+    return iso_remark_instruction (self->code.analysis->profile, row);
   if (row->line == 0 && row->line_before == 0)
-    return g_strdup (_ ("cost that has no line"));
-  return NULL;
+    return g_strdup (_ ("(cost that has no line)"));
+  return iso_remark_jumps (self->code.analysis->profile, row);
 }
 
 void

@@ -3,8 +3,6 @@
 #include "query/names.h"
 #include "query/source/remarks.h"
 
-#include <glib/gi18n.h>
-
 typedef struct {
   IsoRowBox box;       /* its row is NULL beyond the text */
   bool on_note;
@@ -30,21 +28,6 @@ hit_at (IsoCodeView *self, double window_y)
   return hit;
 }
 
-static void
-append_figures (GString *text, const IsoMetric *metric, const IsoPlace *place)
-{
-  const IsoFigures *figures = &place->figures;
-
-  g_string_append_printf (text, _ ("self %s, total %s"), iso_format_cost (metric, figures->self).text,
-                          iso_remark_total (metric, figures).text);
-  if (figures->calls != ISO_UNKNOWN)
-    g_string_append_printf (text, ngettext (", %s span", ", %s spans", figures->calls),
-                            iso_format_count (figures->calls).text);
-  else if (figures->samples != ISO_UNKNOWN)
-    g_string_append_printf (text, ngettext (", %s sample", ", %s samples", figures->samples),
-                            iso_format_count (figures->samples).text);
-}
-
 static char *
 describe_row (IsoCodeView *self, const IsoRow *row)
 {
@@ -60,11 +43,11 @@ describe_row (IsoCodeView *self, const IsoRow *row)
       ISO_NAME_NO_ARGUMENTS);
 
   if (row->before != NULL) {
-    append_figures (text, analysis->metric, row->before);
+    iso_remark_figures (text, analysis->baseline, &row->before->figures);
     g_string_append (text, row->place != NULL ? "  →  " : "");
   }
   if (row->place != NULL)
-    append_figures (text, analysis->metric, row->place);
+    iso_remark_figures (text, analysis, &row->place->figures);
   g_string_append_printf (text, " · %s", name);
   return g_string_free (text, FALSE);
 }

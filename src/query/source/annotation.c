@@ -200,22 +200,34 @@ figures_towards (const IsoPlace *place, IsoFunctionId callee)
   return callee == 0 ? &place->figures : NULL;
 }
 
-const IsoLine *
-iso_sheet_hottest_line (const IsoSheet *sheet, IsoFunctionId callee)
+static guint32
+hottest_of_sheet (const IsoSheet *sheet, IsoFunctionId callee)
 {
-  const IsoLine *hottest = NULL;
+  guint32 hottest = 0;
   IsoCost most = 0;
 
   for (gsize i = 0; i < sheet->lines.len; i++) {
     const IsoLine *line = &sheet->lines.data[i];
     const IsoFigures *figures = line->neighbour ? NULL : figures_towards (line->place, callee);
 
-    /* Cost without a line comes first in the sheet, and any line is a better place to look. */
-    if (figures != NULL &&
-        (hottest == NULL || hottest->number == 0 || iso_figures_weight (figures) > most)) {
-      hottest = line;
+    if (figures != NULL && (hottest == 0 || iso_figures_weight (figures) > most)) {
+      hottest = line->number;
       most = iso_figures_weight (figures);
     }
   }
   return hottest;
+}
+
+guint32
+iso_annotation_hottest_line (const IsoAnnotation *annotation, IsoFunctionId callee, IsoFileId *file)
+{
+  for (gsize i = 0; i < annotation->sheets.len; i++) {
+    guint32 line = hottest_of_sheet (&annotation->sheets.data[i], callee);
+
+    if (line != 0) {
+      *file = annotation->sheets.data[i].file;
+      return line;
+    }
+  }
+  return 0;
 }

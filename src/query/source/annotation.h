@@ -38,8 +38,9 @@ void iso_annotation_free (IsoAnnotation *annotation);
 /* The sheet of a file of either run; NULL if the function has no cost in it. */
 const IsoSheet *iso_annotation_sheet (const IsoAnnotation *annotation, IsoFileId file);
 
-/* The function's heaviest line, or with a `callee` the one that spends most in that. NULL if there
- * is none. */
-const IsoLine *iso_sheet_hottest_line (const IsoSheet *sheet, IsoFunctionId callee);
+/* The function's heaviest line, or with a `callee` the one that spends most in that; 0 if it has
+ * none. Its own file is preferred to the headers inlined into it. */
+guint32 iso_annotation_hottest_line (const IsoAnnotation *annotation, IsoFunctionId callee,
+                                     IsoFileId *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoAnnotation, iso_annotation_free)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/profile.h"
+#include "native/binary.h"
 #include "query/source/source-text.h"
 
 #include <gio/gio.h>
@@ -35,9 +36,23 @@ IsoSourceText *iso_source_finder_find_here (IsoSourceFinder *finder, IsoFunction
 /* The absolute path of the file on this machine, whatever it holds now; NULL if there is none. */
 char *iso_source_finder_locate (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file);
 
-/* Takes the user's word for something doubtful. It holds only while that stays as it is now. */
+/* What became of the search for a module's binary. */
+typedef struct {
+  IsoFound found;
+  IsoBinary *binary; /* only if it is the same; it needs the finder to live */
+  gint64 written;    /* its iso_file_time () from before it was examined */
+  char *token;
+  char *problem; /* unless it is the same, a sentence that names the file and the cause */
+} IsoFoundBinary;
+
+IsoFoundBinary iso_source_finder_find_binary (IsoSourceFinder *finder, IsoModuleId module);
+void iso_found_binary_clear (IsoFoundBinary *found);
+
+/* Takes the user's word for something doubtful: a text's MD5, or a binary's token. So it holds only
+ * while the file stays as it is now. */
 void iso_source_finder_accept (IsoSourceFinder *finder, const char *token);
 
 void iso_source_finder_set_maps (IsoSourceFinder *finder, const char *const *maps);
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoFoundBinary, iso_found_binary_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoSourceFinder, iso_source_finder_unref)

@@ -79,6 +79,44 @@ iso_remark_jumps (const IsoProfile *profile, const IsoRow *row)
                           executed.text);
 }
 
+char *
+iso_remark_instruction (const IsoProfile *profile, const IsoRow *row)
+{
+  char *jumps = iso_remark_jumps (profile, row);
+
+  if (jumps != NULL || row->line == 0 || (row[-1].line == row->line && row[-1].file == row->file))
+    return jumps;
+  return g_strdup_printf ("%s:%u", iso_path_last_part (iso_file_path (profile, row->file)),
+                          row->line);
+}
+
+char *
+iso_remark_more_calls (gsize n)
+{
+  return g_strdup_printf (ngettext ("%zu more callee", "%zu more callees", n), n);
+}
+
+void
+iso_remark_figures (GString *text, const IsoAnalysis *analysis, const IsoFigures *figures)
+{
+  const IsoMetric *metric = analysis->metric;
+  IsoCost whole = analysis->overall.total;
+
+  g_string_append_printf (text, _ ("self %s (%s)"), iso_format_cost (metric, figures->self).text,
+                          iso_format_share (iso_share (figures->self, whole)).text);
+  if (!analysis->flat)
+    g_string_append_printf (text, _ (", total %s (%s)"), iso_remark_total (metric, figures).text,
+                            iso_remark_share (figures, iso_share (figures->total_max, whole)).text);
+  if (figures->calls != ISO_UNKNOWN)
+    g_string_append_printf (text, ngettext (", %s call", ", %s calls", figures->calls),
+                            iso_format_count (figures->calls).text);
+  else if (figures->samples != ISO_UNKNOWN)
+    g_string_append_printf (text, ngettext (", %s sample", ", %s samples", figures->samples),
+                            iso_format_count (figures->samples).text);
+  if (analysis->estimated)
+    g_string_append (text, _ (", estimated"));
+}
+
 static const IsoPlace *
 calling_place (const IsoRow *row)
 {

@@ -14,6 +14,15 @@ IsoQuantity iso_remark_share (const IsoFigures *figures, double share);
 /* "sincos in libm.so.6, 1,200 calls". The module is named if it isn't the caller's. */
 char *iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall *call);
 
+/* "3 more callees". */
+char *iso_remark_more_calls (gsize n);
+
+/* Appends "self 12 ms (1.0%), total 1.20 s (95.2%), 4,800 samples", with shares of the selection. */
+void iso_remark_figures (GString *text, const IsoAnalysis *analysis, const IsoFigures *figures);
+
+/* An instruction's jumps, or else its line if the row above has another; NULL for neither. */
+char *iso_remark_instruction (const IsoProfile *profile, const IsoRow *row);
+
 /* "jumps to line 81: 12 of 200", about the most frequent of the row's conditional jumps;
  * NULL if it has none. */
 char *iso_remark_jumps (const IsoProfile *profile, const IsoRow *row);

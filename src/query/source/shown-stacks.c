@@ -13,7 +13,7 @@ link_callers (const IsoAnalysis *analysis, IsoStackId *caller)
     IsoNodeId node = tree->node_of_stack[stack];
     IsoNodeId wanted = tree->stack_shown[stack] ? tree->parent[node] : node;
 
-    /* Collapsed recursion leads back up the tree. */
+    /* In collapsed recursion, a frame takes the place of the one that called it. */
     while (above != 0 && tree->node_of_stack[above] != wanted)
       above = caller[above];
     caller[stack] = above;

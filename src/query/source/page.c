@@ -1,4 +1,4 @@
-#include "query/source/listing.h"
+#include "query/source/page.h"
 
 #include "query/source/alignment.h"
 
@@ -70,9 +70,9 @@ match_of (const IsoIds *matches, const IsoRow *row)
 
 /* Where a stretch was rewritten, its old lines stand above its new ones. */
 static void
-interleave (IsoListing *listing, const IsoRows *before, const IsoRows *after)
+interleave (IsoPage *page, const IsoRows *before, const IsoRows *after)
 {
-  g_auto (IsoIds) matches = iso_align_lines (listing->earlier, listing->source);
+  g_auto (IsoIds) matches = iso_align_lines (page->earlier, page->source);
   gsize old = 0;
 
   for (gsize next = 0; next < after->len || old < before->len;) {
@@ -85,64 +85,64 @@ interleave (IsoListing *listing, const IsoRows *before, const IsoRows *after)
 
     while (old < before->len &&
            (!found || before->data[old].line < match_of (&matches, &after->data[kept])))
-      iso_vector_push (&listing->rows, as_before (&before->data[old++]));
+      iso_vector_push (&page->rows, as_before (&before->data[old++]));
     while (next < kept)
-      iso_vector_push (&listing->rows, as_after (after->data[next++]));
+      iso_vector_push (&page->rows, as_after (after->data[next++]));
     if (found)
-      iso_vector_push (&listing->rows, as_both (&before->data[old++], after->data[next++]));
+      iso_vector_push (&page->rows, as_both (&before->data[old++], after->data[next++]));
   }
 }
 
 static void
-list_both (IsoListing *listing, const IsoSheet *sheet)
+list_both (IsoPage *page, const IsoSheet *sheet)
 {
   IsoRows before = { 0 };
   IsoRows after = { 0 };
 
-  if (listing->earlier != NULL)
-    before = list_rows (sheet->before, listing->earlier);
-  if (listing->source != NULL)
-    after = list_rows (sheet, listing->source);
+  if (page->earlier != NULL)
+    before = list_rows (sheet->before, page->earlier);
+  if (page->source != NULL)
+    after = list_rows (sheet, page->source);
 
-  listing->aligned = listing->earlier != NULL && listing->earlier->found == ISO_FOUND_SAME &&
-                     listing->source != NULL && listing->source->found == ISO_FOUND_SAME;
-  if (listing->aligned) {
-    interleave (listing, &before, &after);
+  page->aligned = page->earlier != NULL && page->earlier->found == ISO_FOUND_SAME &&
+                     page->source != NULL && page->source->found == ISO_FOUND_SAME;
+  if (page->aligned) {
+    interleave (page, &before, &after);
   } else {
     for (gsize i = 0; i < after.len; i++)
-      iso_vector_push (&listing->rows, as_after (after.data[i]));
+      iso_vector_push (&page->rows, as_after (after.data[i]));
     for (gsize i = 0; i < before.len; i++)
-      iso_vector_push (&listing->rows, as_before (&before.data[i]));
+      iso_vector_push (&page->rows, as_before (&before.data[i]));
   }
   iso_vector_free (&before);
   iso_vector_free (&after);
 }
 
-IsoListing *
-iso_listing_new (const IsoAnnotation *annotation, const IsoSheet *sheet, IsoSourceFinder *finder,
+IsoPage *
+iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet, IsoSourceFinder *finder,
                  GCancellable *cancellable)
 {
-  IsoListing *listing = g_new0 (IsoListing, 1);
+  IsoPage *page = g_new0 (IsoPage, 1);
   IsoFunctionId function = annotation->function;
 
-  listing->file = sheet->file;
+  page->file = sheet->file;
   if (!sheet->gone)
-    listing->source = iso_source_finder_find (finder, function, sheet->file, cancellable);
+    page->source = iso_source_finder_find (finder, function, sheet->file, cancellable);
   if (sheet->before != NULL)
-    listing->earlier = iso_source_finder_find_here (finder, function, sheet->before->file);
+    page->earlier = iso_source_finder_find_here (finder, function, sheet->before->file);
 
   if (annotation->baseline != NULL)
-    list_both (listing, sheet);
+    list_both (page, sheet);
   else
-    listing->rows = list_rows (sheet, listing->source);
-  return listing;
+    page->rows = list_rows (sheet, page->source);
+  return page;
 }
 
 void
-iso_listing_free (IsoListing *listing)
+iso_page_free (IsoPage *page)
 {
-  g_clear_pointer (&listing->source, iso_source_text_unref);
-  g_clear_pointer (&listing->earlier, iso_source_text_unref);
-  iso_vector_free (&listing->rows);
-  g_free (listing);
+  g_clear_pointer (&page->source, iso_source_text_unref);
+  g_clear_pointer (&page->earlier, iso_source_text_unref);
+  iso_vector_free (&page->rows);
+  g_free (page);
 }

@@ -15,11 +15,11 @@ typedef struct {
   IsoSourceText *earlier; /* the baseline's; NULL if that lacks the file */
   bool aligned;
   IsoRows rows;
-} IsoListing;
+} IsoPage;
 
 /* Borrows the sheet, which is one of the annotation's. Reads files, and may block. */
-IsoListing *iso_listing_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
+IsoPage *iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
                              IsoSourceFinder *finder, GCancellable *cancellable);
-void iso_listing_free (IsoListing *listing);
+void iso_page_free (IsoPage *page);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoListing, iso_listing_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoPage, iso_page_free)

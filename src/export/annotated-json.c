@@ -1,0 +1,205 @@
+#include "export/annotated.h"
+
+#include "export/json.h"
+#include "model/quantity.h"
+
+static json_object *
+add_object (json_object *array)
+{
+  json_object *object = json_object_new_object ();
+
+  json_object_array_add (array, object);
+  return object;
+}
+
+static json_object *
+line_number (guint32 line)
+{
+  return line != 0 ? json_object_new_int64 (line) : NULL;
+}
+
+static json_object *
+address_text (guint64 address)
+{
+  g_autofree char *text = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
+
+  return address != 0 ? json_object_new_string (text) : NULL;
+}
+
+static void
+set_position (json_object *object, const IsoProfile *profile, IsoFileId file, guint32 line)
+{
+  iso_json_set (object, "file", iso_json_text (iso_file_path (profile, file)));
+  iso_json_set (object, "line", line_number (line));
+}
+
+static void
+set_function (json_object *object, const IsoProfile *profile, IsoFunctionId function)
+{
+  IsoModuleId module = profile->functions.data[function].module;
+
+  iso_json_set (object, "function", iso_json_text (iso_function_name (profile, function)));
+  iso_json_set (object, "module", iso_json_text (iso_module_path (profile, module)));
+}
+
+static void
+set_totals (json_object *object, const IsoMetric *metric, const IsoFigures *figures)
+{
+  iso_json_set (object, "total", iso_json_cost (metric, figures->total));
+  iso_json_set (object, "total_max", iso_json_cost (metric, figures->total_max));
+  iso_json_set (object, "samples", iso_json_count (figures->samples));
+  iso_json_set (object, "calls", iso_json_count (figures->calls));
+}
+
+static void
+set_figures (json_object *object, const IsoMetric *metric, const IsoFigures *figures)
+{
+  iso_json_set (object, "self", iso_json_cost (metric, figures->self));
+  iso_json_set (object, "self_samples", iso_json_count (figures->self_samples));
+  set_totals (object, metric, figures);
+}
+
+static void
+add_jump (json_object *jumps, const IsoProfile *profile, const IsoJump *jump, bool by_address)
+{
+  json_object *object = add_object (jumps);
+  const IsoFrame *to = &profile->frames.data[jump->to];
+
+  set_position (object, profile, to->file, to->line);
+  if (by_address)
+    iso_json_set (object, "address", address_text (to->address));
+  iso_json_set (object, "conditional", json_object_new_boolean (jump->conditional));
+  iso_json_set (object, "executed", iso_json_count (jump->executed));
+  iso_json_set (object, "taken", iso_json_count (jump->taken));
+}
+
+/* A NULL place has no cost. */
+static void
+set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *place, bool by_address)
+{
+  const IsoPlace empty = { iso_analysis_blank_figures (analysis) };
+
+  place = place != NULL ? place : &empty;
+  set_figures (object, analysis->metric, &place->figures);
+
+  json_object *callees = iso_json_set (object, "callees", json_object_new_array ());
+  json_object *jumps = iso_json_set (object, "jumps", json_object_new_array ());
+
+  for (gsize i = 0; i < place->calls.len; i++) {
+    const IsoCall *call = &place->calls.data[i];
+    json_object *callee = add_object (callees);
+
+    set_function (callee, analysis->profile, call->callee);
+    iso_json_set (callee, "inlined", json_object_new_boolean (call->inlined));
+    set_totals (callee, analysis->metric, &call->figures);
+  }
+  for (gsize i = 0; i < place->jumps.len; i++)
+    add_jump (jumps, analysis->profile, &place->jumps.data[i], by_address);
+}
+
+static void
+add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, const IsoRow *row)
+{
+  json_object *object = add_object (lines);
+
+  set_position (object, analysis->profile, page->file, row->line);
+  iso_json_set (object, "text", row->text != NULL ? json_object_new_string (row->text) : NULL);
+  set_place (object, analysis, row->place, false);
+  if (analysis->baseline == NULL)
+    return;
+
+  json_object *before =
+      iso_json_set (object, "before", row->side != ISO_ROW_AFTER ? json_object_new_object () : NULL);
+
+  if (before != NULL) {
+    iso_json_set (before, "line", line_number (row->line_before));
+    set_place (before, analysis->baseline, row->before, false);
+  }
+}
+
+static void
+add_file (json_object *files, const IsoProfile *profile, const IsoPage *page)
+{
+  static const char *const states[] = {
+    [ISO_FOUND_SAME] = "unchanged",
+    [ISO_FOUND_NOTHING] = "missing",
+    [ISO_FOUND_CHANGED] = "changed",
+    [ISO_FOUND_DOUBTFUL] = "newer",
+  };
+  json_object *object = add_object (files);
+  g_autofree char *path =
+      page->source->path != NULL ? g_filename_display_name (page->source->path) : g_strdup ("");
+
+  iso_json_set (object, "file", iso_json_text (iso_file_path (profile, page->file)));
+  iso_json_set (object, "found_at", iso_json_text (path));
+  iso_json_set (object, "state", iso_json_text (states[page->source->found]));
+}
+
+static json_object *
+list_instructions (const IsoAnalysis *analysis, const IsoRows *rows)
+{
+  json_object *instructions = json_object_new_array ();
+
+  for (const IsoRow *row = rows->data; row < rows->data + rows->len; row++) {
+    if (row->address == 0 || row->neighbour)
+      continue;
+
+    json_object *object = add_object (instructions);
+
+    iso_json_set (object, "address", address_text (row->address));
+    iso_json_set (object, "text", iso_json_text (row->text));
+    set_position (object, analysis->profile, row->file, row->line);
+    iso_json_set (object, "jumps_to", address_text (rows->data[row->jumps_to].address));
+    set_place (object, analysis, row->place, true);
+  }
+  return instructions;
+}
+
+static void
+set_pages (json_object *root, const IsoAnnotated *annotated)
+{
+  json_object *files = iso_json_set (root, "files", json_object_new_array ());
+  json_object *lines = iso_json_set (root, "lines", json_object_new_array ());
+
+  for (gsize i = 0; i < annotated->n_pages; i++) {
+    const IsoPage *page = annotated->pages[i];
+
+    if (page->file != 0 && page->source != NULL)
+      add_file (files, annotated->analysis->profile, page);
+    for (gsize n = 0; n < page->rows.len; n++) {
+      if (iso_row_has_cost (&page->rows.data[n]))
+        add_line (lines, annotated->analysis, page, &page->rows.data[n]);
+    }
+  }
+}
+
+void
+iso_annotated_json (GString *out, const IsoAnnotated *annotated)
+{
+  const IsoAnalysis *analysis = annotated->analysis;
+  const IsoProfile *profile = analysis->profile;
+  const IsoHotLine *start = &annotated->start;
+  g_autoptr (json_object) root = json_object_new_object ();
+
+  set_function (root, profile, start->function);
+  iso_json_set (root, "metric",
+                iso_json_text (iso_profile_string (profile, analysis->metric->name)));
+  iso_json_set (root, "unit", iso_json_text (iso_unit_name (analysis->metric->unit)));
+  iso_json_set (root, "estimated", json_object_new_boolean (analysis->estimated));
+  set_figures (root, analysis->metric, &analysis->functions[start->function]);
+
+  json_object *hottest =
+      iso_json_set (root, "hottest", start->line != 0 ? json_object_new_object () : NULL);
+
+  if (hottest != NULL)
+    set_position (hottest, profile, start->file, start->line);
+  set_pages (root, annotated);
+  if (annotated->assembly != NULL)
+    iso_json_set (root, "instructions", list_instructions (analysis, &annotated->assembly->rows));
+
+  json_object *warnings = iso_json_set (root, "warnings", iso_json_warnings (profile));
+
+  for (gsize i = 0; annotated->warnings[i] != NULL; i++)
+    json_object_array_add (warnings, iso_json_text (annotated->warnings[i]));
+  iso_json_append (out, root);
+}

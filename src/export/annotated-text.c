@@ -1,0 +1,320 @@
+#include "export/annotated.h"
+
+#include "export/terminal.h"
+#include "query/names.h"
+#include "query/source/remarks.h"
+
+#include <glib/gi18n.h>
+
+#define VALUE_WIDTH 10
+#define SHARE_WIDTH 7
+#define TAB_WIDTH 4
+#define MAX_CALLS 8
+#define INSTRUCTION_WIDTH 40
+
+typedef struct {
+  GString *out;
+  const IsoAnnotated *annotated;
+  const IsoAnalysis *analysis;
+  bool compared;
+  int label_width;
+} Writer;
+
+static void
+end_line (GString *out)
+{
+  while (out->len > 0 && out->str[out->len - 1] == ' ')
+    g_string_truncate (out, out->len - 1);
+  g_string_append_c (out, '\n');
+}
+
+/* A flat profile has no totals, and in a comparison the two runs have different wholes. */
+static void
+append_cell (const Writer *writer, int column, const char *value, const char *share)
+{
+  if (column == 1 && writer->analysis->flat && !writer->compared)
+    return;
+  iso_terminal_append_padded (writer->out, value, VALUE_WIDTH);
+  if (!writer->compared)
+    iso_terminal_append_padded (writer->out, share, SHARE_WIDTH);
+}
+
+/* The total of the figures, which may be NULL. */
+static void
+append_figures (const Writer *writer, int column, const IsoFigures *figures)
+{
+  if (figures == NULL || figures->total_max == 0)
+    append_cell (writer, column, "", "");
+  else
+    append_cell (
+        writer, column, iso_remark_total (writer->analysis->metric, figures).text,
+        iso_format_share (iso_share (figures->total_max, writer->analysis->overall.total)).text);
+}
+
+static void
+append_costs (const Writer *writer, const IsoRow *row)
+{
+  const IsoPlace *place = row->neighbour ? NULL : row->place;
+  IsoCost self = place != NULL ? place->figures.self : 0;
+
+  if (writer->compared)
+    append_figures (writer, 0, row->before != NULL && !row->neighbour ? &row->before->figures : NULL);
+  else
+    append_figures (writer, 0, &(IsoFigures){ .total = self, .total_max = self });
+  append_figures (writer, 1, place != NULL ? &place->figures : NULL);
+}
+
+static void
+append_titles (const Writer *writer, const char *heading)
+{
+  g_string_append_c (writer->out, '\n');
+  append_cell (writer, 0, writer->compared ? _ ("Before") : _ ("Self"), "");
+  append_cell (writer, 1, writer->compared ? _ ("After") : _ ("Total"), "");
+  g_string_append (writer->out, "   ");
+  iso_terminal_append (writer->out, heading);
+  end_line (writer->out);
+}
+
+/* `margin` is what stands between the labels and the text. */
+static void
+append_calls (const Writer *writer, const IsoRow *row, const char *margin)
+{
+  gsize n_calls = iso_row_count_calls (row);
+  gsize n_shown = n_calls > MAX_CALLS ? MAX_CALLS - 1 : n_calls;
+
+  for (gsize n = 0; n < n_shown + (n_calls > n_shown); n++) {
+    const IsoCall *call = n < n_shown ? iso_row_call (row, n) : NULL;
+    g_autofree char *remark =
+        call != NULL
+            ? iso_remark_call (writer->analysis->profile, writer->annotated->start.function, call)
+            : iso_remark_more_calls (n_calls - n_shown);
+
+    for (int column = 0; column < 2; column++)
+      append_figures (writer, column,
+                      call != NULL && column == (row->side != ISO_ROW_BEFORE) ? &call->figures : NULL);
+    g_string_append_printf (writer->out, "%*s %s  → ", writer->label_width, "", margin);
+    iso_terminal_append (writer->out, remark);
+    end_line (writer->out);
+  }
+}
+
+static void
+append_gap (const Writer *writer)
+{
+  append_costs (writer, &(IsoRow){ 0 });
+  iso_terminal_append_padded (writer->out, "⋮", writer->label_width);
+  end_line (writer->out);
+}
+
+static char *
+expand_tabs (const char *text)
+{
+  GString *expanded = g_string_new (NULL);
+  guint column = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text)) {
+    do
+      g_string_append_unichar (expanded, *text == '\t' ? ' ' : g_utf8_get_char (text));
+    while (++column % TAB_WIDTH != 0 && *text == '\t');
+  }
+  return g_string_free (expanded, FALSE);
+}
+
+static void
+append_number (GString *out, guint32 number, int width)
+{
+  if (number != 0)
+    g_string_append_printf (out, "%*u", width, number);
+  else
+    g_string_append_printf (out, "%*s", width, "");
+}
+
+static void
+append_source_row (const Writer *writer, const IsoPage *page, const IsoRow *row)
+{
+  const IsoHotLine *start = &writer->annotated->start;
+  bool hottest = start->line != 0 && start->file == page->file && start->line == row->line;
+  bool lineless = row->line == 0 && row->line_before == 0;
+  g_autofree char *text = expand_tabs (row->text != NULL ? row->text : "");
+  g_autofree char *margin = g_strdup_printf ("│ %*s", (int) strspn (text, " "), "");
+  int width = (writer->label_width - 2) / (writer->compared ? 2 : 1);
+
+  append_costs (writer, row);
+  g_string_append (writer->out, hottest ? " >" : "  ");
+  if (writer->compared)
+    append_number (writer->out, row->line_before, width);
+  append_number (writer->out, row->line, width);
+  g_string_append (writer->out, !page->aligned || row->side == ISO_ROW_BOTH ? " │ "
+                                : row->side == ISO_ROW_BEFORE               ? " - "
+                                                                            : " + ");
+  iso_terminal_append (writer->out, lineless ? _ ("(cost that has no line)") : text);
+  end_line (writer->out);
+  append_calls (writer, row, margin);
+}
+
+/* Marks the rows with cost, and those with text that are within `context` rows of one. */
+static bool *
+choose_rows (const IsoRows *rows, guint context)
+{
+  bool *chosen = g_new0 (bool, rows->len);
+
+  for (int backwards = 0; backwards <= 1; backwards++) {
+    guint64 reach = 0;
+
+    for (gsize n = 0; n < rows->len; n++) {
+      gsize i = backwards ? rows->len - 1 - n : n;
+      const IsoRow *row = &rows->data[i];
+
+      if (iso_row_has_cost (row))
+        reach = row->text != NULL ? (guint64) context + 1 : 1;
+      chosen[i] |= reach > 0;
+      reach -= reach > 0;
+    }
+  }
+  return chosen;
+}
+
+static void
+append_page (Writer *writer, const IsoPage *page, guint context)
+{
+  g_autofree bool *chosen = choose_rows (&page->rows, context);
+  gsize next = 0;
+
+  writer->label_width = writer->compared ? 14 : 8;
+  append_titles (writer, page->file != 0 ? iso_file_path (writer->analysis->profile, page->file)
+                                         : _ ("(no source file)"));
+  for (gsize i = 0; i < page->rows.len; i++) {
+    if (!chosen[i])
+      continue;
+    if (next != 0 && next != i)
+      append_gap (writer);
+    append_source_row (writer, page, &page->rows.data[i]);
+    next = i + 1;
+  }
+}
+
+enum { UP = 1, DOWN = 2, RIGHT = 4, LEFT = 8, HEAD = 16 };
+
+/* For each row, a cell for each lane, outermost first, and one for the arrows' ends. */
+static guint8 *
+draw_arrows (const IsoAssembly *assembly)
+{
+  gsize width = assembly->arrows.n_lanes + 1;
+  guint8 *cells = g_new0 (guint8, assembly->rows.len * width);
+
+  for (gsize i = 0; i < assembly->arrows.arrows.len; i++) {
+    const IsoArrow *arrow = &assembly->arrows.arrows.data[i];
+
+    if (arrow->lane == ISO_MAX_LANES)
+      continue;
+
+    gsize x = width - 2 - arrow->lane;
+
+    for (gsize row = MIN (arrow->from, arrow->to); row < MAX (arrow->from, arrow->to); row++) {
+      cells[row * width + x] |= DOWN;
+      cells[(row + 1) * width + x] |= UP;
+    }
+    for (gsize column = x; column < width; column++) {
+      cells[arrow->from * width + column] |= column == x ? RIGHT : RIGHT | LEFT;
+      cells[arrow->to * width + column] |= column == x ? RIGHT : RIGHT | LEFT;
+    }
+    cells[arrow->to * width + width - 1] |= HEAD;
+  }
+  return cells;
+}
+
+/* With `below`, only what goes on down from the row. */
+static char *
+spell_arrows (const guint8 *cells, gsize width, bool below)
+{
+  static const char *const glyphs[] = { " ", "│", "│", "│", "─", "╰", "╭", "├",
+                                        "─", "╯", "╮", "┤", "─", "┴", "┬", "┼" };
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < width; i++) {
+    guint8 cell = below ? cells[i] & DOWN : cells[i];
+
+    g_string_append (text, cell & HEAD ? ">" : glyphs[cell]);
+  }
+  return g_string_free (text, FALSE);
+}
+
+static void
+append_instruction (const Writer *writer, const IsoRow *row, const guint8 *cells, gsize width)
+{
+  g_autofree char *arrows = spell_arrows (cells, width, false);
+  g_autofree char *margin = spell_arrows (cells, width, true);
+  g_autofree char *aside = iso_remark_instruction (writer->analysis->profile, row);
+
+  append_costs (writer, row);
+  if (row->address != 0)
+    g_string_append_printf (writer->out, "%*" G_GINT64_MODIFIER "x %s", writer->label_width,
+                            row->address, arrows);
+  g_string_append (writer->out, row->address != 0 ? " " : "   ");
+  iso_terminal_append_padded (writer->out, row->text, -INSTRUCTION_WIDTH);
+  g_string_append (writer->out, "  ");
+  iso_terminal_append (writer->out, aside != NULL ? aside : "");
+  end_line (writer->out);
+  append_calls (writer, row, margin);
+}
+
+static void
+append_assembly (Writer *writer, const IsoAssembly *assembly)
+{
+  const IsoProfile *profile = writer->analysis->profile;
+  gsize width = assembly->arrows.n_lanes + 1;
+  g_autofree guint8 *cells = draw_arrows (assembly);
+
+  writer->compared = false;
+  writer->label_width = 10;
+  append_titles (writer,
+                 iso_module_path (profile, profile->functions.data[assembly->function].module));
+  for (gsize i = 0; i < assembly->rows.len; i++) {
+    const IsoRow *row = &assembly->rows.data[i];
+
+    if (!row->neighbour)
+      append_instruction (writer, row, cells + i * width, width);
+    else if (!row[-1].neighbour)
+      append_gap (writer);
+  }
+}
+
+static void
+append_heading (const Writer *writer)
+{
+  const IsoAnalysis *analysis = writer->analysis;
+  const IsoHotLine *start = &writer->annotated->start;
+  const IsoFigures *figures = &analysis->functions[start->function];
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  iso_terminal_append (writer->out, iso_function_name (analysis->profile, start->function));
+  end_line (writer->out);
+
+  g_string_printf (text, "%s: ", iso_profile_string (analysis->profile, analysis->metric->name));
+  if (analysis->baseline != NULL) {
+    iso_remark_figures (text, analysis->baseline, &analysis->baseline->functions[start->function]);
+    g_string_append (text, "  →  ");
+  }
+  iso_remark_figures (text, analysis, figures);
+  iso_terminal_append (writer->out, text->str);
+  end_line (writer->out);
+
+  if (start->line != 0) {
+    g_string_printf (text, _ ("Hottest line: %s:%u"),
+                     iso_path_last_part (iso_file_path (analysis->profile, start->file)), start->line);
+    iso_terminal_append (writer->out, text->str);
+    end_line (writer->out);
+  }
+}
+
+void
+iso_annotated_text (GString *out, const IsoAnnotated *annotated, guint context)
+{
+  Writer writer = { out, annotated, annotated->analysis, annotated->analysis->baseline != NULL };
+
+  append_heading (&writer);
+  for (gsize i = 0; i < annotated->n_pages; i++)
+    append_page (&writer, annotated->pages[i], context);
+  if (annotated->assembly != NULL && annotated->assembly->rows.len > 0)
+    append_assembly (&writer, annotated->assembly);
+}
