@@ -10,5 +10,5 @@ examples = [
 
 # They are copied to the build folder too, where a program that isn't installed finds them.
 foreach name : examples
-  configure_file(input: name, output: name, copy: true, install_dir: pkgdatadir / 'examples')
+  import('fs').copyfile(name, install: true, install_dir: pkgdatadir / 'examples')
 endforeach

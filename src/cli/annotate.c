@@ -120,7 +120,8 @@ choose_start (const IsoAnalysis *analysis, const char *name, IsoHotLine *start, 
 static void
 warn_of_source (GPtrArray *warnings, const IsoSourceText *source, IsoFileId file)
 {
-  const char *cure = _ ("its costs are listed by line number; record again to see them on the text");
+  const char *cure =
+      _ ("its costs are listed by line number; record again to see them on the text");
 
   if (source == NULL || source->found == ISO_FOUND_SAME)
     return;
@@ -179,7 +180,7 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
     warn_of_assembly (warnings, assembly);
   }
   for (guint i = 0; i < warnings->len; i++)
-    iso_output_say (_ ("warning: %s"), (const char *) warnings->pdata[i]);
+    iso_output_say ("%s", (const char *) warnings->pdata[i]);
   g_ptr_array_add (warnings, NULL);
 
   annotated.pages = (const IsoPage *const *) pages->pdata;

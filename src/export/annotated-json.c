@@ -108,8 +108,8 @@ add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, 
   if (analysis->baseline == NULL)
     return;
 
-  json_object *before =
-      iso_json_set (object, "before", row->side != ISO_ROW_AFTER ? json_object_new_object () : NULL);
+  json_object *before = iso_json_set (
+      object, "before", row->side != ISO_ROW_AFTER ? json_object_new_object () : NULL);
 
   if (before != NULL) {
     iso_json_set (before, "line", line_number (row->line_before));

@@ -58,7 +58,8 @@ append_costs (const Writer *writer, const IsoRow *row)
   IsoCost self = place != NULL ? place->figures.self : 0;
 
   if (writer->compared)
-    append_figures (writer, 0, row->before != NULL && !row->neighbour ? &row->before->figures : NULL);
+    append_figures (writer, 0,
+                    row->before != NULL && !row->neighbour ? &row->before->figures : NULL);
   else
     append_figures (writer, 0, &(IsoFigures){ .total = self, .total_max = self });
   append_figures (writer, 1, place != NULL ? &place->figures : NULL);
@@ -91,7 +92,8 @@ append_calls (const Writer *writer, const IsoRow *row, const char *margin)
 
     for (int column = 0; column < 2; column++)
       append_figures (writer, column,
-                      call != NULL && column == (row->side != ISO_ROW_BEFORE) ? &call->figures : NULL);
+                      call != NULL && column == (row->side != ISO_ROW_BEFORE) ? &call->figures
+                                                                              : NULL);
     g_string_append_printf (writer->out, "%*s %s  → ", writer->label_width, "", margin);
     iso_terminal_append (writer->out, remark);
     end_line (writer->out);
@@ -301,7 +303,8 @@ append_heading (const Writer *writer)
 
   if (start->line != 0) {
     g_string_printf (text, _ ("Hottest line: %s:%u"),
-                     iso_path_last_part (iso_file_path (analysis->profile, start->file)), start->line);
+                     iso_path_last_part (iso_file_path (analysis->profile, start->file)),
+                     start->line);
     iso_terminal_append (writer->out, text->str);
     end_line (writer->out);
   }

@@ -1,4 +1,6 @@
 core_sources += files(
+  'annotated-json.c',
+  'annotated-text.c',
   'csv.c',
   'json.c',
   'report-data.c',

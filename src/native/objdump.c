@@ -13,15 +13,17 @@ static const struct {
   guint machine;
   const char *triplet;
 } cross_tools[] = {
-  { EM_X86_64, "x86_64-linux-gnu" },   { EM_386, "i686-linux-gnu" },
-  { EM_AARCH64, "aarch64-linux-gnu" }, { EM_ARM, "arm-linux-gnueabihf" },
-  { EM_RISCV, "riscv64-linux-gnu" },   { EM_PPC64, "powerpc64le-linux-gnu" },
-  { EM_PPC, "powerpc-linux-gnu" },     { EM_S390, "s390x-linux-gnu" },
+  { EM_X86_64, "x86_64-linux-gnu" },      { EM_386, "i686-linux-gnu" },
+  { EM_AARCH64, "aarch64-linux-gnu" },    { EM_ARM, "arm-linux-gnueabihf" },
+  { EM_RISCV, "riscv64-linux-gnu" },      { EM_PPC64, "powerpc64le-linux-gnu" },
+  { EM_PPC, "powerpc-linux-gnu" },        { EM_S390, "s390x-linux-gnu" },
   { EM_MIPS, "mips64el-linux-gnuabi64" },
 };
 
 static const char *const address_loads[] = { "adr", "ld", "prfm", NULL };
-static const char *const branches[] = { "j", "call", "loop", "b\t", "b.", "bl\t", "cb", "tb", NULL };
+static const char *const branches[] = {
+  "j", "call", "loop", "b\t", "b.", "bl\t", "cb", "tb", NULL
+};
 
 static bool
 starts_with_any (IsoText text, const char *const *prefixes)
@@ -141,8 +143,9 @@ explain_failure (const GError *cause, const char *program, const char *triplet, 
     iso_fail (error, ISO_ERROR_FAILED, "%s",
               _ ("objdump isn’t installed; it is in the package binutils"));
   else if (cause->domain == ISO_ERROR && triplet != NULL && g_str_equal (program, "objdump"))
-    iso_fail (error, ISO_ERROR_FAILED, _ ("%s; for code of another architecture, install %s-objdump"),
-              cause->message, triplet);
+    iso_fail (error, ISO_ERROR_FAILED,
+              _ ("%s; for code of another architecture, install %s-objdump"), cause->message,
+              triplet);
   else
     g_propagate_error (error, g_error_copy (cause));
 }

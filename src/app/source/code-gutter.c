@@ -53,8 +53,8 @@ label_width (IsoCodeView *self)
 static int
 labels_end (IsoCodeView *self)
 {
-  return count_columns (self) * column_width (self) + (self->code.compared ? 2 : 1) * label_width (self) +
-         self->digit_width / 2;
+  return count_columns (self) * column_width (self) +
+         (self->code.compared ? 2 : 1) * label_width (self) + self->digit_width / 2;
 }
 
 int
@@ -102,9 +102,10 @@ write_figures (const Pen *pen, int column, int y, const IsoFigures *figures, flo
   if (!self->code.compared) {
     double share = iso_code_share (self, figures->total_max);
 
-    write_text (pen, (shows_values (self) ? iso_format_share (share)
-                                          : iso_remark_share (figures, share)).text,
-                right, y, alpha);
+    write_text (
+        pen,
+        (shows_values (self) ? iso_format_share (share) : iso_remark_share (figures, share)).text,
+        right, y, alpha);
     right -= SHARE_DIGITS * self->digit_width;
   }
   if (shows_values (self))
@@ -120,10 +121,11 @@ draw_bar (const Pen *pen, int column, const IsoRowBox *box, const IsoFigures *fi
   if (weight <= 0 || iso_row_weight (box->row) <= 0)
     return;
 
-  double part = iso_code_row_strength (self, box->row) * iso_share (weight, iso_row_weight (box->row));
-  IsoColor color = self->code.compared
-                       ? iso_code_row_color (self, box->row)
-                       : iso_heat_color (MIN (iso_code_share (self, weight), 1), iso_code_is_dark ());
+  double part =
+      iso_code_row_strength (self, box->row) * iso_share (weight, iso_row_weight (box->row));
+  IsoColor color = self->code.compared ? iso_code_row_color (self, box->row)
+                                       : iso_heat_color (MIN (iso_code_share (self, weight), 1),
+                                                         iso_code_is_dark ());
 
   fill (pen, column * pen->column + 2, box->y + 1, MAX (MIN (part, 1) * (pen->column - 2), 1),
         box->height - 2, iso_code_rgba (color, 0.55f));
@@ -146,8 +148,9 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
   if (row->place != NULL && !pen->view->code.compared) {
     const IsoFigures *all = &row->place->figures;
 
-    draw_cell (pen, 0, box,
-               &(IsoFigures){ .total = all->self, .total_max = all->self, .samples = all->self_samples });
+    draw_cell (
+        pen, 0, box,
+        &(IsoFigures){ .total = all->self, .total_max = all->self, .samples = all->self_samples });
   }
   if (row->place != NULL && count_columns (pen->view) == 2)
     draw_cell (pen, 1, box, &row->place->figures);

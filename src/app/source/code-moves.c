@@ -68,7 +68,8 @@ iso_code_view_step (IsoCodeView *self, int step)
   while (rank < n && self->ranking.data[rank] != self->cursor)
     rank++;
   if (n > 0)
-    iso_code_view_go_to (self, self->ranking.data[rank < n && step != 0 ? (rank + n + step) % n : 0]);
+    iso_code_view_go_to (self,
+                         self->ranking.data[rank < n && step != 0 ? (rank + n + step) % n : 0]);
 }
 
 void

@@ -4,7 +4,7 @@
 #include "query/source/remarks.h"
 
 typedef struct {
-  IsoRowBox box;       /* its row is NULL beyond the text */
+  IsoRowBox box; /* its row is NULL beyond the text */
   bool on_note;
   const IsoCall *call; /* of that note */
 } Hit;
@@ -79,7 +79,8 @@ press_note (GtkGesture *click, int n_presses, double x, double y, IsoCodeView *s
 {
   Hit hit = hit_at (self, y);
 
-  if (!hit.on_note || x >= gtk_widget_get_width (GTK_WIDGET (self)) - gtk_widget_get_width (self->marks))
+  if (!hit.on_note ||
+      x >= gtk_widget_get_width (GTK_WIDGET (self)) - gtk_widget_get_width (self->marks))
     return;
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_widget_grab_focus (GTK_WIDGET (self));

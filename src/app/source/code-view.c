@@ -242,9 +242,9 @@ notice_cursor (IsoCodeView *self)
 static void
 follow_style (IsoCodeView *self)
 {
-  GtkSourceStyleScheme *scheme = gtk_source_style_scheme_manager_get_scheme (
-      gtk_source_style_scheme_manager_get_default (),
-      iso_code_is_dark () ? "Adwaita-dark" : "Adwaita");
+  GtkSourceStyleScheme *scheme =
+      gtk_source_style_scheme_manager_get_scheme (gtk_source_style_scheme_manager_get_default (),
+                                                  iso_code_is_dark () ? "Adwaita-dark" : "Adwaita");
 
   gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (buffer_of (self)), scheme);
   fit_gutter (self);
@@ -346,8 +346,8 @@ iso_code_view_class_init (IsoCodeViewClass *class)
 static void
 iso_code_view_init (IsoCodeView *self)
 {
-  g_autoptr (GtkSourceBuffer) buffer = g_object_new (
-      GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
+  g_autoptr (GtkSourceBuffer) buffer = g_object_new (GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE,
+                                                     "highlight-matching-brackets", FALSE, NULL);
 
   g_object_set (self, "buffer", buffer, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE,
                 "tab-width", 4, "left-margin", 8, "pixels-above-lines", 1, "pixels-below-lines", 1,
@@ -359,7 +359,8 @@ iso_code_view_init (IsoCodeView *self)
                            G_CONNECT_SWAPPED);
 
   self->gutter = gtk_drawing_area_new ();
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->gutter), iso_code_draw_gutter, self, NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->gutter), iso_code_draw_gutter, self,
+                                  NULL);
   gtk_text_view_set_gutter (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_LEFT, self->gutter);
   iso_code_add_marks (self);
   iso_code_watch_pointer (self);

@@ -37,8 +37,8 @@ intern_lines (IsoStringPool *pool, const IsoSourceText *text)
   IsoIds ids = { 0 };
 
   for (gsize i = 0; i < text->lines.len; i++)
-    iso_vector_push (&ids,
-                     iso_string_pool_intern (pool, iso_text_strip (iso_text (text->lines.data[i]))));
+    iso_vector_push (
+        &ids, iso_string_pool_intern (pool, iso_text_strip (iso_text (text->lines.data[i]))));
   return ids;
 }
 

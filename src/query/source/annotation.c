@@ -145,8 +145,9 @@ pair_sheets (IsoAnnotation *annotation, const IsoProfile *profile)
     if (sheet_of_file[file] != 0)
       annotation->sheets.data[sheet_of_file[file] - 1].before = before;
     else
-      iso_vector_push (&annotation->sheets, (IsoSheet){ file, .before = before,
-                                                        .gone = profile->files.data[file].earlier });
+      iso_vector_push (
+          &annotation->sheets,
+          (IsoSheet){ file, .before = before, .gone = profile->files.data[file].earlier });
   }
 }
 

@@ -34,8 +34,9 @@ examine (const Search *search, const char *path)
         _ ("%s has changed: its checksum isn’t that of the recorded text"), path);
 
   /* The time is read after the text, so that an edit between the two is noticed. */
-  g_autofree char *doubt =
-      search->checksum == NULL ? iso_source_finder_doubt (search->finder, path, search->file, search->module) : NULL;
+  g_autofree char *doubt = search->checksum == NULL
+                               ? iso_source_finder_doubt (search->finder, path, search->module)
+                               : NULL;
 
   if (doubt != NULL && !iso_source_finder_accepts (search->finder, md5))
     return iso_source_text_new_problem (ISO_FOUND_DOUBTFUL, path, md5, "%s", doubt);

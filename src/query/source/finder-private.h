@@ -27,7 +27,7 @@ void iso_source_finder_prepare (IsoSourceFinder *finder);
 
 bool iso_source_finder_accepts (IsoSourceFinder *finder, const char *token);
 
-/* What the time of the file at `path` says against it, as a sentence; NULL for nothing. `file` and
- * `built_into` are 0 for a binary. */
-char *iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path, IsoFileId file,
+/* What the time of the file at `path` says against it, as a sentence; NULL for nothing.
+ * `built_into` is 0 for a binary. */
+char *iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path,
                                IsoModuleId built_into);

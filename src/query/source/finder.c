@@ -91,10 +91,10 @@ iso_source_finder_prepare (IsoSourceFinder *finder)
 }
 
 char *
-iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path, IsoFileId file, IsoModuleId built_into)
+iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path, IsoModuleId built_into)
 {
   gint64 written = iso_file_time (path);
-  gint64 recorded = iso_provenance_recorded (&finder->provenance, finder->profile, file);
+  gint64 recorded = finder->provenance.recorded;
   gint64 built = iso_provenance_built (&finder->provenance, finder->profile, built_into);
 
   if (recorded == ISO_UNKNOWN)
@@ -107,4 +107,3 @@ iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path, IsoFil
                             iso_path_last_part (iso_module_path (finder->profile, built_into)));
   return NULL;
 }
-

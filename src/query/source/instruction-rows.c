@@ -36,7 +36,8 @@ index_functions (IsoInstructionRows *rows)
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
     char *name = (char *) iso_function_name (profile, id);
 
-    if (profile->functions.data[id].module == module || !g_hash_table_contains (rows->functions, name))
+    if (profile->functions.data[id].module == module ||
+        !g_hash_table_contains (rows->functions, name))
       g_hash_table_insert (rows->functions, name, GUINT_TO_POINTER (id));
   }
 }
@@ -54,7 +55,8 @@ iso_instruction_rows_new (IsoAssembly *assembly, const IsoAnalysis *analysis, Is
   index_functions (rows);
   for (IsoFileId id = 1; id < profile->files.len; id++) {
     if (!profile->files.data[id].earlier)
-      g_hash_table_insert (rows->files, (char *) iso_file_path (profile, id), GUINT_TO_POINTER (id));
+      g_hash_table_insert (rows->files, (char *) iso_file_path (profile, id),
+                           GUINT_TO_POINTER (id));
   }
   for (gsize i = 1; i < profile->frames.len; i++) {
     const IsoFrame *frame = &profile->frames.data[i];
@@ -190,7 +192,8 @@ describe_target (IsoInstructionRows *rows, IsoRow *row, const IsoMachineInstruct
 
   g_string_append_printf (text, " <%s", shortened);
   if (instruction->target != symbol->start)
-    g_string_append_printf (text, "+0x%" G_GINT64_MODIFIER "x", instruction->target - symbol->start);
+    g_string_append_printf (text, "+0x%" G_GINT64_MODIFIER "x",
+                            instruction->target - symbol->start);
   g_string_append_c (text, '>');
   row->text = keep (rows, text->str);
   row->target = find_function (rows, name);

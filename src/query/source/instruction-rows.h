@@ -9,7 +9,8 @@ IsoInstructionRows *iso_instruction_rows_new (IsoAssembly *assembly, const IsoAn
                                               IsoBinary *binary);
 void iso_instruction_rows_free (IsoInstructionRows *rows);
 
-/* Appends the symbol's title and its instructions. The code is borrowed until the rows are finished.
+/* Appends the symbol's title and its instructions. The code is borrowed until the rows are
+ * finished.
  */
 void iso_instruction_rows_add (IsoInstructionRows *rows, const IsoSymbol *symbol,
                                const IsoMachineCode *code);

@@ -105,7 +105,7 @@ list_both (IsoPage *page, const IsoSheet *sheet)
     after = list_rows (sheet, page->source);
 
   page->aligned = page->earlier != NULL && page->earlier->found == ISO_FOUND_SAME &&
-                     page->source != NULL && page->source->found == ISO_FOUND_SAME;
+                  page->source != NULL && page->source->found == ISO_FOUND_SAME;
   if (page->aligned) {
     interleave (page, &before, &after);
   } else {
@@ -120,7 +120,7 @@ list_both (IsoPage *page, const IsoSheet *sheet)
 
 IsoPage *
 iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet, IsoSourceFinder *finder,
-                 GCancellable *cancellable)
+              GCancellable *cancellable)
 {
   IsoPage *page = g_new0 (IsoPage, 1);
   IsoFunctionId function = annotation->function;

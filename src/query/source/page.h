@@ -19,7 +19,7 @@ typedef struct {
 
 /* Borrows the sheet, which is one of the annotation's. Reads files, and may block. */
 IsoPage *iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
-                             IsoSourceFinder *finder, GCancellable *cancellable);
+                       IsoSourceFinder *finder, GCancellable *cancellable);
 void iso_page_free (IsoPage *page);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoPage, iso_page_free)

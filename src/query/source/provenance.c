@@ -133,14 +133,6 @@ iso_provenance_checksum (const IsoProvenance *provenance, const IsoProfile *prof
 }
 
 gint64
-iso_provenance_recorded (const IsoProvenance *provenance, const IsoProfile *profile, IsoFileId file)
-{
-  gint64 seconds = profile->files.data[file].recorded_at;
-
-  return seconds != 0 ? to_nanoseconds (seconds, SECOND - 1) : provenance->recorded;
-}
-
-gint64
 iso_provenance_built (const IsoProvenance *provenance, const IsoProfile *profile, IsoModuleId id)
 {
   const IsoModule *module = &profile->modules.data[id];

@@ -20,10 +20,6 @@ void iso_provenance_clear (IsoProvenance *provenance);
 const char *iso_provenance_checksum (const IsoProvenance *provenance, const IsoProfile *profile,
                                      IsoFileId file);
 
-/* When the file, or with 0 any other, was recorded; ISO_UNKNOWN if there is no telling. */
-gint64 iso_provenance_recorded (const IsoProvenance *provenance, const IsoProfile *profile,
-                                IsoFileId file);
-
 /* When the module was built, if that is known and lies before the recording; else ISO_UNKNOWN. */
 gint64 iso_provenance_built (const IsoProvenance *provenance, const IsoProfile *profile,
                              IsoModuleId module);

@@ -17,7 +17,8 @@ char *iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const Is
 /* "3 more callees". */
 char *iso_remark_more_calls (gsize n);
 
-/* Appends "self 12 ms (1.0%), total 1.20 s (95.2%), 4,800 samples", with shares of the selection. */
+/* Appends "self 12 ms (1.0%), total 1.20 s (95.2%), 4,800 samples", with shares of the selection.
+ */
 void iso_remark_figures (GString *text, const IsoAnalysis *analysis, const IsoFigures *figures);
 
 /* An instruction's jumps, or else its line if the row above has another; NULL for neither. */
