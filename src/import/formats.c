@@ -1,13 +1,11 @@
 #include "import/format.h"
 
 extern const IsoFormat iso_format_saved;
+extern const IsoFormat iso_format_opencv_trace;
 extern const IsoFormat iso_format_callgrind;
 extern const IsoFormat iso_format_folded;
 
 /* Formats with a magic number come first, and the loosest ones last. */
 const IsoFormat *const iso_formats[] = {
-  &iso_format_saved,
-  &iso_format_callgrind,
-  &iso_format_folded,
-  NULL,
+  &iso_format_saved, &iso_format_opencv_trace, &iso_format_callgrind, &iso_format_folded, NULL,
 };
