@@ -1,0 +1,47 @@
+#pragma once
+
+#include "draw/boxes.h"
+#include "draw/card.h"
+#include "draw/flame/flame.h"
+#include "draw/scheme.h"
+
+/* The part of a flame graph that is on show. The root is at the top. */
+typedef struct {
+  const IsoFlame *flame;
+  IsoFontSize font;
+  double width; /* with the legend */
+  double height;
+  double from;
+  double to;
+  double scroll;    /* the pixels above the top */
+  guint32 selected; /* a block, or ISO_NO_BLOCK */
+} IsoFlamePicture;
+
+typedef struct {
+  IsoBox box;
+  guint32 block; /* the first, where narrow ones are folded */
+} IsoFlameBox;
+
+typedef ISO_VECTOR (IsoFlameBox) IsoFlameBoxes;
+
+/* The height that shows every row. */
+double iso_flame_picture_height (const IsoFlame *flame, IsoFontSize font);
+
+/* All but the legend. */
+IsoRect iso_flame_picture_area (const IsoFlamePicture *picture);
+
+/* Where the block is, on show or not. */
+IsoRect iso_flame_picture_place (const IsoFlamePicture *picture, guint32 block);
+
+/* The boxes on show. The work depends on the picture's size, not on the number of blocks. */
+IsoFlameBoxes iso_flame_picture_boxes (const IsoFlamePicture *picture);
+
+/* The block at the point, or ISO_NO_BLOCK. */
+guint32 iso_flame_picture_pick (const IsoFlamePicture *picture, IsoPoint point);
+
+void iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *painter,
+                              IsoEmphasis emphasis);
+
+IsoCard *iso_flame_describe (const IsoFlame *flame, guint32 block);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoFlameBoxes, iso_vector_free)

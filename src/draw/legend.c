@@ -1,0 +1,161 @@
+#include "draw/legend.h"
+
+#include <glib/gi18n.h>
+
+#include "draw/boxes.h"
+#include "model/quantity.h"
+#include "query/names.h"
+
+#define MARGIN 10
+#define SWATCH 11
+#define SCALE_WIDTH 96
+
+/* The part of the bar that is still free. */
+typedef struct {
+  const IsoPainter *painter;
+  IsoRect room;
+} Bar;
+
+int
+iso_legend_height (IsoFontSize font)
+{
+  return font.line_height + 10;
+}
+
+static void
+advance (Bar *bar, double width)
+{
+  bar->room.x += width;
+  bar->room.width -= width;
+}
+
+static bool
+fits (const Bar *bar, const char *text, double beside)
+{
+  return iso_typesetter_width (bar->painter->typesetter, text, ISO_FACE_PLAIN) + beside <=
+         bar->room.width;
+}
+
+static void
+add_text (Bar *bar, const char *text, double gap)
+{
+  IsoInk ink = { bar->painter->palette.faint_text };
+
+  advance (bar, iso_paint_text (bar->painter, bar->room, text, ink) + gap);
+}
+
+static IsoRect
+take_swatch (Bar *bar, double width)
+{
+  IsoRect rect = { bar->room.x, bar->room.y + (int) (bar->room.height - SWATCH) / 2.0, width,
+                   SWATCH };
+
+  rect.y = (int) rect.y;
+  advance (bar, width + 5);
+  return rect;
+}
+
+static void
+add_entry (Bar *bar, IsoColor color, IsoBoxFlags flags, const char *label)
+{
+  if (!fits (bar, label, SWATCH + 5))
+    return;
+
+  IsoRect swatch = take_swatch (bar, SWATCH);
+
+  if (flags & ISO_BOX_INLINED)
+    iso_paint_outline (bar->painter, swatch, 2, 1.5, color);
+  else
+    iso_paint_rounded (bar->painter, swatch, 2, color);
+  if (flags & ISO_BOX_HATCHED)
+    iso_paint_hatching (bar->painter, swatch, bar->painter->palette.panel);
+  add_text (bar, label, 14);
+}
+
+static void
+add_scale (Bar *bar, const char *low, const char *high, bool change)
+{
+  bool dark = bar->painter->palette.dark;
+
+  add_text (bar, low, 5);
+
+  IsoRect scale = take_swatch (bar, SCALE_WIDTH);
+
+  for (int x = 0; x < SCALE_WIDTH; x += 2) {
+    double position = x / (SCALE_WIDTH - 2.0);
+    IsoColor color = change ? iso_change_color (2 * position - 1, dark)
+                            : iso_heat_color (position * position, dark);
+
+    iso_paint_rect (bar->painter, (IsoRect){ scale.x + x, scale.y, SCALE_WIDTH - x, SWATCH }, color);
+  }
+  add_text (bar, high, 14);
+}
+
+static void
+add_kinds (Bar *bar, const IsoScheme *scheme, guint kinds)
+{
+  const char *names[] = { _ ("Own code"), _ ("Library"), _ ("Kernel"), _ ("JIT"), _ ("Unknown") };
+
+  for (IsoCodeKind kind = 0; kind <= ISO_CODE_UNKNOWN; kind++) {
+    if (kinds & 1 << kind)
+      add_entry (bar, iso_scheme_kind_color (scheme, kind), 0, names[kind]);
+  }
+}
+
+static void
+add_modules (Bar *bar, const IsoScheme *scheme)
+{
+  for (gsize i = 0; i < MIN (scheme->modules.len, 10); i++) {
+    IsoModuleId module = scheme->modules.data[i];
+
+    add_entry (bar, iso_scheme_module_color (scheme, module), 0,
+               iso_path_last_part (iso_module_path (scheme->analysis->profile, module)));
+  }
+}
+
+static void
+add_colors (Bar *bar, const IsoLegend *legend, const IsoScheme *scheme)
+{
+  switch (scheme->emphasis.coloring) {
+  case ISO_COLOR_BY_KIND:
+    add_kinds (bar, scheme, legend->kinds);
+    break;
+  case ISO_COLOR_BY_MODULE:
+    add_modules (bar, scheme);
+    break;
+  case ISO_COLOR_BY_SELF:
+  case ISO_COLOR_BY_TOTAL:
+    add_text (bar, scheme->emphasis.coloring == ISO_COLOR_BY_SELF ? _ ("Self") : _ ("Total"), 10);
+    add_scale (bar, iso_format_share (0).text, iso_format_share (1).text, false);
+    break;
+  case ISO_COLOR_BY_CHANGE:
+    add_scale (bar, _ ("Costs less"), _ ("Costs more"), true);
+    break;
+  default:
+    break;
+  }
+}
+
+void
+iso_legend_paint (const IsoLegend *legend, const IsoPainter *painter, const IsoScheme *scheme,
+                  IsoRect area)
+{
+  const IsoPalette *palette = &painter->palette;
+  Bar bar = { painter, { area.x + MARGIN, area.y + 1, area.width - 2 * MARGIN, area.height - 1 } };
+
+  iso_paint_rect (painter, area, palette->panel);
+  iso_paint_rect (painter, (IsoRect){ area.x, area.y, area.width, 1 }, palette->grid);
+  if (legend->caveat != NULL)
+    bar.room.width -= iso_paint_text (painter, bar.room, legend->caveat,
+                                      (IsoInk){ palette->text, ISO_FACE_BOLD, ISO_ALIGN_END }) +
+                      2 * MARGIN;
+
+  add_colors (&bar, legend, scheme);
+  if (legend->inlined)
+    add_entry (&bar, palette->faint_text, ISO_BOX_INLINED, _ ("Inlined"));
+  if (legend->vanished)
+    add_entry (&bar, iso_change_color (-1, palette->dark), ISO_BOX_HATCHED, _ ("Gone"));
+  if (legend->hint != NULL && fits (&bar, legend->hint, 0))
+    iso_paint_text (painter, bar.room, legend->hint,
+                    (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });
+}

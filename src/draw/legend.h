@@ -1,0 +1,19 @@
+#pragma once
+
+#include "draw/painter.h"
+#include "draw/scheme.h"
+
+/* What a picture shows besides its colours. */
+typedef struct {
+  guint kinds; /* a bit for each IsoCodeKind */
+  bool inlined;
+  bool vanished;
+  const char *caveat; /* on its figures; may be NULL */
+  const char *hint;   /* on reading it, which is left out if there is no room; may be NULL */
+} IsoLegend;
+
+int iso_legend_height (IsoFontSize font);
+
+/* Paints the bar along the bottom of a picture. */
+void iso_legend_paint (const IsoLegend *legend, const IsoPainter *painter, const IsoScheme *scheme,
+                       IsoRect area);

@@ -1,0 +1,133 @@
+#include "draw/typesetter.h"
+
+#include "query/names.h"
+
+#define MAX_LINE_CHARS 400
+#define MAX_REMEMBERED 4000
+
+static PangoContext *
+create_context (const char *family, double pixels)
+{
+  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  g_autoptr (PangoFontDescription) font = pango_font_description_new ();
+  cairo_font_options_t *options = cairo_font_options_create ();
+
+  pango_font_description_set_family (font, family);
+  pango_font_description_set_absolute_size (font, pixels * PANGO_SCALE);
+  pango_context_set_font_description (context, font);
+
+  /* Pictures are scaled and saved, so they can't count on the order of a screen's subpixels. */
+  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
+  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_SLIGHT);
+  pango_cairo_context_set_font_options (context, options);
+  cairo_font_options_destroy (options);
+  return context;
+}
+
+IsoTypesetter *
+iso_typesetter_new (const char *family, double pixels)
+{
+  static const char specimen[] = "std::vector<Point>::push_back(float)";
+  IsoTypesetter *typesetter = g_new0 (IsoTypesetter, 1);
+  int width;
+
+  typesetter->context = create_context (family, pixels);
+  typesetter->short_names =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+  for (IsoFace face = 0; face < ISO_N_FACES; face++) {
+    typesetter->lines[face] =
+        g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+    typesetter->attributes[face] = pango_attr_list_new ();
+    pango_attr_list_insert (typesetter->attributes[face], pango_attr_font_features_new ("tnum"));
+  }
+  pango_attr_list_insert (typesetter->attributes[ISO_FACE_BOLD],
+                          pango_attr_weight_new (PANGO_WEIGHT_BOLD));
+
+  pango_layout_get_pixel_size (iso_typesetter_line (typesetter, specimen, ISO_FACE_PLAIN), &width,
+                               &typesetter->size.line_height);
+  typesetter->size.char_width = (double) width / strlen (specimen);
+  return typesetter;
+}
+
+void
+iso_typesetter_free (IsoTypesetter *typesetter)
+{
+  for (IsoFace face = 0; face < ISO_N_FACES; face++) {
+    g_hash_table_unref (typesetter->lines[face]);
+    pango_attr_list_unref (typesetter->attributes[face]);
+  }
+  g_hash_table_unref (typesetter->short_names);
+  g_object_unref (typesetter->context);
+  g_free (typesetter);
+}
+
+static void
+trim_table (GHashTable *table)
+{
+  if (g_hash_table_size (table) > MAX_REMEMBERED)
+    g_hash_table_remove_all (table);
+}
+
+void
+iso_typesetter_trim (IsoTypesetter *typesetter)
+{
+  for (IsoFace face = 0; face < ISO_N_FACES; face++)
+    trim_table (typesetter->lines[face]);
+  trim_table (typesetter->short_names);
+}
+
+PangoLayout *
+iso_typesetter_line (IsoTypesetter *typesetter, const char *text, IsoFace face)
+{
+  PangoLayout *layout = g_hash_table_lookup (typesetter->lines[face], text);
+
+  if (layout == NULL) {
+    glong n_chars = MIN (g_utf8_strlen (text, -1), MAX_LINE_CHARS);
+
+    layout = pango_layout_new (typesetter->context);
+    pango_layout_set_single_paragraph_mode (layout, true);
+    pango_layout_set_auto_dir (layout, false);
+    pango_layout_set_attributes (layout, typesetter->attributes[face]);
+    pango_layout_set_text (layout, text, g_utf8_offset_to_pointer (text, n_chars) - text);
+    g_hash_table_insert (typesetter->lines[face], g_strdup (text), layout);
+  }
+  return layout;
+}
+
+int
+iso_typesetter_width (IsoTypesetter *typesetter, const char *text, IsoFace face)
+{
+  int width;
+
+  pango_layout_get_pixel_size (iso_typesetter_line (typesetter, text, face), &width, NULL);
+  return width;
+}
+
+/* From the longest to the shortest. A picture never has room to spare for a return type. */
+static char **
+forms_of_name (IsoTypesetter *typesetter, const char *name)
+{
+  char **forms = g_hash_table_lookup (typesetter->short_names, name);
+
+  if (forms == NULL) {
+    forms = g_new0 (char *, ISO_NAME_NO_SCOPE - ISO_NAME_NO_RETURN_TYPE + 2);
+    for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE; length <= ISO_NAME_NO_SCOPE; length++)
+      forms[length - ISO_NAME_NO_RETURN_TYPE] = iso_name_shorten (name, length);
+    g_hash_table_insert (typesetter->short_names, g_strdup (name), forms);
+  }
+  return forms;
+}
+
+const char *
+iso_typesetter_fit_name (IsoTypesetter *typesetter, const char *name, IsoFace face, double room)
+{
+  char **form = forms_of_name (typesetter, name);
+
+  /* Counting characters rules out most forms without shaping them. */
+  for (; form[1] != NULL; form++) {
+    if (g_utf8_strlen (*form, -1) * typesetter->size.char_width * 0.8 <= room &&
+        iso_typesetter_width (typesetter, *form, face) <= room)
+      break;
+  }
+  return *form;
+}
