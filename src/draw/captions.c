@@ -41,17 +41,17 @@ iso_caption_amount (const IsoAnalysis *analysis, IsoCost low, IsoCost high)
 }
 
 IsoCaption
-iso_caption_share (const IsoAnalysis *analysis, IsoCost low, IsoCost high)
+iso_caption_share (IsoCost low, IsoCost high, IsoCost whole)
 {
-  return range (iso_format_share (iso_share (low, analysis->overall.total)),
-                iso_format_share (iso_share (MAX (low, high), analysis->overall.total)));
+  return range (iso_format_share (iso_share (low, whole)),
+                iso_format_share (iso_share (MAX (low, high), whole)));
 }
 
 IsoCaption
-iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high)
+iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole)
 {
   return iso_caption_printf ("%s · %s", iso_caption_amount (analysis, low, high).text,
-                             iso_caption_share (analysis, low, high).text);
+                             iso_caption_share (low, high, whole).text);
 }
 
 IsoCaption

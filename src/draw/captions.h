@@ -13,10 +13,10 @@ IsoCaption iso_caption_printf (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* The function's name, or what stands for the whole selection if it is 0. */
 const char *iso_caption_name (const IsoProfile *profile, IsoFunctionId function);
 
-/* These three give a range where `high` is above `low`. Shares are of the selection. */
+/* An amount, a share, and both together. Each is a range where `high` is above `low`. */
 IsoCaption iso_caption_amount (const IsoAnalysis *analysis, IsoCost low, IsoCost high);
-IsoCaption iso_caption_share (const IsoAnalysis *analysis, IsoCost low, IsoCost high);
-IsoCaption iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high); /* both */
+IsoCaption iso_caption_share (IsoCost low, IsoCost high, IsoCost whole);
+IsoCaption iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole);
 
 /* The change of a total: "−2.29 s (−92.0%)", "+12.0 ms (new)". */
 IsoCaption iso_caption_change (const IsoAnalysis *analysis, const IsoFigures *before,

@@ -25,9 +25,9 @@ void iso_card_free (IsoCard *card);
 
 void iso_card_add (IsoCard *card, const char *label, const char *value);
 
-/* `before` is NULL unless there is a baseline. */
+/* `before` is NULL unless there is a baseline. Shares are of `whole`. */
 void iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigures *figures,
-                           const IsoFigures *before);
+                           const IsoFigures *before, IsoCost whole);
 
 /* All of it, with the separator between the parts. */
 char *iso_card_text (const IsoCard *card, const char *separator);

@@ -130,14 +130,25 @@ folded_title (guint32 n_folded)
                              iso_format_count (n_folded).text);
 }
 
-static IsoCaption
-figure_of (const IsoFlame *flame, const IsoPath *path)
+static IsoCost
+whole_for (const IsoFlamePicture *picture, guint32 block)
 {
-  const IsoAnalysis *analysis = flame->tree->analysis;
+  const IsoFlame *flame = picture->flame;
+
+  if (!picture->of_parent || block == 0)
+    return picture->whole;
+  return iso_flame_path (flame, flame->blocks.data[block].parent)->figures.total;
+}
+
+static IsoCaption
+figure_of (const IsoFlamePicture *picture, guint32 block)
+{
+  const IsoAnalysis *analysis = picture->flame->tree->analysis;
+  const IsoPath *path = iso_flame_path (picture->flame, block);
   IsoCaption figure =
       analysis->baseline != NULL
           ? iso_caption_change (analysis, &path->before, &path->figures)
-          : iso_caption_cost (analysis, path->figures.total, path->figures.total_max);
+          : iso_caption_cost (analysis, path->figures.total, path->figures.total_max, whole_for (picture, block));
 
   return iso_caption_printf ("%s%s%s", path->recursion ? "↺ " : "", path->estimated ? "≈ " : "",
                              figure.text);
@@ -153,9 +164,10 @@ color_of (const IsoScheme *scheme, const IsoBox *box, const IsoPath *path)
 }
 
 static void
-paint_box (const IsoFlame *flame, const IsoPainter *painter, const IsoScheme *scheme,
+paint_box (const IsoFlamePicture *picture, const IsoPainter *painter, const IsoScheme *scheme,
            IsoFlameBox shown)
 {
+  const IsoFlame *flame = picture->flame;
   const IsoPath *path = iso_flame_path (flame, shown.block);
   IsoBox *box = &shown.box;
   IsoColor color = color_of (scheme, box, path);
@@ -172,7 +184,7 @@ paint_box (const IsoFlame *flame, const IsoPainter *painter, const IsoScheme *sc
                    folded_title (flame->blocks.data[shown.block].n_folded).text, NULL);
   else
     iso_box_paint (painter, box, color, iso_caption_name (scheme->analysis->profile, box->function),
-                   figure_of (flame, path).text);
+                   figure_of (picture, shown.block).text);
 }
 
 static IsoLegend
@@ -211,7 +223,7 @@ iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *paint
   IsoRect area = iso_flame_picture_area (picture);
 
   for (gsize i = 0; i < boxes.len; i++)
-    paint_box (flame, painter, &scheme, boxes.data[i]);
+    paint_box (picture, painter, &scheme, boxes.data[i]);
   if (picture->selected != ISO_NO_BLOCK &&
       iso_rects_overlap (iso_flame_picture_place (picture, picture->selected), area))
     iso_box_paint_selection (painter, box_of (picture, picture->selected).rect);
@@ -220,7 +232,7 @@ iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *paint
 }
 
 static IsoCard *
-describe_folded (const IsoFlame *flame, guint32 block)
+describe_folded (const IsoFlame *flame, guint32 block, IsoCost whole)
 {
   guint32 n_folded = flame->blocks.data[block].n_folded;
   IsoCard *card = iso_card_new (folded_title (n_folded).text);
@@ -229,28 +241,29 @@ describe_folded (const IsoFlame *flame, guint32 block)
 
   for (guint32 i = 0; i < n_folded; i++)
     total += paths[i].figures.total;
-  iso_card_add (card, _ ("Total"), iso_caption_cost (flame->tree->analysis, total, total).text);
+  iso_card_add (card, _ ("Total"), iso_caption_cost (flame->tree->analysis, total, total, whole).text);
   card->note = _ ("Zoom in to tell them apart");
   return card;
 }
 
 IsoCard *
-iso_flame_describe (const IsoFlame *flame, guint32 block)
+iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block)
 {
+  const IsoFlame *flame = picture->flame;
   const IsoAnalysis *analysis = flame->tree->analysis;
   const IsoPath *path = iso_flame_path (flame, block);
 
   if (flame->blocks.data[block].n_folded > 0)
-    return describe_folded (flame, block);
+    return describe_folded (flame, block, whole_for (picture, block));
 
   IsoCard *card = iso_card_new_for_function (analysis->profile, path->function);
   const IsoFigures *everywhere = &analysis->functions[path->function];
 
   iso_card_add_figures (card, analysis, &path->figures,
-                        analysis->baseline != NULL ? &path->before : NULL);
+                        analysis->baseline != NULL ? &path->before : NULL, whole_for (picture, block));
   if (path->function != 0 && everywhere->total_max != path->figures.total_max)
     iso_card_add (card, _ ("Total on all paths"),
-                  iso_caption_cost (analysis, everywhere->total, everywhere->total_max).text);
+                  iso_caption_cost (analysis, everywhere->total, everywhere->total_max, picture->whole).text);
   if (path->recursion)
     card->note = _ ("A recursive call, which this profile can’t follow further");
   else if (path->estimated)

@@ -15,6 +15,8 @@ typedef struct {
   double to;
   double scroll;    /* the pixels above the top */
   guint32 selected; /* a block, or ISO_NO_BLOCK */
+  IsoCost whole; /* what shares are of */
+  bool of_parent; /* below the root, they are of the parent instead */
 } IsoFlamePicture;
 
 typedef struct {
@@ -42,6 +44,6 @@ guint32 iso_flame_picture_pick (const IsoFlamePicture *picture, IsoPoint point);
 void iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *painter,
                               IsoEmphasis emphasis);
 
-IsoCard *iso_flame_describe (const IsoFlame *flame, guint32 block);
+IsoCard *iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoFlameBoxes, iso_vector_free)

@@ -1,0 +1,183 @@
+#include "draw/graph/labels.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "query/names.h"
+
+static IsoCaption
+count_calls (gint64 calls)
+{
+  return iso_caption_printf (ngettext ("%s call", "%s calls", calls),
+                             iso_format_count (calls).text);
+}
+
+IsoNodeLabel
+iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
+{
+  const IsoAnalysis *analysis = slice->analysis;
+  IsoFunctionId function = slice->nodes.data[node];
+  const IsoFigures *figures = iso_function_figures (analysis, function);
+  IsoNodeLabel label = { 0 };
+
+  if (analysis->baseline != NULL) {
+    const IsoFigures *before = iso_function_figures (analysis->baseline, function);
+
+    label.lines[label.n_lines++] = iso_caption_printf (
+        "%s → %s", iso_caption_amount (analysis->baseline, before->total, before->total_max).text,
+        iso_caption_amount (analysis, figures->total, figures->total_max).text);
+    label.lines[label.n_lines++] = iso_caption_change (analysis, before, figures);
+  } else {
+    label.lines[label.n_lines++] =
+        iso_caption_cost (analysis, figures->total, figures->total_max, whole);
+    if (function != 0)
+      label.lines[label.n_lines++] = iso_caption_printf (
+          _ ("self %s"), iso_caption_cost (analysis, figures->self, figures->self, whole).text);
+  }
+  if (function != 0 && figures->calls > 0)
+    label.lines[label.n_lines++] = count_calls (figures->calls);
+  return label;
+}
+
+static IsoCaption
+cost_of_edge (const IsoAnalysis *analysis, const IsoEdge *edge)
+{
+  return iso_caption_printf ("%s%s", edge->at_most ? "≤ " : "",
+                             iso_format_cost (analysis->metric, edge->cost).text);
+}
+
+IsoCaption
+iso_edge_label (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
+{
+  const IsoSliceEdge *edge = &slice->edges.data[index];
+  const IsoEdge *now = &edge->call.now;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (edge->measured && slice->analysis->baseline != NULL)
+    g_string_printf (text, "%s → %s", cost_of_edge (slice->analysis, &edge->call.before).text,
+                     cost_of_edge (slice->analysis, now).text);
+  else if (edge->measured)
+    g_string_printf (text, "%s%s", now->at_most ? "≤ " : "",
+                     iso_caption_share (now->cost, now->cost, whole).text);
+  if (edge->measured && now->calls > 0)
+    g_string_append_printf (text, " · %s×", iso_format_count (now->calls).text);
+  if (edge->n_skipped > 0) {
+    g_string_append (text, text->len > 0 ? " · " : "");
+    /* Translators: a call that goes through this many functions which aren't drawn. */
+    g_string_append_printf (text, _ ("via %u"), edge->n_skipped);
+  }
+  return iso_caption_printf ("%s", text->str);
+}
+
+IsoCard *
+iso_node_describe (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
+{
+  const IsoAnalysis *analysis = slice->analysis;
+  IsoFunctionId function = slice->nodes.data[node];
+  IsoCard *card = iso_card_new_for_function (analysis->profile, function);
+
+  iso_card_add_figures (
+      card, analysis, iso_function_figures (analysis, function),
+      analysis->baseline != NULL ? iso_function_figures (analysis->baseline, function) : NULL,
+      whole);
+  return card;
+}
+
+static char *
+short_name (const IsoGraphSlice *slice, IsoFunctionId function)
+{
+  return iso_name_shorten (iso_caption_name (slice->analysis->profile, function),
+                           ISO_NAME_NO_TEMPLATES);
+}
+
+IsoCard *
+iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
+{
+  const IsoAnalysis *analysis = slice->analysis;
+  const IsoSliceEdge *edge = &slice->edges.data[index];
+  const IsoEdge *now = &edge->call.now;
+  g_autofree char *caller = short_name (slice, slice->nodes.data[edge->from]);
+  g_autofree char *callee = short_name (slice, slice->nodes.data[edge->to]);
+  g_autofree char *first = short_name (slice, edge->callee);
+  IsoCard *card = iso_card_new (edge->n_skipped > 0 ? _ ("Indirect call") : _ ("Call"));
+
+  iso_card_add (card, _ ("From"), caller);
+  if (edge->n_skipped > 1)
+    iso_card_add (card, _ ("Through"),
+                  iso_caption_printf (
+                      ngettext ("%s and %u other", "%s and %u others", edge->n_skipped - 1), first,
+                      edge->n_skipped - 1)
+                      .text);
+  else if (edge->n_skipped == 1)
+    iso_card_add (card, _ ("Through"), first);
+  iso_card_add (card, _ ("To"), callee);
+  if (!edge->measured)
+    return card;
+
+  iso_card_add (card, now->at_most ? _ ("Cost at most") : _ ("Cost"),
+                iso_caption_cost (analysis, now->cost, now->cost, whole).text);
+  if (analysis->baseline != NULL)
+    iso_card_add (card, _ ("Cost before"), cost_of_edge (analysis, &edge->call.before).text);
+  if (now->calls != ISO_UNKNOWN)
+    iso_card_add (card, _ ("Calls"), iso_format_count (now->calls).text);
+  if (now->at_most)
+    card->note = _ ("Inside a cycle of calls, only this bound is known");
+  return card;
+}
+
+double
+iso_edge_importance (const IsoGraphSlice *slice, guint32 edge)
+{
+  double share = iso_share (iso_call_weight (&slice->edges.data[edge].call),
+                            iso_function_weight (slice->analysis, slice->options.around));
+
+  return CLAMP (share, 0, 1);
+}
+
+double
+iso_edge_thickness (const IsoGraphSlice *slice, guint32 edge)
+{
+  return 1 + 5 * pow (iso_edge_importance (slice, edge), 0.7);
+}
+
+IsoColor
+iso_edge_color (const IsoGraphSlice *slice, guint32 edge, const IsoScheme *scheme)
+{
+  const IsoPalette *palette = &scheme->palette;
+  const IsoCall *call = &slice->edges.data[edge].call;
+  IsoColor plain = iso_palette_fade (palette, palette->faint_text, 0.25);
+  double change = iso_change (call->before.cost, call->now.cost);
+  double share = iso_share (call->now.cost, slice->analysis->overall.total);
+
+  /* The pale ends of the scales would be lost against the background. */
+  if (scheme->emphasis.coloring == ISO_COLOR_BY_CHANGE)
+    return iso_color_mix (plain, iso_change_color (change < 0 ? -1 : 1, palette->dark),
+                          fabs (change));
+  if (scheme->emphasis.coloring == ISO_COLOR_BY_TOTAL)
+    return iso_color_mix (plain, iso_heat_color (fmax (share, 0.4), palette->dark),
+                          CLAMP (4 * share, 0, 1));
+  return plain;
+}
+
+bool
+iso_node_has_vanished (const IsoGraphSlice *slice, guint32 node)
+{
+  return slice->analysis->baseline != NULL &&
+         !iso_figures_present (iso_function_figures (slice->analysis, slice->nodes.data[node]));
+}
+
+const char *
+iso_slice_caveat (const IsoGraphSlice *slice)
+{
+  const IsoAnalysis *analysis = slice->analysis;
+
+  if (analysis->estimated || (analysis->metric->flags & ISO_METRIC_ESTIMATED))
+    return _ ("Totals are estimated");
+  for (gsize i = 0; i < slice->nodes.len; i++) {
+    const IsoFigures *figures = iso_function_figures (analysis, slice->nodes.data[i]);
+
+    if (figures->total_max > figures->total)
+      return _ ("In a cycle, only a range is known");
+  }
+  return NULL;
+}
