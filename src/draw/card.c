@@ -60,7 +60,8 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
 {
   iso_card_add (card, _ ("Total"),
                 iso_caption_cost (analysis, figures->total, figures->total_max, whole).text);
-  iso_card_add (card, _ ("Self"), iso_caption_cost (analysis, figures->self, figures->self, whole).text);
+  iso_card_add (card, _ ("Self"),
+                iso_caption_cost (analysis, figures->self, figures->self, whole).text);
   if (before != NULL) {
     iso_card_add (card, _ ("Total before"),
                   iso_caption_amount (analysis->baseline, before->total, before->total_max).text);

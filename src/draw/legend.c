@@ -86,7 +86,8 @@ add_scale (Bar *bar, const char *low, const char *high, bool change)
     IsoColor color = change ? iso_change_color (2 * position - 1, dark)
                             : iso_heat_color (position * position, dark);
 
-    iso_paint_rect (bar->painter, (IsoRect){ scale.x + x, scale.y, SCALE_WIDTH - x, SWATCH }, color);
+    iso_paint_rect (bar->painter, (IsoRect){ scale.x + x, scale.y, SCALE_WIDTH - x, SWATCH },
+                    color);
   }
   add_text (bar, high, 14);
 }
@@ -155,6 +156,8 @@ iso_legend_paint (const IsoLegend *legend, const IsoPainter *painter, const IsoS
     add_entry (&bar, palette->faint_text, ISO_BOX_INLINED, _ ("Inlined"));
   if (legend->vanished)
     add_entry (&bar, iso_change_color (-1, palette->dark), ISO_BOX_HATCHED, _ ("Gone"));
+  if (legend->lit != NULL)
+    add_entry (&bar, palette->accent, 0, legend->lit);
   if (legend->hint != NULL && fits (&bar, legend->hint, 0))
     iso_paint_text (painter, bar.room, legend->hint,
                     (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });

@@ -8,6 +8,7 @@ typedef struct {
   guint kinds; /* a bit for each IsoCodeKind */
   bool inlined;
   bool vanished;
+  const char *lit;    /* what the accent colour stands for; may be NULL */
   const char *caveat; /* on its figures; may be NULL */
   const char *hint;   /* on reading it, which is left out if there is no room; may be NULL */
 } IsoLegend;

@@ -111,7 +111,8 @@ show_beginning (const IsoPainter *painter, PangoLayout *layout, IsoRect rect, Is
       painter, (IsoRect){ round (rect.x) - 1, floor (rect.y), cut + 1, ceil (rect.height) + 1 });
   show_line (painter, layout, rect.x, rect);
   cairo_restore (painter->cr);
-  show_line (painter, iso_typesetter_line (painter->typesetter, ELLIPSIS, face), rect.x + cut, rect);
+  show_line (painter, iso_typesetter_line (painter->typesetter, ELLIPSIS, face), rect.x + cut,
+             rect);
   return cut + ellipsis_width;
 }
 
@@ -132,6 +133,7 @@ iso_paint_text (const IsoPainter *painter, IsoRect rect, const char *text, IsoIn
 double
 iso_paint_name (const IsoPainter *painter, IsoRect rect, const char *name, IsoInk ink)
 {
-  return iso_paint_text (
-      painter, rect, iso_typesetter_fit_name (painter->typesetter, name, ink.face, rect.width), ink);
+  return iso_paint_text (painter, rect,
+                         iso_typesetter_fit_name (painter->typesetter, name, ink.face, rect.width),
+                         ink);
 }

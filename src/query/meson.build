@@ -8,6 +8,7 @@ core_sources += files(
   'combination.c',
   'comparison.c',
   'cycles.c',
+  'graph-slice.c',
   'groups.c',
   'join.c',
   'listing.c',
@@ -43,5 +44,9 @@ core_sources += files(
   'source/whereabouts.c',
   'spelling.c',
   'spread.c',
+  'timeline/overview.c',
+  'timeline/spans.c',
+  'timeline/stretches.c',
+  'timeline/timeline.c',
   'weigh.c',
 )

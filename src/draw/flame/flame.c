@@ -142,7 +142,8 @@ bool
 iso_flame_covers (const IsoFlame *flame, double from, double to, guint32 n_rows)
 {
   double wanted = flame->to - flame->from;
-  double narrowest = fmax (narrowest_between (flame, from, from), narrowest_between (flame, to, to));
+  double narrowest =
+      fmax (narrowest_between (flame, from, from), narrowest_between (flame, to, to));
 
   if (flame->more_rows && n_rows > flame->n_rows)
     return false;

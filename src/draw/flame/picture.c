@@ -145,10 +145,10 @@ figure_of (const IsoFlamePicture *picture, guint32 block)
 {
   const IsoAnalysis *analysis = picture->flame->tree->analysis;
   const IsoPath *path = iso_flame_path (picture->flame, block);
-  IsoCaption figure =
-      analysis->baseline != NULL
-          ? iso_caption_change (analysis, &path->before, &path->figures)
-          : iso_caption_cost (analysis, path->figures.total, path->figures.total_max, whole_for (picture, block));
+  IsoCaption figure = analysis->baseline != NULL
+                          ? iso_caption_change (analysis, &path->before, &path->figures)
+                          : iso_caption_cost (analysis, path->figures.total,
+                                              path->figures.total_max, whole_for (picture, block));
 
   return iso_caption_printf ("%s%s%s", path->recursion ? "↺ " : "", path->estimated ? "≈ " : "",
                              figure.text);
@@ -241,7 +241,8 @@ describe_folded (const IsoFlame *flame, guint32 block, IsoCost whole)
 
   for (guint32 i = 0; i < n_folded; i++)
     total += paths[i].figures.total;
-  iso_card_add (card, _ ("Total"), iso_caption_cost (flame->tree->analysis, total, total, whole).text);
+  iso_card_add (card, _ ("Total"),
+                iso_caption_cost (flame->tree->analysis, total, total, whole).text);
   card->note = _ ("Zoom in to tell them apart");
   return card;
 }
@@ -260,10 +261,12 @@ iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block)
   const IsoFigures *everywhere = &analysis->functions[path->function];
 
   iso_card_add_figures (card, analysis, &path->figures,
-                        analysis->baseline != NULL ? &path->before : NULL, whole_for (picture, block));
+                        analysis->baseline != NULL ? &path->before : NULL,
+                        whole_for (picture, block));
   if (path->function != 0 && everywhere->total_max != path->figures.total_max)
-    iso_card_add (card, _ ("Total on all paths"),
-                  iso_caption_cost (analysis, everywhere->total, everywhere->total_max, picture->whole).text);
+    iso_card_add (
+        card, _ ("Total on all paths"),
+        iso_caption_cost (analysis, everywhere->total, everywhere->total_max, picture->whole).text);
   if (path->recursion)
     card->note = _ ("A recursive call, which this profile can’t follow further");
   else if (path->estimated)

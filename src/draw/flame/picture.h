@@ -15,8 +15,8 @@ typedef struct {
   double to;
   double scroll;    /* the pixels above the top */
   guint32 selected; /* a block, or ISO_NO_BLOCK */
-  IsoCost whole; /* what shares are of */
-  bool of_parent; /* below the root, they are of the parent instead */
+  IsoCost whole;    /* what shares are of */
+  bool of_parent;   /* below the root, they are of the parent instead */
 } IsoFlamePicture;
 
 typedef struct {

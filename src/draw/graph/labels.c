@@ -103,11 +103,11 @@ iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
 
   iso_card_add (card, _ ("From"), caller);
   if (edge->n_skipped > 1)
-    iso_card_add (card, _ ("Through"),
-                  iso_caption_printf (
-                      ngettext ("%s and %u other", "%s and %u others", edge->n_skipped - 1), first,
-                      edge->n_skipped - 1)
-                      .text);
+    iso_card_add (
+        card, _ ("Through"),
+        iso_caption_printf (ngettext ("%s and %u other", "%s and %u others", edge->n_skipped - 1),
+                            first, edge->n_skipped - 1)
+            .text);
   else if (edge->n_skipped == 1)
     iso_card_add (card, _ ("Through"), first);
   iso_card_add (card, _ ("To"), callee);

@@ -68,8 +68,8 @@ write_request (const IsoGraphLayout *layout)
     g_string_append (text, "]\n");
   }
   for (guint32 edge = 0; edge < slice->edges.len; edge++) {
-    g_string_append_printf (text, "%u -> %u [color=\"#%06u\" weight=%d", slice->edges.data[edge].from,
-                            slice->edges.data[edge].to, edge,
+    g_string_append_printf (text, "%u -> %u [color=\"#%06u\" weight=%d",
+                            slice->edges.data[edge].from, slice->edges.data[edge].to, edge,
                             1 + (int) (20 * iso_edge_importance (slice, edge)));
     append_number (text, "arrowsize", arrow_size (slice, edge));
     g_string_append (text, "]\n");
@@ -253,9 +253,10 @@ run_dot (IsoGraphLayout *layout, GCancellable *cancellable, GError **error)
   g_autoptr (GBytes) answer = iso_child_run (argv, request, cancellable, &failure);
 
   if (g_error_matches (failure, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
-    return iso_fail (error, ISO_ERROR_FAILED, "%s",
-                     _ ("Graphviz’s “dot” lays out the call graph, and it is not installed. Install "
-                        "the package “graphviz”, as with “sudo apt install graphviz”."));
+    return iso_fail (
+        error, ISO_ERROR_FAILED, "%s",
+        _ ("Graphviz’s “dot” lays out the call graph, and it is not installed. Install "
+           "the package “graphviz”, as with “sudo apt install graphviz”."));
   if (answer == NULL) {
     g_propagate_error (error, g_steal_pointer (&failure));
     return false;

@@ -206,9 +206,9 @@ paint_node_in_brief (const Job *job, guint32 node, IsoRect rect, IsoColor color)
   if (line.height >= 2 * line_height && analysis->baseline == NULL) {
     line.y += line.height / 2;
     line.height = line_height;
-    iso_paint_text (painter, line,
-                    iso_caption_share (figures->total, figures->total_max, job->picture->whole).text,
-                    ink);
+    iso_paint_text (
+        painter, line,
+        iso_caption_share (figures->total, figures->total_max, job->picture->whole).text, ink);
     line.y -= line_height;
   }
   iso_paint_name (painter, line, name_of (job, node), ink);
@@ -261,7 +261,8 @@ paint_minimap (const Job *job, IsoRect map)
   const IsoPalette *palette = &painter->palette;
   IsoRect area = iso_graph_picture_area (picture);
   IsoPoint corner = iso_graph_picture_locate (picture, (IsoPoint){ 0 });
-  IsoGraphPicture small = { .zoom = map.width / picture->layout->width, .origin = { map.x, map.y } };
+  IsoGraphPicture small = { .zoom = map.width / picture->layout->width,
+                            .origin = { map.x, map.y } };
   IsoRect window =
       iso_graph_picture_place (&small, (IsoRect){ corner.x, corner.y, area.width / picture->zoom,
                                                   area.height / picture->zoom });

@@ -92,8 +92,8 @@ walk_lane (const IsoStrand *strand, IsoStretchFunc func, void *context)
 
     const IsoSpanRow *row = &rows[n_open - 1];
     IsoTime end = row->end.data[next[n_open - 1]];
-    bool has_child = n_open < n_rows && next[n_open] < row[1].start.len &&
-                     row[1].end.data[next[n_open]] <= end;
+    bool has_child =
+        n_open < n_rows && next[n_open] < row[1].start.len && row[1].end.data[next[n_open]] <= end;
     IsoTime until = has_child ? row[1].start.data[next[n_open]] : end;
 
     if (until > now)

@@ -1,0 +1,212 @@
+#include "draw/timeline/describe.h"
+
+#include <glib/gi18n.h>
+
+#include "query/names.h"
+
+static const IsoProfile *
+profile_of (const IsoRows *rows)
+{
+  return rows->timeline->analysis->profile;
+}
+
+static const IsoCounter *
+counter_of (const IsoRows *rows, IsoRowKey key)
+{
+  const IsoProcessLine *process = &rows->timeline->processes.data[key.process];
+
+  return &profile_of (rows)->counters.data[process->counters.data[key.line].counter];
+}
+
+static IsoCaption
+process_title (const IsoProfile *profile, const IsoProcessLine *process)
+{
+  const char *name =
+      process->name != 0 ? iso_profile_string (profile, process->name) : _ ("Process");
+
+  if (process->pid == ISO_UNKNOWN)
+    return iso_caption_printf ("%s", name);
+  return iso_caption_printf ("%s (%" G_GINT64_FORMAT ")", name, process->pid);
+}
+
+IsoCaption
+iso_row_title (const IsoRows *rows, IsoRowKey key)
+{
+  const IsoProfile *profile = profile_of (rows);
+  g_autofree char *thread = NULL;
+  const char *title = "";
+
+  switch (key.kind) {
+  case ISO_ROW_PROCESS:
+    return process_title (profile, &rows->timeline->processes.data[key.process]);
+  case ISO_ROW_COUNTER:
+    title = iso_profile_string (profile, counter_of (rows, key)->name);
+    break;
+  case ISO_ROW_THREAD:
+    title = thread = iso_thread_title (profile, iso_rows_thread (rows, key)->thread);
+    break;
+  case ISO_ROW_WAITS:
+    title = _ ("Off CPU");
+    break;
+  case ISO_ROW_MARKS:
+    title = _ ("Marks");
+    break;
+  case ISO_ROW_LANE:
+    title = iso_profile_string (profile, profile->lanes.data[key.lane]->name);
+    break;
+  default:
+    break;
+  }
+  return iso_caption_printf ("%s", title);
+}
+
+IsoCaption
+iso_caption_busy (const IsoThreadLine *line)
+{
+  return iso_caption_printf ("%s%s", line->samples.period != 0 ? "≈ " : "",
+                             iso_format_share (line->busy).text);
+}
+
+IsoCaption
+iso_item_count (const IsoItem *item)
+{
+  IsoQuantity count = iso_format_count (item->count);
+
+  if (item->row.kind == ISO_ROW_MARKS)
+    return iso_caption_printf (ngettext ("%s mark", "%s marks", item->count), count.text);
+  if (item->row.kind == ISO_ROW_WAITS)
+    return iso_caption_printf (ngettext ("%s wait", "%s waits", item->count), count.text);
+  return iso_caption_printf (ngettext ("%s span", "%s spans", item->count), count.text);
+}
+
+const IsoMark *
+iso_item_mark (const IsoRows *rows, const IsoItem *item)
+{
+  return &profile_of (rows)
+              ->marks.data[iso_rows_thread (rows, item->row)->first_mark + item->index];
+}
+
+static void
+add_times (IsoCard *card, const IsoItem *item, const char *about)
+{
+  IsoTime length = item->end - item->start;
+
+  iso_card_add (card, _ ("Duration"),
+                iso_caption_printf ("%s%s", about, iso_format_time (length).text).text);
+  iso_card_add (card, _ ("Start"), iso_caption_moment (item->start, length / 10.0).text);
+}
+
+static void
+add_arguments (IsoCard *card, const IsoProfile *profile, IsoStringId arguments)
+{
+  if (arguments != 0)
+    iso_card_add (card, _ ("Arguments"), iso_profile_string (profile, arguments));
+}
+
+static IsoCard *
+describe_span (const IsoProfile *profile, const IsoItem *item)
+{
+  static const char *const accelerators[ISO_N_OFFLOADS] = { "IPP", "OpenCL", "OpenVX" };
+  IsoSpan span = iso_span_get (profile, iso_item_span (item));
+  IsoCard *card = iso_card_new_for_function (profile, span.function);
+
+  add_times (card, item, span.detail->unfinished ? "≥ " : "");
+  iso_card_add (card, _ ("Self"),
+                iso_format_time (iso_span_self_time (profile, iso_item_span (item))).text);
+  for (IsoOffload offload = 0; offload < ISO_N_OFFLOADS; offload++) {
+    if (span.detail->offloaded[offload] > 0)
+      iso_card_add (card, accelerators[offload],
+                    iso_format_time (span.detail->offloaded[offload]).text);
+  }
+  if (span.detail->skipped > 0)
+    iso_card_add (card, _ ("Spans not recorded"), iso_format_count (span.detail->skipped).text);
+  add_arguments (card, profile, span.detail->arguments);
+  if (span.detail->unfinished)
+    card->note = _ ("It had not ended when the recording did");
+  else if (profile->lanes.data[item->row.lane]->metric == ISO_NO_METRIC)
+    card->note = _ ("It doesn’t count in any total");
+  return card;
+}
+
+static IsoCard *
+describe_thread (const IsoRows *rows, const IsoItem *item)
+{
+  const IsoThreadLine *line = iso_rows_thread (rows, item->row);
+  const IsoMetric *metric = rows->timeline->analysis->metric;
+  IsoCard *card = iso_card_new (iso_row_title (rows, item->row).text);
+
+  if (line->activities.len > 0) {
+    iso_card_add (card, _ ("Share of the run"), iso_caption_busy (line).text);
+    iso_card_add (
+        card, _ ("Cost"),
+        iso_caption_cost (rows->timeline->analysis, line->cost, line->cost, metric->total).text);
+  }
+  return card;
+}
+
+static IsoCard *
+describe_counter (const IsoRows *rows, const IsoItem *item)
+{
+  const IsoCounter *counter = counter_of (rows, item->row);
+  const IsoCounterLine *line =
+      &rows->timeline->processes.data[item->row.process].counters.data[item->row.line];
+  IsoCard *card = iso_card_new (iso_row_title (rows, item->row).text);
+  gsize after = iso_first_after (&counter->time, 0, item->start);
+
+  if (after > 0)
+    iso_card_add (card, _ ("Value"),
+                  iso_caption_printf ("%'.12g", counter->value.data[after - 1]).text);
+  iso_card_add (card, _ ("Highest"), iso_caption_printf ("%'.12g", line->high).text);
+  return card;
+}
+
+static IsoCard *
+describe_box (const IsoRows *rows, const IsoItem *item)
+{
+  const IsoProfile *profile = profile_of (rows);
+  bool chart = item->row.kind == ISO_ROW_CHART;
+  IsoCard *card;
+
+  if (item->count > 1 && !chart) {
+    card = iso_card_new (iso_item_count (item).text);
+    card->note = _ ("Zoom in to tell them apart");
+  } else if (item->row.kind == ISO_ROW_LANE) {
+    return describe_span (profile, item);
+  } else {
+    card = iso_card_new_for_function (profile, item->box.function);
+    card->note = chart ? _ ("Pieced together from samples") : _ ("The thread was waiting here");
+  }
+  add_times (card, item, chart ? "≈ " : "");
+  return card;
+}
+
+static IsoCard *
+describe_mark (const IsoRows *rows, const IsoItem *item)
+{
+  const IsoMark *mark = iso_item_mark (rows, item);
+  IsoCard *card = iso_card_new (iso_profile_string (profile_of (rows), mark->name));
+
+  if (item->count > 1)
+    card->place = g_strdup (iso_item_count (item).text);
+  iso_card_add (card, _ ("Time"), iso_caption_moment (mark->time, 1000).text);
+  add_arguments (card, profile_of (rows), mark->arguments);
+  return card;
+}
+
+IsoCard *
+iso_item_describe (const IsoRows *rows, const IsoItem *item)
+{
+  switch (item->row.kind) {
+  case ISO_ROW_NONE:
+  case ISO_ROW_PROCESS:
+    return NULL;
+  case ISO_ROW_COUNTER:
+    return describe_counter (rows, item);
+  case ISO_ROW_THREAD:
+    return describe_thread (rows, item);
+  case ISO_ROW_MARKS:
+    return describe_mark (rows, item);
+  default:
+    return describe_box (rows, item);
+  }
+}

@@ -1,0 +1,337 @@
+#include "draw/timeline/items.h"
+
+#include <math.h>
+
+#include "draw/legend.h"
+
+#define NAME_CHARS 36
+#define CELL_WIDTH 3 /* what is narrower is folded with what follows */
+#define MARK_WIDTH 11
+
+typedef struct {
+  const IsoTimelinePicture *picture;
+  const IsoRow *row;
+  IsoTimeAxis axis;
+  double pixel; /* in time */
+  IsoItems items;
+} Collector;
+
+double
+iso_timeline_names_width (double width, IsoFontSize font)
+{
+  return round (fmin (NAME_CHARS * font.char_width, width / 4));
+}
+
+double
+iso_timeline_frame_height (IsoFontSize font)
+{
+  return font.line_height + 8 + iso_legend_height (font);
+}
+
+IsoRect
+iso_timeline_picture_area (const IsoTimelinePicture *picture)
+{
+  IsoFontSize font = picture->rows->font;
+  double frame = iso_timeline_frame_height (font);
+
+  return (IsoRect){ 0, frame - iso_legend_height (font), picture->width, picture->height - frame };
+}
+
+IsoTimeAxis
+iso_timeline_picture_axis (const IsoTimelinePicture *picture)
+{
+  double x = iso_timeline_names_width (picture->width, picture->rows->font);
+
+  return (IsoTimeAxis){ picture->from, picture->to, x, fmax (picture->width - x, 1) };
+}
+
+IsoRect
+iso_timeline_picture_row (const IsoTimelinePicture *picture, const IsoRow *row)
+{
+  return (IsoRect){ 0, iso_timeline_picture_area (picture).y + row->y - round (picture->scroll),
+                    picture->width, row->height };
+}
+
+static IsoRect
+place_in_row (const IsoTimelinePicture *picture, const IsoRow *row, const IsoItem *item)
+{
+  IsoTimeAxis axis = iso_timeline_picture_axis (picture);
+  IsoRect rect = iso_timeline_picture_row (picture, row);
+  double height = iso_box_height (picture->rows->font);
+  double x = iso_axis_x (axis, item->start);
+
+  if (row->n_levels == 0)
+    return (IsoRect){ 0, rect.y, axis.x, rect.height };
+  if (row->key.kind == ISO_ROW_MARKS)
+    return (IsoRect){ x - MARK_WIDTH / 2.0, rect.y + 1, MARK_WIDTH, height };
+  return (IsoRect){ x, rect.y + 1 + item->level * height, iso_axis_x (axis, item->end) - x,
+                    height };
+}
+
+IsoRect
+iso_timeline_picture_place (const IsoTimelinePicture *picture, const IsoItem *item)
+{
+  const IsoRow *row = iso_rows_find (picture->rows, item->row);
+
+  return row != NULL ? place_in_row (picture, row, item) : (IsoRect){ 0 };
+}
+
+static void
+add_item (Collector *collector, IsoItem item)
+{
+  IsoRect area = { collector->axis.x, 0, collector->axis.width, 0 };
+
+  item.row = collector->row->key;
+
+  IsoRect rect = place_in_row (collector->picture, collector->row, &item);
+
+  item.box.rect = iso_box_place (rect.x, rect.x + rect.width, rect.y, rect.height, area);
+  iso_vector_push (&collector->items, item);
+}
+
+/* One past the last that shares a cell with `first`. The one that begins last in the cell may be
+ * wide, so it begins the next. */
+static gsize
+end_of_cell (const Collector *collector, const IsoNumbers *starts, gsize first, IsoTime first_end)
+{
+  double limit = starts->data[first] + CELL_WIDTH * collector->pixel;
+
+  if (first_end - starts->data[first] >= ISO_MIN_BOX_WIDTH * collector->pixel)
+    return first + 1;
+  return MAX (iso_first_after (starts, first + 1, limit) - 1, first + 1);
+}
+
+static IsoItem
+item_in (const IsoAnalysis *analysis, const IsoSpanRow *spans, gsize index)
+{
+  IsoStackId stack = spans->stack.data[index];
+  IsoItem item = { .start = spans->start.data[index],
+                   .end = spans->end.data[index],
+                   .index = index,
+                   .count = 1,
+                   .node = analysis->tree->node_of_stack[stack],
+                   .box.function = iso_stack_frame (analysis->profile, stack)->function };
+
+  if (!iso_analysis_keeps (analysis, stack))
+    item.box.flags |= ISO_BOX_DIMMED;
+  if (spans->detail.len > 0 &&
+      analysis->profile->details.data[spans->detail.data[index]].unfinished)
+    item.box.flags |= ISO_BOX_HATCHED;
+  return item;
+}
+
+static bool
+is_narrow (const Collector *collector, const IsoItem *item)
+{
+  return item->count > 1 || item->end - item->start < ISO_MIN_BOX_WIDTH * collector->pixel;
+}
+
+/* Narrow spans that touch and look the same make one box. */
+static void
+collect_spans (Collector *collector, const IsoSpanRow *spans, guint32 level)
+{
+  const IsoAnalysis *analysis = collector->picture->rows->timeline->analysis;
+  bool waits = collector->row->key.kind == ISO_ROW_WAITS;
+  IsoItem run = { 0 };
+
+  for (gsize i = iso_first_after (&spans->end, 0, collector->axis.from - 1), next;
+       i < spans->start.len && spans->start.data[i] <= collector->axis.to; i = next) {
+    IsoItem item = item_in (analysis, spans, i);
+
+    next = end_of_cell (collector, &spans->start, i, item.end);
+    if (!waits && !analysis->tree->stack_shown[spans->stack.data[i]])
+      continue;
+    item.level = level;
+    item.count = next - i;
+    item.end = spans->end.data[next - 1];
+    if (run.count > 0 && is_narrow (collector, &run) && is_narrow (collector, &item) &&
+        run.box.function == item.box.function && item.start - run.end < collector->pixel &&
+        (run.box.flags & ISO_BOX_DIMMED) == (item.box.flags & ISO_BOX_DIMMED)) {
+      item.start = run.start;
+      item.index = run.index;
+      item.count += run.count;
+    } else if (run.count > 0) {
+      add_item (collector, run);
+    }
+    run = item;
+    if (run.count > 1)
+      run.box.flags = ISO_BOX_FOLDED | (run.box.flags & ISO_BOX_DIMMED);
+  }
+  if (run.count > 0)
+    add_item (collector, run);
+}
+
+static void
+collect_marks (Collector *collector, const IsoNumbers *times)
+{
+  for (gsize i = iso_first_after (times, 0, collector->axis.from - 1), next;
+       i < times->len && times->data[i] <= collector->axis.to; i = next) {
+    next = iso_first_after (times, i + 1, times->data[i] + collector->pixel * MARK_WIDTH / 2);
+    add_item (collector, (IsoItem){ .start = times->data[i],
+                                    .end = times->data[next - 1],
+                                    .index = i,
+                                    .count = next - i });
+  }
+}
+
+/* The boxes of a flame chart that the last sample was in, at the levels that are wanted. */
+typedef struct {
+  guint32 first_level;
+  IsoItem *open;
+  guint32 n_open;
+  guint32 n_levels;
+  IsoItem last; /* the last cell */
+} Chart;
+
+static void
+close_boxes (Collector *collector, Chart *chart, guint32 n_kept)
+{
+  while (chart->n_open > n_kept) {
+    IsoItem item = chart->open[--chart->n_open];
+
+    item.end = chart->last.end;
+    item.count = chart->last.index + chart->last.count - item.index;
+    add_item (collector, item);
+  }
+}
+
+static void
+add_cell (Collector *collector, Chart *chart, IsoItem cell)
+{
+  const IsoCallTree *tree = collector->picture->rows->timeline->analysis->tree;
+  guint32 depth = tree->depth[cell.node];
+  guint32 n_wanted = MIN (depth - MIN (depth, chart->first_level), chart->n_levels);
+  guint32 n_kept = chart->n_open;
+  IsoNodeId node = cell.node;
+
+  if (cell.start - chart->last.end >= collector->pixel || cell.box.flags != chart->last.box.flags)
+    n_kept = 0;
+  while (n_kept > 0 && (node < chart->open[n_kept - 1].node ||
+                        node >= tree->subtree_end[chart->open[n_kept - 1].node]))
+    n_kept--;
+  close_boxes (collector, chart, n_kept);
+
+  for (; n_wanted > n_kept && depth > chart->first_level + n_kept; depth--) {
+    if (depth <= chart->first_level + n_wanted) {
+      IsoItem *item = &chart->open[depth - 1 - chart->first_level];
+
+      *item = cell;
+      item->level = depth - 1;
+      item->node = node;
+      item->box.function = tree->function[node];
+      item->box.flags |= tree->inlined[node] ? ISO_BOX_INLINED : 0;
+    }
+    node = tree->parent[node];
+  }
+  chart->n_open = n_wanted;
+  chart->last = cell;
+}
+
+/* Where several samples share a cell, the first stands for them. */
+static void
+collect_chart (Collector *collector, const IsoStrand *samples, guint32 first_level,
+               guint32 n_levels)
+{
+  const IsoAnalysis *analysis = collector->picture->rows->timeline->analysis;
+  const IsoNumbers *times = &samples->track->time;
+  g_autofree IsoItem *open = g_new (IsoItem, n_levels);
+  Chart chart = { first_level, open, 0, n_levels };
+  gsize first = iso_first_after (times, 0, collector->axis.from);
+
+  if (first > 0 && iso_strand_sample_end (samples, first - 1) > collector->axis.from)
+    first--;
+  for (gsize i = first, next; i < times->len && times->data[i] <= collector->axis.to; i = next) {
+    IsoStackId stack = samples->track->stack.data[i];
+
+    next = end_of_cell (collector, times, i, iso_strand_sample_end (samples, i));
+    add_cell (collector, &chart,
+              (IsoItem){ .start = times->data[i],
+                         .end = iso_strand_sample_end (samples, next - 1),
+                         .index = i,
+                         .count = next - i,
+                         .node = analysis->tree->node_of_stack[stack],
+                         .box.flags = iso_analysis_keeps (analysis, stack) ? 0 : ISO_BOX_DIMMED });
+  }
+  close_boxes (collector, &chart, 0);
+}
+
+IsoItems
+iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoRow *row,
+                            guint32 first_level, guint32 n_levels)
+{
+  const IsoProfile *profile = picture->rows->timeline->analysis->profile;
+  IsoTimeAxis axis = iso_timeline_picture_axis (picture);
+  Collector collector = { picture, row, axis, (axis.to - axis.from) / axis.width };
+
+  if (first_level >= row->n_levels)
+    return collector.items;
+  n_levels = MIN (n_levels, row->n_levels - first_level);
+
+  const IsoThreadLine *line = iso_rows_thread (picture->rows, row->key);
+
+  if (row->key.kind == ISO_ROW_WAITS)
+    collect_spans (&collector, &line->waits, 0);
+  else if (row->key.kind == ISO_ROW_MARKS)
+    collect_marks (&collector, &line->mark_times);
+  else if (row->key.kind == ISO_ROW_CHART)
+    collect_chart (&collector, &line->samples, first_level, n_levels);
+  for (guint32 i = first_level; row->key.kind == ISO_ROW_LANE && i < first_level + n_levels; i++)
+    collect_spans (&collector, &profile->lanes.data[row->key.lane]->rows.data[i], i);
+  return collector.items;
+}
+
+IsoItem
+iso_timeline_picture_pick (const IsoTimelinePicture *picture, IsoPoint point)
+{
+  const IsoRows *rows = picture->rows;
+  IsoRect area = iso_timeline_picture_area (picture);
+  double y = point.y - area.y + round (picture->scroll);
+  gsize index = iso_rows_seek (rows, y);
+  IsoItem found = { 0 };
+
+  if (!iso_rect_holds (area, point) || index == rows->rows.len)
+    return found;
+
+  const IsoRow *row = &rows->rows.data[index];
+  IsoTimeAxis axis = iso_timeline_picture_axis (picture);
+
+  if (row->n_levels == 0) {
+    found.row = row->key;
+    found.start = found.end =
+        point.x < axis.x ? ISO_UNKNOWN : (IsoTime) iso_axis_time (axis, point.x);
+    found.box.rect = place_in_row (picture, row, &found);
+    return found;
+  }
+
+  g_auto (IsoItems) items = iso_timeline_picture_items (
+      picture, row, fmax (y - row->y - 1, 0) / iso_box_height (rows->font), 1);
+
+  /* A box of one pixel is hard to hit, so a near miss counts. */
+  for (gsize i = 0; i < items.len && point.x >= axis.x; i++) {
+    if (iso_rect_holds (items.data[i].box.rect, point))
+      return items.data[i];
+    if (iso_rect_holds (iso_rect_grow (items.data[i].box.rect, 2), point))
+      found = items.data[i];
+  }
+  return found;
+}
+
+IsoItem
+iso_item_of_span (const IsoRows *rows, IsoSpanRef span)
+{
+  const IsoAnalysis *analysis = rows->timeline->analysis;
+  IsoItem item = item_in (
+      analysis, &analysis->profile->lanes.data[span.lane]->rows.data[span.depth], span.index);
+
+  item.row = iso_rows_key_of_lane (rows, span.lane);
+  item.level = span.depth;
+  return item;
+}
+
+IsoSpanRef
+iso_item_span (const IsoItem *item)
+{
+  if (item->row.kind != ISO_ROW_LANE)
+    return ISO_NO_SPAN;
+  return (IsoSpanRef){ item->row.lane, item->level, item->index };
+}

@@ -1,0 +1,293 @@
+#include "draw/timeline/picture.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "draw/legend.h"
+#include "draw/timeline/activity.h"
+#include "draw/timeline/describe.h"
+#include "draw/timeline/names.h"
+
+#define MAX_LINKS_SHOWN 128
+
+typedef struct {
+  const IsoTimelinePicture *picture;
+  const IsoTimeline *timeline;
+  const IsoPainter *painter;
+  const IsoScheme *scheme;
+  IsoTimeAxis axis;
+  IsoRect area;
+  IsoLegend legend;
+  gsize n_columns;
+  double column_time;
+  double *columns;
+} Job;
+
+IsoColoring
+iso_timeline_default_coloring (const IsoProfile *profile)
+{
+  return profile->lanes.len > 0 ? ISO_COLOR_BY_FUNCTION : ISO_COLOR_BY_KIND;
+}
+
+static IsoRect
+graph_rect (const Job *job, const IsoRow *row)
+{
+  IsoRect rect = iso_timeline_picture_row (job->picture, row);
+
+  return (IsoRect){ job->axis.x, rect.y + 5, job->axis.width, rect.height - 8 };
+}
+
+static void
+paint_activity (Job *job, const IsoRow *row)
+{
+  const IsoThreadLine *line = iso_rows_thread (job->picture->rows, row->key);
+  IsoLayer first =
+      row->hidden || job->timeline->analysis->stack_kept != NULL ? ISO_LAYER_ALL : ISO_LAYER_KEPT;
+  IsoLayer last = row->hidden ? ISO_LAYER_ALL : ISO_LAYER_LIT;
+
+  for (IsoLayer layer = first; layer <= last; layer++) {
+    iso_timeline_measure (job->timeline, line, layer, job->axis.from, job->column_time,
+                          job->n_columns, job->columns);
+    iso_paint_columns (job->painter, graph_rect (job, row), job->columns, job->n_columns,
+                       job->timeline->full_rate * job->column_time,
+                       iso_layer_color (&job->painter->palette, layer));
+  }
+}
+
+/* A column has the highest value within it, so that no peak is lost. */
+static void
+paint_counter (Job *job, const IsoRow *row)
+{
+  const IsoCounterLine *line =
+      &job->timeline->processes.data[row->key.process].counters.data[row->key.line];
+  const IsoCounter *counter = &job->timeline->analysis->profile->counters.data[line->counter];
+  gsize next = iso_first_after (&counter->time, 0, job->axis.from);
+
+  for (gsize i = 0; i < job->n_columns; i++) {
+    double end = job->axis.from + (i + 1) * job->column_time;
+    double value = next > 0 ? counter->value.data[next - 1] : line->low;
+
+    for (; next < counter->time.len && counter->time.data[next] <= end; next++)
+      value = MAX (value, counter->value.data[next]);
+    job->columns[i] = value - line->low;
+  }
+  iso_paint_columns (job->painter, graph_rect (job, row), job->columns, job->n_columns,
+                     line->high - line->low, iso_scheme_kind_color (job->scheme, ISO_CODE_KERNEL));
+}
+
+static void
+paint_mark (const Job *job, const IsoItem *item, double next_x)
+{
+  const IsoPainter *painter = job->painter;
+  IsoRect rect = item->box.rect;
+  IsoPoint center = { iso_axis_x (job->axis, item->start), iso_rect_center (rect).y };
+  IsoRect label = { rect.x + rect.width + 2, rect.y, next_x - rect.x - rect.width - 6,
+                    rect.height };
+
+  iso_paint_use_color (painter, painter->palette.faint_text);
+  cairo_move_to (painter->cr, center.x, center.y - 5);
+  cairo_rel_line_to (painter->cr, 4, 5);
+  cairo_rel_line_to (painter->cr, -4, 5);
+  cairo_rel_line_to (painter->cr, -4, -5);
+  cairo_fill (painter->cr);
+  if (label.width > 30)
+    iso_paint_text (painter, label,
+                    item->count > 1
+                        ? iso_item_count (item).text
+                        : iso_profile_string (job->timeline->analysis->profile,
+                                              iso_item_mark (job->picture->rows, item)->name),
+                    (IsoInk){ painter->palette.text });
+}
+
+static void
+paint_box (Job *job, const IsoItem *item)
+{
+  const IsoAnalysis *analysis = job->timeline->analysis;
+  IsoBox box = item->box;
+  IsoColor color =
+      iso_scheme_function_color (job->scheme, item->row.kind == ISO_ROW_WAITS ? 0 : box.function);
+
+  if (iso_scheme_dims (job->scheme, box.function))
+    box.flags |= ISO_BOX_DIMMED;
+  if (box.function != 0 && box.function == job->scheme->emphasis.lit)
+    box.flags |= ISO_BOX_LIT;
+  job->legend.kinds |= 1 << analysis->ownership->function_kind[box.function];
+  job->legend.inlined |= (box.flags & ISO_BOX_INLINED) != 0;
+
+  if (!iso_box_has_room (&box))
+    iso_box_paint (job->painter, &box, color, NULL, NULL);
+  else if (box.flags & ISO_BOX_FOLDED)
+    iso_box_paint (job->painter, &box, color, iso_item_count (item).text, NULL);
+  else
+    iso_box_paint (job->painter, &box, color, iso_function_name (analysis->profile, box.function),
+                   item->row.kind != ISO_ROW_CHART ? iso_format_time (item->end - item->start).text
+                                                   : NULL);
+}
+
+static void
+paint_items (Job *job, const IsoRow *row)
+{
+  double height = iso_box_height (job->picture->rows->font);
+  double above = job->area.y - iso_timeline_picture_row (job->picture, row).y - 1;
+  guint32 first = fmax (above / height, 0);
+  g_auto (IsoItems) items = iso_timeline_picture_items (
+      job->picture, row, first, fmax (ceil ((above + job->area.height) / height) - first, 1));
+
+  for (gsize i = 0; i < items.len; i++) {
+    if (row->key.kind == ISO_ROW_MARKS)
+      paint_mark (job, &items.data[i],
+                  i + 1 < items.len ? items.data[i + 1].box.rect.x : job->picture->width);
+    else
+      paint_box (job, &items.data[i]);
+  }
+}
+
+static void
+paint_row (Job *job, const IsoRow *row)
+{
+  const IsoPalette *palette = &job->painter->palette;
+  IsoRect rect = iso_timeline_picture_row (job->picture, row);
+
+  if (row->key.kind == ISO_ROW_PROCESS)
+    iso_paint_rect (job->painter, rect, palette->panel);
+  if (row->n_levels == 0)
+    iso_paint_rect (job->painter, (IsoRect){ 0, rect.y - 1, rect.width, 1 }, palette->grid);
+  iso_timeline_paint_name (job->picture, job->painter, row);
+
+  iso_paint_save_and_clip (
+      job->painter, (IsoRect){ job->axis.x, job->area.y, job->axis.width, job->area.height });
+  if (row->key.kind == ISO_ROW_THREAD)
+    paint_activity (job, row);
+  else if (row->key.kind == ISO_ROW_COUNTER)
+    paint_counter (job, row);
+  else if (row->n_levels > 0)
+    paint_items (job, row);
+  cairo_restore (job->painter->cr);
+}
+
+/* The span's box or, if its thread is closed, that thread's row at its time. */
+static IsoRect
+place_span (const Job *job, IsoSpanRef span)
+{
+  IsoItem item = iso_item_of_span (job->picture->rows, span);
+  IsoRect rect = iso_timeline_picture_place (job->picture, &item);
+
+  if (rect.height == 0) {
+    item.row = (IsoRowKey){ ISO_ROW_THREAD, item.row.process, item.row.line };
+    rect = iso_timeline_picture_place (job->picture, &item);
+    rect.x = iso_axis_x (job->axis, item.start);
+    rect.width = 0;
+  }
+  return rect;
+}
+
+/* cairo's coordinates overflow a few million pixels out. */
+static double
+keep_near (double coordinate)
+{
+  return CLAMP (coordinate, -20000, 20000);
+}
+
+static void
+paint_link (const Job *job, const IsoLink *link)
+{
+  cairo_t *cr = job->painter->cr;
+  IsoRect from = place_span (job, link->from);
+  IsoRect to = place_span (job, link->to);
+  IsoPoint end = { keep_near (to.x), keep_near (iso_rect_center (to).y) };
+  IsoPoint start = { keep_near (CLAMP (to.x - 16, from.x, from.x + from.width)),
+                     keep_near (iso_rect_center (from).y) };
+
+  iso_paint_use_color (job->painter, job->painter->palette.text);
+  cairo_arc (cr, start.x, start.y, 2.5, 0, 2 * G_PI);
+  cairo_move_to (cr, end.x + 1, end.y);
+  cairo_rel_line_to (cr, -7, -4);
+  cairo_rel_line_to (cr, 0, 8);
+  cairo_fill (cr);
+  cairo_move_to (cr, start.x, start.y);
+  cairo_curve_to (cr, start.x - 12, (start.y + end.y) / 2, end.x - 32, end.y, end.x - 5, end.y);
+  cairo_set_line_width (cr, 1.2);
+  cairo_stroke (cr);
+}
+
+static void
+paint_selection (const Job *job)
+{
+  const IsoTimelinePicture *picture = job->picture;
+  const IsoLink *links = job->timeline->analysis->profile->links.data;
+  IsoRect rect = iso_timeline_picture_place (picture, &picture->selected);
+  IsoRect graphs = { job->axis.x, job->area.y, job->axis.width, job->area.height };
+
+  if (picture->selected.row.kind <= ISO_ROW_THREAD) {
+    if (rect.height > 0)
+      iso_paint_outline (job->painter, iso_rect_grow (rect, -2), 5, 2,
+                         job->painter->palette.accent);
+    return;
+  }
+  iso_paint_save_and_clip (job->painter, graphs);
+  if (iso_rects_overlap (iso_rect_grow (rect, 1), graphs))
+    iso_box_paint_selection (job->painter, iso_box_place (rect.x, rect.x + rect.width, rect.y,
+                                                          rect.height, iso_rect_grow (graphs, 4)));
+  for (gsize i = 0; i < MIN (picture->links.len, MAX_LINKS_SHOWN); i++)
+    paint_link (job, &links[picture->links.data[i]]);
+  cairo_restore (job->painter->cr);
+}
+
+static void
+paint_frame (Job *job)
+{
+  const IsoPainter *painter = job->painter;
+  const IsoEmphasis *emphasis = &job->scheme->emphasis;
+  IsoRect ruler = { job->axis.x, 0, job->axis.width, job->area.y };
+  double bottom = job->area.y + job->area.height;
+
+  iso_paint_rect (painter, (IsoRect){ 0, 0, job->area.width, ruler.height },
+                  painter->palette.panel);
+  iso_paint_rect (painter, (IsoRect){ 0, ruler.height - 1, job->area.width, 1 },
+                  painter->palette.grid);
+  iso_axis_paint_grid (job->axis, painter, ruler);
+  iso_axis_paint_labels (job->axis, painter, ruler);
+  iso_paint_text (painter, (IsoRect){ 8, 0, ruler.x - 36, ruler.height }, _ ("Thread"),
+                  (IsoInk){ painter->palette.faint_text });
+  iso_paint_text (painter, (IsoRect){ 8, 0, ruler.x - 36, ruler.height },
+                  job->timeline->analysis->metric->flags & ISO_METRIC_WAITING ? _ ("Waiting")
+                                                                              : _ ("Busy"),
+                  (IsoInk){ painter->palette.faint_text, .align = ISO_ALIGN_END });
+
+  if (emphasis->matches != NULL)
+    job->legend.lit = _ ("In a match of the search");
+  else if (emphasis->lit != 0)
+    job->legend.lit = _ ("In the selected function");
+  iso_legend_paint (&job->legend, painter, job->scheme,
+                    (IsoRect){ 0, bottom, job->area.width, job->picture->height - bottom });
+}
+
+void
+iso_timeline_picture_paint (const IsoTimelinePicture *picture, const IsoPainter *painter,
+                            IsoEmphasis emphasis)
+{
+  const IsoRows *rows = picture->rows;
+  g_auto (IsoScheme) scheme =
+      iso_scheme_new (rows->timeline->analysis, &painter->palette, emphasis);
+  IsoTimeAxis axis = iso_timeline_picture_axis (picture);
+  gsize n_columns = ceil (axis.width / ISO_COLUMN_WIDTH);
+  g_autofree double *columns = g_new (double, n_columns);
+  Job job = { picture,
+              rows->timeline,
+              painter,
+              &scheme,
+              axis,
+              iso_timeline_picture_area (picture),
+              .n_columns = n_columns,
+              .columns = columns,
+              .column_time = (axis.to - axis.from) / axis.width * ISO_COLUMN_WIDTH };
+
+  iso_axis_paint_grid (axis, painter, job.area);
+  iso_paint_rect (painter, (IsoRect){ axis.x - 1, job.area.y, 1, job.area.height },
+                  painter->palette.grid);
+  for (gsize i = iso_rows_seek (rows, picture->scroll);
+       i < rows->rows.len && rows->rows.data[i].y < picture->scroll + job.area.height; i++)
+    paint_row (&job, &rows->rows.data[i]);
+  paint_selection (&job);
+  paint_frame (&job);
+}

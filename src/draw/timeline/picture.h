@@ -1,0 +1,10 @@
+#pragma once
+
+#include "draw/scheme.h"
+#include "draw/timeline/items.h"
+
+void iso_timeline_picture_paint (const IsoTimelinePicture *picture, const IsoPainter *painter,
+                                 IsoEmphasis emphasis);
+
+/* Spans rarely differ in their kind of code, so they go by function. */
+IsoColoring iso_timeline_default_coloring (const IsoProfile *profile);

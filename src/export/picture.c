@@ -1,0 +1,157 @@
+#include "export/picture.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "draw/flame/picture.h"
+#include "draw/graph/labels.h"
+#include "draw/graph/picture.h"
+#include "draw/legend.h"
+#include "draw/timeline/describe.h"
+#include "draw/timeline/picture.h"
+#include "export/page.h"
+
+#define MIN_GRAPH_WIDTH 640 /* for the legend */
+
+bool
+iso_picture_format_for_path (const char *path, IsoPictureFormat *format, GError **error)
+{
+  static const char *const extensions[] = { ".svg", ".png", ".pdf" };
+  const char *extension = g_str_equal (path, "-") ? ".svg" : strrchr (path, '.');
+
+  for (gsize i = 0; i < G_N_ELEMENTS (extensions) && extension != NULL; i++) {
+    if (g_ascii_strcasecmp (extension, extensions[i]) == 0) {
+      *format = i;
+      return true;
+    }
+  }
+  return iso_fail (error, ISO_ERROR_USAGE,
+                   _ ("%s: a picture’s name must end in .svg, .png or .pdf"), path);
+}
+
+IsoPictureOptions
+iso_picture_options_default (void)
+{
+  return (IsoPictureOptions){ .width = 1600, .slice = ISO_SLICE_DEFAULTS };
+}
+
+IsoEmphasis
+iso_picture_emphasis (const IsoPictureOptions *options, const IsoAnalysis *analysis,
+                      IsoColoring usual)
+{
+  IsoEmphasis emphasis = options->emphasis;
+
+  if (!options->has_coloring)
+    emphasis.coloring = analysis->baseline != NULL ? ISO_COLOR_BY_CHANGE : usual;
+  return emphasis;
+}
+
+static IsoCost
+whole_of (const IsoAnalysis *analysis, const IsoPictureOptions *options)
+{
+  return options->whole != 0 ? options->whole : analysis->overall.total;
+}
+
+GBytes *
+iso_export_flame (const IsoAnalysis *analysis, const IsoPictureOptions *options, GError **error)
+{
+  g_autoptr (IsoPage) page = iso_page_new (options);
+  IsoFlameRequest request = { options->inverted ? ISO_TO_CALLERS : ISO_TO_CALLEES, options->from,
+                              options->to > 0 ? options->to : 1, .n_rows = G_MAXUINT32 };
+  g_autoptr (IsoFlame) flame = iso_flame_new (analysis, &request);
+  IsoFontSize font = page->painter.typesetter->size;
+  IsoFlamePicture picture = {
+    flame,        font,       options->width,           iso_flame_picture_height (flame, font),
+    request.from, request.to, .selected = ISO_NO_BLOCK, .whole = whole_of (analysis, options)
+  };
+
+  if (!iso_page_begin (page, picture.width, picture.height, error))
+    return NULL;
+  iso_flame_picture_paint (&picture, &page->painter,
+                           iso_picture_emphasis (options, analysis, ISO_COLOR_BY_KIND));
+
+  g_auto (IsoFlameBoxes) boxes = iso_flame_picture_boxes (&picture);
+
+  for (gsize i = 0; i < boxes.len; i++)
+    iso_page_add_tip (page, boxes.data[i].box.rect,
+                      iso_flame_picture_describe (&picture, boxes.data[i].block));
+  return iso_page_finish (page, error);
+}
+
+GBytes *
+iso_export_graph (const IsoAnalysis *analysis, const IsoPictureOptions *options, GError **error)
+{
+  g_autoptr (IsoPage) page = iso_page_new (options);
+  IsoFontSize font = page->painter.typesetter->size;
+  g_autoptr (IsoGraphLayout) layout =
+      iso_graph_layout_new (analysis, options->slice, font, NULL, error);
+
+  if (layout == NULL)
+    return NULL;
+
+  double width = ceil (fmax (layout->width, MIN_GRAPH_WIDTH));
+  IsoGraphPicture picture = { layout,
+                              width,
+                              ceil (layout->height) + iso_legend_height (font),
+                              1,
+                              { round ((width - layout->width) / 2), 0 },
+                              ISO_NO_ITEM,
+                              whole_of (analysis, options) };
+
+  if (!iso_page_begin (page, picture.width, picture.height, error))
+    return NULL;
+  iso_graph_picture_paint (&picture, &page->painter,
+                           iso_picture_emphasis (options, analysis, ISO_COLOR_BY_TOTAL));
+  for (guint32 node = 0; node < layout->slice->nodes.len; node++)
+    iso_page_add_tip (page, iso_graph_picture_place (&picture, layout->nodes[node]),
+                      iso_node_describe (layout->slice, node, picture.whole));
+  return iso_page_finish (page, error);
+}
+
+static void
+add_timeline_tips (IsoPage *page, const IsoTimelinePicture *picture)
+{
+  for (gsize i = 0; i < picture->rows->rows.len; i++) {
+    g_auto (IsoItems) items =
+        iso_timeline_picture_items (picture, &picture->rows->rows.data[i], 0, G_MAXUINT32);
+
+    for (gsize j = 0; j < items.len; j++)
+      iso_page_add_tip (page, items.data[j].box.rect,
+                        iso_item_describe (picture->rows, &items.data[j]));
+  }
+}
+
+GBytes *
+iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *options, GError **error)
+{
+  if (!iso_timeline_is_possible (analysis)) {
+    iso_fail (error, ISO_ERROR_FAILED, "%s",
+              _ ("this profile doesn’t say when its costs arose, so it has no timeline"));
+    return NULL;
+  }
+
+  g_autoptr (IsoPage) page = iso_page_new (options);
+  IsoFontSize font = page->painter.typesetter->size;
+  IsoEmphasis emphasis = options->emphasis;
+  g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, emphasis.lit, emphasis.matches);
+  g_autofree bool *usual = iso_rows_choose_open (timeline);
+  g_autoptr (IsoRows) rows = iso_rows_new (timeline, analysis->selection,
+                                           options->open != NULL ? options->open : usual, font);
+  IsoTime duration = MAX (analysis->profile->duration, 1);
+  IsoTimelinePicture picture = { rows, options->width,
+                                 rows->height + iso_timeline_frame_height (font),
+                                 options->from * duration, options->to * duration };
+
+  if (options->to == 0) {
+    picture.from = CLAMP (analysis->selection->from, 0, duration - 1);
+    picture.to = CLAMP (analysis->selection->to, picture.from + 1, duration);
+  }
+  if (!options->has_coloring)
+    emphasis.coloring = iso_timeline_default_coloring (analysis->profile);
+  if (!iso_page_begin (page, picture.width, picture.height, error))
+    return NULL;
+  iso_timeline_picture_paint (&picture, &page->painter, emphasis);
+  add_timeline_tips (page, &picture);
+  return iso_page_finish (page, error);
+}

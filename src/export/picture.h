@@ -1,0 +1,46 @@
+#pragma once
+
+#include "draw/scheme.h"
+#include "query/graph-slice.h"
+#include "query/path-tree.h"
+
+typedef enum { ISO_PICTURE_SVG, ISO_PICTURE_PNG, ISO_PICTURE_PDF } IsoPictureFormat;
+
+/* By the extension; "-" is SVG. */
+bool iso_picture_format_for_path (const char *path, IsoPictureFormat *format, GError **error);
+
+typedef struct {
+  IsoPictureFormat format;
+  int width; /* of a flame graph or a timeline, in pixels; a call graph has its natural size */
+  bool dark;
+  bool has_coloring; /* otherwise each picture has its usual one */
+  IsoEmphasis emphasis;
+  IsoCost whole; /* what shares are of; 0 for the selection */
+
+  /* The part of a flame graph's width or of the run, from 0 to 1. With none, a timeline shows the
+   * selected range. */
+  double from;
+  double to;
+
+  bool inverted;         /* for a flame graph */
+  IsoSliceOptions slice; /* for a call graph */
+  const bool *open;      /* for each thread of a timeline; may be NULL */
+} IsoPictureOptions;
+
+IsoPictureOptions iso_picture_options_default (void);
+
+/* The same pictures as the window shows. */
+GBytes *iso_export_flame (const IsoAnalysis *analysis, const IsoPictureOptions *options,
+                          GError **error);
+GBytes *iso_export_graph (const IsoAnalysis *analysis, const IsoPictureOptions *options,
+                          GError **error);
+GBytes *iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *options,
+                             GError **error);
+
+/* The call graph in Graphviz's language. It doesn't run dot. */
+GBytes *iso_export_dot (const IsoAnalysis *analysis, const IsoPictureOptions *options,
+                        GError **error);
+
+/* The options' emphasis, with the colouring that is usual unless they have their own. */
+IsoEmphasis iso_picture_emphasis (const IsoPictureOptions *options, const IsoAnalysis *analysis,
+                                  IsoColoring usual);
