@@ -14,6 +14,7 @@ subdir('support')
 subdir('unit')
 subdir('cli')
 subdir('fuzz')
+subdir('bench')
 if get_option('gui')
   subdir('app')
 endif

@@ -92,7 +92,7 @@ class Inputs:
     def opencv(self, path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
         path.mkdir()
-        self.run(self.get("tiles"), self.times(3300), OPENCV_TRACE="1",
+        self.run(self.get("tiles"), self.times(320), OPENCV_TRACE="1",
                  OPENCV_TRACE_DEPTH_OPENCV="0", OPENCV_TRACE_MAX_CHILDREN="1000000",
                  OPENCV_TRACE_LOCATION=str(path / "OpenCVTrace"))
 

@@ -36,11 +36,14 @@ tokenise (const std::string &text)
   std::deque<Token> tokens;
 
   for (std::sregex_iterator at (text.begin (), text.end (), token), end; at != end; ++at)
-    tokens.push_back ((*at)[1].matched ? Token (at->str ()) : (*at)[2].matched ? Token (std::stod (at->str ())) : Token (std::stol (at->str ())));
+    tokens.push_back ((*at)[1].matched   ? Token (at->str ())
+                      : (*at)[2].matched ? Token (std::stod (at->str ()))
+                                         : Token (std::stol (at->str ())));
   return tokens;
 }
 
-template <typename Index> static size_t
+template <typename Index>
+static size_t
 search (const std::deque<Token> &tokens)
 {
   std::vector<std::pair<size_t, Token>> ranked;
@@ -68,7 +71,8 @@ main (int, char **argv)
       while (std::clock () < std::atof (argv[1]) * CLOCKS_PER_SEC) {
         auto tokens = tokenise (make_text (random));
 
-        found += search<std::map<Token, std::set<size_t>>> (tokens) + search<std::unordered_map<Token, std::multiset<size_t>>> (tokens);
+        found += search<std::map<Token, std::set<size_t>>> (tokens) +
+                 search<std::unordered_map<Token, std::multiset<size_t>>> (tokens);
       }
       return found;
     }));
