@@ -1,0 +1,165 @@
+/* Groups lines into samples. */
+
+#include "import/perf-script/samples.h"
+
+#include "base/limits.h"
+#include "import/scan.h"
+
+typedef enum {
+  STATE_BANNER,  /* before the first sample */
+  STATE_BETWEEN, /* frames here belong to no sample */
+  STATE_HEADER,  /* the sample has at most the frame on its header's line */
+  STATE_STACK,
+} State;
+
+typedef struct {
+  IsoScriptParser *parser;
+  IsoScriptSample sample;
+  State state;
+  bool after_blank;
+} Cursor;
+
+static void
+end_sample (Cursor *cursor)
+{
+  IsoScriptParser *parser = cursor->parser;
+
+  if (cursor->state < STATE_HEADER)
+    return;
+  cursor->state = STATE_BETWEEN;
+  parser->too_deep |= parser->frames.entries.len > ISO_MAX_STACK_DEPTH;
+
+  /* With no field to mark a header, any line can be one, and only frames make it a sample. */
+  if (parser->layout.anchor == ISO_SCRIPT_ANCHOR_NONE && parser->frames.entries.len == 0)
+    return;
+  cursor->sample.stack = iso_script_frames_take_stack (&parser->frames);
+  iso_vector_push (&parser->samples, cursor->sample);
+}
+
+/* What --show-mmap-events and its like add. */
+static bool
+read_other_record (IsoScriptParser *parser, IsoText line)
+{
+  const char *record = iso_text_find (line, "PERF_RECORD_");
+  IsoText rest = { record, line.end };
+  guint64 n_lost;
+
+  if (record != NULL && iso_text_take (&rest, "PERF_RECORD_LOST lost ") &&
+      iso_text_take_decimal (&rest, &n_lost))
+    parser->n_lost += MIN (n_lost, G_MAXUINT32);
+  return record != NULL;
+}
+
+static bool
+read_header (Cursor *cursor, IsoText line)
+{
+  IsoScriptParser *parser = cursor->parser;
+  IsoBuilder *builder = parser->frames.builder;
+  IsoScriptHeader header;
+  IsoText frame;
+  gint64 pid, tid;
+
+  if (!iso_script_parse_header (line, parser->layout.anchor, &header))
+    return false;
+
+  IsoText command = header.thread;
+  bool doubtful = parser->layout.anchor != ISO_SCRIPT_ANCHOR_TIME || iso_text_is_empty (header.event);
+
+  if (doubtful && read_other_record (parser, line)) {
+    end_sample (cursor);
+    return true;
+  }
+  if (doubtful && parser->layout.has_ids && !iso_script_take_ids (&command, &pid, &tid))
+    return false;
+  end_sample (cursor);
+  cursor->state = STATE_HEADER;
+  cursor->sample = (IsoScriptSample){ header.time, header.period,
+                                      .thread = iso_builder_text (builder, header.thread),
+                                      .event = iso_builder_text (builder, header.event) };
+  if (iso_script_find_frame (header.rest, &frame))
+    iso_script_frames_add (&parser->frames, frame);
+  return true;
+}
+
+static inline bool
+read_frame (Cursor *cursor, IsoText line)
+{
+  /* Where a stack follows, what looked like a frame on the header's line is the data's address. */
+  if (cursor->state == STATE_HEADER) {
+    cursor->parser->frames.entries.len = 0;
+    cursor->state = STATE_STACK;
+  }
+  return cursor->state == STATE_STACK && iso_script_frames_add (&cursor->parser->frames, line);
+}
+
+/* Comments, source text, instructions, registers and branches. */
+static bool
+is_ignored (IsoText line)
+{
+  static const char *const starts[] = { "#", "|", "ilen:", "insn:", "ABI:", "0x", "PERF_RECORD_" };
+
+  iso_text_skip_blanks (&line);
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++) {
+    if (iso_text_has_prefix (line, starts[i]))
+      return true;
+  }
+  return false;
+}
+
+static bool
+read_line (Cursor *cursor, IsoText line)
+{
+  if (read_header (cursor, line) || iso_text_is_empty (iso_text_strip (line)) || is_ignored (line))
+    return true;
+  if (iso_script_is_frame (line))
+    return read_frame (cursor, line);
+  return iso_script_frames_add_place (&cursor->parser->frames, line);
+}
+
+/* The callers of the last sample are lost with the end of the file. */
+static void
+mark_truncated (Cursor *cursor)
+{
+  if (cursor->state == STATE_STACK && !cursor->after_blank)
+    read_frame (cursor, iso_text ("0 [truncated]"));
+  else if (cursor->state == STATE_HEADER && cursor->parser->frames.entries.len == 0)
+    cursor->state = STATE_BETWEEN;
+}
+
+static bool
+is_fragment (const Cursor *cursor, IsoText line)
+{
+  IsoText text = iso_text_strip (line);
+
+  return cursor->parser->layout.has_modules && !iso_text_is_empty (text) && text.end[-1] != ')' &&
+         !is_ignored (line) && !iso_script_frames_add_place (&cursor->parser->frames, line);
+}
+
+void
+iso_script_parse_samples (IsoScriptParser *parser, IsoLines *lines)
+{
+  Cursor cursor = { parser };
+  IsoText line;
+
+  parser->samples.len = parser->n_lost = 0;
+  parser->bad = (IsoBadLines){ 0 };
+  while (iso_lines_next (lines, &line)) {
+    bool understood;
+
+    if (G_UNLIKELY (lines->unterminated) && is_fragment (&cursor, line)) {
+      mark_truncated (&cursor);
+      understood = false;
+    } else {
+      understood = iso_script_is_plain_frame (line) ? read_frame (&cursor, line)
+                                                    : read_line (&cursor, line);
+    }
+    if (G_UNLIKELY (!understood) && cursor.state != STATE_BANNER) {
+      iso_bad_lines_add (&parser->bad, lines->number);
+      /* It may be a damaged header, whose frames must not lengthen the stack before it. */
+      if (cursor.after_blank)
+        end_sample (&cursor);
+    }
+    cursor.after_blank = iso_text_is_empty (line);
+  }
+  end_sample (&cursor);
+}
