@@ -1,6 +1,7 @@
 core_sources += files(
   'arena.c',
   'child.c',
+  'components.c',
   'error.c',
   'id-hash.c',
   'installation.c',

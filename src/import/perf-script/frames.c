@@ -74,7 +74,8 @@ add_frame (IsoBuilder *builder, IsoStringId name, IsoModuleId module, IsoScriptP
 {
   IsoFunctionId function = iso_builder_function (builder, name, module, 0);
 
-  return iso_builder_frame (builder, (IsoFrame){ 0, function, place.file, place.line, place.inlined });
+  return iso_builder_frame (builder,
+                            (IsoFrame){ 0, function, place.file, place.line, place.inlined });
 }
 
 /* A line that is no frame gives a symbol with no name. */
@@ -97,7 +98,8 @@ parse_symbol (IsoBuilder *builder, IsoText line)
     symbol.module = iso_builder_module (builder, iso_builder_text (builder, path), 0, kind);
 
   g_autofree char *raw = g_strndup (name.start, iso_text_length (name));
-  g_autofree char *readable = kind != ISO_MODULE_JIT ? iso_symbol_function_name (raw) : g_strdup (raw);
+  g_autofree char *readable =
+      kind != ISO_MODULE_JIT ? iso_symbol_function_name (raw) : g_strdup (raw);
 
   symbol.name = iso_builder_string (builder, *readable != '\0' ? readable : "[unknown]");
   symbol.chained = kind == ISO_MODULE_JIT && strstr (readable, "->") != NULL;
@@ -149,7 +151,8 @@ add_chain (IsoBuilder *builder, IsoStackId stack, const IsoScriptSymbol *symbol)
     IsoText name = { names.start, arrow != NULL ? arrow : names.end };
 
     stack = iso_builder_stack (
-        builder, stack, add_frame (builder, iso_builder_text (builder, name), symbol->module, place));
+        builder, stack,
+        add_frame (builder, iso_builder_text (builder, name), symbol->module, place));
     names.start = arrow != NULL ? arrow + 2 : names.end;
   }
   return stack;
@@ -166,8 +169,8 @@ add_entry (IsoBuilder *builder, IsoStackId stack, IsoScriptSymbol *symbol, IsoSc
 
   if (symbol->chained)
     return add_chain (builder, stack, symbol);
-  place.inlined = (place.inlined || symbol->inlined) && stack != 0 &&
-                  caller->address == symbol->address;
+  place.inlined =
+      (place.inlined || symbol->inlined) && stack != 0 && caller->address == symbol->address;
   if (place.inlined)
     module = builder->profile->functions.data[iso_stack_frame (builder->profile, stack)->function]
                  .module;

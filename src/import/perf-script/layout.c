@@ -56,10 +56,10 @@ is_convincing (const IsoScriptSurvey *survey, IsoScriptAnchor anchor)
   if (survey->anchors[anchor].n_samples == 0)
     return false;
   if (anchor == ISO_SCRIPT_ANCHOR_TIME)
-    return as_perf_pads_them || survey->n_with_modules > 0 || survey->n_frames * 2 >= survey->n_lines;
+    return as_perf_pads_them || survey->n_with_modules > 0 ||
+           survey->n_frames * 2 >= survey->n_lines;
   return (as_perf_pads_them || survey->n_with_modules > 0) &&
-         survey->n_frames * 4 >= survey->n_lines &&
-         survey->anchors[anchor].n_samples * 2 >= survey->anchors[ISO_SCRIPT_ANCHOR_NONE].n_samples;
+         survey->n_frames * 4 >= survey->n_lines;
 }
 
 bool

@@ -19,8 +19,8 @@ typedef struct {
   IsoScriptParser parser;
   IsoIds frames;
   IsoIds stacks;
-  IsoIds threads; /* by string, each plus one */
-  IsoIds names;   /* the command of each of those */
+  IsoIds threads;   /* by string, each plus one */
+  IsoIds names;     /* the command of each of those */
   IsoIdMap metrics; /* by event and whether it has a period, each plus one */
 } Worker;
 
@@ -289,9 +289,10 @@ read_script (const IsoImport *import, GError **error)
   name_processes (import->builder->profile);
   iso_bad_lines_report (&reader.bad, import->builder, NULL);
   if (reader.n_lost > 0)
-    iso_builder_add_problem (import->builder, -1, _ ("Record with a lower -F or a larger -m"),
-                             ngettext ("perf lost %s record", "perf lost %s records", reader.n_lost),
-                             iso_format_count ((gint64) reader.n_lost).text);
+    iso_builder_add_problem (
+        import->builder, -1, _ ("Record with a lower -F or a larger -m"),
+        ngettext ("perf lost %s record", "perf lost %s records", reader.n_lost),
+        iso_format_count ((gint64) reader.n_lost).text);
   return ok;
 }
 

@@ -63,7 +63,8 @@ read_header (Cursor *cursor, IsoText line)
     return false;
 
   IsoText command = header.thread;
-  bool doubtful = parser->layout.anchor != ISO_SCRIPT_ANCHOR_TIME || iso_text_is_empty (header.event);
+  bool doubtful =
+      parser->layout.anchor != ISO_SCRIPT_ANCHOR_TIME || iso_text_is_empty (header.event);
 
   if (doubtful && read_other_record (parser, line)) {
     end_sample (cursor);
@@ -150,8 +151,8 @@ iso_script_parse_samples (IsoScriptParser *parser, IsoLines *lines)
       mark_truncated (&cursor);
       understood = false;
     } else {
-      understood = iso_script_is_plain_frame (line) ? read_frame (&cursor, line)
-                                                    : read_line (&cursor, line);
+      understood =
+          iso_script_is_plain_frame (line) ? read_frame (&cursor, line) : read_line (&cursor, line);
     }
     if (G_UNLIKELY (!understood) && cursor.state != STATE_BANNER) {
       iso_bad_lines_add (&parser->bad, lines->number);

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "import/format.h"
+#include "import/gprof/rows.h"
+
+/* What the rows of a gprof or VTune report say, in whichever order its halves come. */
+
+typedef struct {
+  IsoFrameId frame; /* 0 for what is no function */
+  IsoRow row;       /* its texts are gone */
+} IsoReportEntry;
+
+typedef ISO_VECTOR (IsoReportEntry) IsoReportEntries;
+
+/* Both of an arc's ends list it. */
+typedef struct {
+  IsoReportEntry caller;
+  IsoReportEntry callee;
+  bool from_caller; /* its figures are in the callee's row, which is listed under the caller */
+} IsoReportArc;
+
+typedef struct {
+  IsoBuilder *builder;
+  bool counted;
+  IsoReportEntries flat;
+  IsoReportEntries subjects;
+  ISO_VECTOR (IsoReportArc) arcs;
+  IsoIdMap arc_ranks; /* by the indexes of both ends */
+
+  IsoReportEntries callers; /* that await their subject */
+  bool has_subject;         /* the rows at hand are the last subject's callees */
+} IsoReport;
+
+/* Returns false for a line that is no row. */
+bool iso_report_add_line (IsoReport *report, IsoText line);
+
+/* Ends the entry of a subject. */
+void iso_report_end_entry (IsoReport *report);
+
+/* Costs are the report's numbers × 10^decimals. Arcs get costs only if it has no calls. */
+IsoArcSet *iso_report_add_arc_set (const IsoReport *report, IsoMetricId metric, int decimals);
+
+/* Adds a problem if rows refer to functions that have no entry. */
+void iso_report_check_whole (const IsoReport *report);
+
+void iso_report_clear (IsoReport *report);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoReport, iso_report_clear)
