@@ -1,10 +1,223 @@
+#include "config.h"
+
 #include "cli/command.h"
 
 #include "base/error.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/source-options.h"
+#include "export/saved.h"
+#include "import/load-entries.h"
+#include "model/quantity.h"
+#include "query/source/copies.h"
+#include "record/recorder.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <unistd.h>
+
+typedef struct {
+  IsoRecipe *recipe;
+  IsoLoadOptions *load;
+  IsoSourceOptions sources;
+  char *tool;
+  char *output;
+  gboolean with_sources;
+} Options;
+
+static IsoControls controls;
+
+static void
+clear_options (Options *options)
+{
+  iso_recipe_free (options->recipe);
+  iso_load_options_free (options->load);
+  iso_source_options_clear (&options->sources);
+  g_free (options->tool);
+  g_free (options->output);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
+
+static GOptionContext *
+describe_options (Options *options)
+{
+  GOptionContext *context = g_option_context_new (_ ("-o OUT -- COMMAND…"));
+  g_autofree GOptionEntry *loading = iso_load_options_entries (options->load);
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+      N_ ("The file to write: a saved profile if it ends in .isotherm, else the tool’s own"),
+      N_ ("OUT") },
+    { "with", 0, 0, G_OPTION_ARG_STRING, &options->tool, N_ ("The tool to record with"),
+      "perf|callgrind|cachegrind|opencv" },
+    { "with-sources", 0, 0, G_OPTION_ARG_NONE, &options->with_sources,
+      N_ ("Keep the text of your own source files in the saved profile") },
+    ISO_SOURCE_OPTION_ENTRIES (&options->sources),
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_set_summary (context, _ ("Run a program under a profiler."));
+  g_option_context_set_description (
+      context, _ ("Ctrl+C stops, and keeps what was recorded. SIGUSR1 pauses perf, and SIGUSR2 "
+                  "resumes it."));
+  g_option_context_set_strict_posix (context, TRUE);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  for (const IsoSetting *setting = iso_settings_of_recipe; setting->name != NULL; setting++)
+    g_option_context_add_main_entries (
+        context,
+        (const GOptionEntry[]){ { setting->name, 0, 0, setting->type,
+                                  iso_setting_place (setting, options->recipe),
+                                  setting->description, setting->argument },
+                                G_OPTION_ENTRY_NULL },
+        GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, loading, GETTEXT_PACKAGE);
+  return context;
+}
+
+static bool
+parse (int argc, char **argv, Options *options, GError **error)
+{
+  g_autoptr (GOptionContext) context = describe_options (options);
+
+  if (!g_option_context_parse (context, &argc, &argv, error) ||
+      !iso_source_options_finish (&options->sources, options->load, error))
+    return false;
+
+  int tool = iso_input_choose ("--with", options->tool, iso_tool_names, error);
+  int first = argc > 1 && g_str_equal (argv[1], "--") ? 2 : 1;
+
+  if (tool < 0)
+    return false;
+  if (options->output == NULL || *options->output == '\0')
+    return iso_fail (error, ISO_ERROR_USAGE, _ ("name the file to write with -o"));
+  if (g_file_test (options->output, G_FILE_TEST_IS_DIR))
+    return iso_fail (error, ISO_ERROR_USAGE, _ ("%s is a folder; -o takes the name of a file"),
+                     options->output);
+  options->recipe->tool = tool;
+  if (first < argc)
+    options->recipe->command = g_strdupv (argv + first);
+  return true;
+}
+
+static void
+on_signal (int number)
+{
+  if (number == SIGUSR1 || number == SIGUSR2)
+    controls.paused = number == SIGUSR1;
+  else
+    controls.stops++;
+}
+
+/* One that is ignored, as under nohup, stays so for the program too. */
+static void
+catch_signals (void)
+{
+  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++) {
+    if (signal (numbers[i], on_signal) == SIG_IGN && numbers[i] == SIGHUP)
+      signal (numbers[i], SIG_IGN);
+  }
+}
+
+static void
+say (void *unused, const char *line)
+{
+  iso_output_say ("%s", line);
+}
+
+static bool
+save (const IsoProfile *profile, const Options *options, GError **error)
+{
+  g_autoptr (IsoSourceCopies) copies = iso_source_copies_new (profile, &options->sources, NULL);
+
+  for (gsize i = 0; options->with_sources && i < copies->n_files; i++) {
+    if (copies->paths[i] != NULL)
+      iso_output_say (_ ("keeping the text of %s"), copies->paths[i]);
+  }
+  for (GStrv problem = copies->problems; options->with_sources && *problem != NULL; problem++)
+    iso_output_say ("%s", *problem);
+
+  g_autoptr (GBytes) bytes =
+      iso_saved_encode (profile, options->with_sources ? copies->texts : NULL, error);
+
+  return bytes != NULL && iso_output_write (options->output, g_bytes_get_data (bytes, NULL),
+                                            g_bytes_get_size (bytes), error);
+}
+
+/* A pipe or a device can't be replaced by renaming a file. */
+static bool
+is_stream (const char *path)
+{
+  return g_str_equal (path, "-") ||
+         (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR));
+}
+
+static bool
+deliver (IsoRecorder *recorder, const IsoProfile *profile, const Options *options, GError **error)
+{
+  if (g_str_has_suffix (options->output, ".isotherm") || is_stream (options->output))
+    return save (profile, options, error);
+  if (iso_recorder_has_native (recorder) && !options->with_sources)
+    return iso_recorder_deliver_native (recorder, options->output, error);
+  iso_output_say (
+      _ ("%s is written in the .isotherm format, because the tool’s own can’t hold this "
+         "recording"),
+      options->output);
+  return save (profile, options, error);
+}
+
+static void
+sum_up (const IsoProfile *profile, const char *output)
+{
+  const IsoMetric *metric = &profile->metrics.data[profile->default_metric];
+
+  for (gsize i = 0; i < profile->problems.len; i++) {
+    g_autofree char *sentence = iso_problem_sentence (profile, &profile->problems.data[i]);
+
+    iso_output_say ("%s: %s", output, sentence);
+  }
+  iso_output_say (_ ("wrote %s (%s: %s)"), output, iso_profile_string (profile, metric->name),
+                  iso_format_cost (metric, metric->total).text);
+}
 
 IsoExit
 iso_command_record (int argc, char **argv, GError **error)
 {
-  iso_fail (error, ISO_ERROR_USAGE, "not written yet");
-  return ISO_EXIT_USAGE;
+  g_auto (Options) options = { iso_recipe_new (), g_new0 (IsoLoadOptions, 1) };
+
+  if (!parse (argc, argv, &options, error))
+    return ISO_EXIT_USAGE;
+
+  bool streaming = is_stream (options.output);
+  g_autofree char *folder =
+      streaming ? g_strdup (g_get_tmp_dir ()) : g_path_get_dirname (options.output);
+  g_autofree char *stem = g_path_get_basename (options.output);
+  IsoListener listener = { streaming ? ISO_STREAMS_DIVERTED : ISO_STREAMS_SHARED, say };
+
+  if (g_str_has_suffix (stem, ISO_TRACE_SUFFIX))
+    stem[strlen (stem) - strlen (ISO_TRACE_SUFFIX)] = '\0';
+  catch_signals ();
+
+  g_autoptr (IsoRecorder) recorder =
+      iso_recorder_new (options.recipe, folder, stem, &listener, &controls, error);
+
+  if (recorder == NULL)
+    return ISO_EXIT_FAILED;
+  if (options.recipe->paused)
+    iso_output_say (_ ("paused: “kill -USR2 %d” resumes, and “kill -USR1 %d” pauses again"),
+                    getpid (), getpid ());
+
+  g_autoptr (IsoProfile) profile = iso_recorder_record (recorder, options.load, error);
+
+  if (profile != NULL && deliver (recorder, profile, &options, error)) {
+    sum_up (profile, options.output);
+    return ISO_EXIT_DONE;
+  }
+
+  const char *kept = iso_recorder_keep_workspace (recorder);
+
+  if (kept != NULL)
+    iso_output_say (_ ("what the tool wrote is kept in %s"), kept);
+  return ISO_EXIT_FAILED;
 }

@@ -1,6 +1,7 @@
 core_sources += files(
   'annotated-json.c',
   'annotated-text.c',
+  'changes.c',
   'csv.c',
   'dot.c',
   'json.c',
@@ -11,4 +12,5 @@ core_sources += files(
   'saved.c',
   'terminal.c',
   'text-table.c',
+  'verdict-words.c',
 )

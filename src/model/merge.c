@@ -127,6 +127,8 @@ iso_merge_append_metrics (IsoMerge *merge)
       .evidence = from->evidence,
       .flags = from->flags,
       .divisor = from->divisor,
+      .arithmetic_pace = from->arithmetic_pace,
+      .memory_pace = from->memory_pace,
       .baseline = from->baseline != ISO_NO_METRIC ? first + from->baseline : ISO_NO_METRIC,
     };
 

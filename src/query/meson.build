@@ -15,6 +15,7 @@ core_sources += files(
   'matching.c',
   'metric-table.c',
   'names.c',
+  'noise.c',
   'ownership.c',
   'path-arcs.c',
   'path-stacks.c',
@@ -48,5 +49,6 @@ core_sources += files(
   'timeline/spans.c',
   'timeline/stretches.c',
   'timeline/timeline.c',
+  'verdict.c',
   'weigh.c',
 )

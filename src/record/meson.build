@@ -1,2 +1,11 @@
 core_sources += files(
+  'invocation.c',
+  'pace.c',
+  'process.c',
+  'readiness.c',
+  'recipe.c',
+  'recorder.c',
+  'run-history.c',
+  'run.c',
+  'workspace.c',
 )

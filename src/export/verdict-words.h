@@ -1,0 +1,11 @@
+#pragma once
+
+#include "query/verdict.h"
+
+/* A verdict for people. The texts are plain, and may hold a function's name. */
+
+/* "12.5× faster: 2.49 s → 199 ms of CPU time; sincos is gone" */
+char *iso_verdict_headline (const IsoVerdict *verdict, const IsoAnalysis *analysis);
+
+/* How sure that is: its interval and runs, or that the noise is unknown. */
+char *iso_verdict_confidence (const IsoVerdict *verdict);

@@ -1,0 +1,147 @@
+#include "query/verdict.h"
+
+#include "model/runs.h"
+#include "query/weigh.h"
+
+/* The part of the whole change that a function must account for, to be named as its cause. */
+#define CAUSE_SHARE 0.25
+
+/* A function has all but vanished if it shrank this many times more than the whole did. */
+#define VANISHING_FACTOR 10
+
+/* Noise is estimated from the spread of the runs, but the mean is the figure that the views show.
+ */
+static IsoBatch
+batch_of (const IsoAnalysis *analysis, const double *runs, guint32 n_runs)
+{
+  const IsoMetric *metric = analysis->metric;
+  double divisor = (double) metric->divisor;
+  bool sampled = metric->evidence == ISO_EVIDENCE_SAMPLES && metric->n_samples != ISO_UNKNOWN;
+
+  return (IsoBatch){
+    .n_runs = n_runs,
+    .mean = (double) analysis->overall.total / divisor,
+    .deviation = iso_deviation (runs, n_runs) * n_runs / divisor,
+    .n_samples = sampled ? analysis->overall.samples : 0,
+    .arithmetic_pace = metric->arithmetic_pace,
+    .memory_pace = metric->memory_pace,
+  };
+}
+
+static IsoBatch
+measure_after (const IsoAnalysis *analysis)
+{
+  const IsoProfile *profile = analysis->profile;
+  guint32 n_runs = iso_metric_count_runs (profile, analysis->selection->metric);
+  g_autofree IsoFigures *threads = n_runs > 1 ? iso_weigh_threads (analysis) : NULL;
+  double runs[ISO_MAX_RUNS] = { 0 };
+
+  for (IsoThreadId thread = 0; threads != NULL && thread < profile->threads.len; thread++)
+    runs[MIN (profile->threads.data[thread].run, n_runs - 1)] += (double) threads[thread].total;
+  return batch_of (analysis, runs, n_runs);
+}
+
+static IsoCost
+selected_cost (const IsoAnalysis *analysis, IsoMetricId metric)
+{
+  if (!iso_selection_is_partial (analysis->selection))
+    return analysis->profile->metrics.data[metric].total;
+
+  g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
+
+  selection->metric = metric;
+
+  g_autoptr (IsoAnalysis) part = iso_analysis_new (analysis->profile, selection, analysis);
+
+  return part->overall.total;
+}
+
+/* A baseline has the metric's terms once for each of its runs. */
+static IsoBatch
+measure_before (const IsoAnalysis *analysis)
+{
+  const IsoMetric *baseline = analysis->baseline->metric;
+  gsize per_run = MAX (analysis->metric->terms.len, 1);
+  guint32 n_runs = CLAMP (baseline->terms.len / per_run, 1, ISO_MAX_RUNS);
+  double runs[ISO_MAX_RUNS] = { 0 };
+
+  for (gsize i = 0; n_runs > 1 && i < n_runs * per_run; i++) {
+    IsoTerm term = baseline->terms.data[i];
+
+    runs[i / per_run] += (double) term.coefficient * (double) selected_cost (analysis, term.metric);
+  }
+  return batch_of (analysis->baseline, runs, n_runs);
+}
+
+static bool
+is_repeatable (const IsoMetric *metric)
+{
+  return metric->evidence == ISO_EVIDENCE_ARCS && metric->unit != ISO_UNIT_NANOSECONDS &&
+         !(metric->flags & (ISO_METRIC_ESTIMATED | ISO_METRIC_NO_CALL_COUNTS));
+}
+
+typedef struct {
+  IsoFunctionId function;
+  IsoCost gap;
+} Suspect;
+
+static void
+suspect (Suspect *best, IsoFunctionId function, IsoCost gap)
+{
+  if (gap > best->gap)
+    *best = (Suspect){ function, gap };
+}
+
+/* A call that came or went says more than the self cost of whatever lies deepest under it. */
+static void
+find_cause (IsoVerdict *verdict, const IsoAnalysis *analysis)
+{
+  const IsoAnalysis *high = verdict->outcome == ISO_FASTER ? analysis->baseline : analysis;
+  const IsoAnalysis *low = verdict->outcome == ISO_FASTER ? analysis : analysis->baseline;
+  double whole = (double) high->overall.total, rest = (double) low->overall.total;
+  Suspect by_total = { 0, (IsoCost) ((whole - rest) * CAUSE_SHARE) }, by_self = by_total;
+
+  for (IsoFunctionId id = 1; id < analysis->profile->functions.len; id++) {
+    const IsoFigures *more = &high->functions[id], *less = &low->functions[id];
+
+    if (*iso_function_name (analysis->profile, id) == '[')
+      continue;
+    suspect (&by_self, id, more->self - less->self);
+    if (more->total == more->total_max && less->total == less->total_max &&
+        (double) less->total * whole * VANISHING_FACTOR < (double) more->total * rest)
+      suspect (&by_total, id, more->total - less->total);
+  }
+  verdict->cause_by_total = by_total.function != 0;
+  verdict->cause = verdict->cause_by_total ? by_total.function : by_self.function;
+}
+
+IsoVerdict
+iso_verdict_new (const IsoAnalysis *analysis)
+{
+  IsoVerdict verdict = {
+    .before = measure_before (analysis),
+    .after = measure_after (analysis),
+    .repeatable = is_repeatable (analysis->metric) && is_repeatable (analysis->baseline->metric),
+  };
+
+  verdict.change = iso_ratio_interval (&verdict.before, &verdict.after, verdict.repeatable);
+  verdict.outcome = verdict.change.high < 1  ? ISO_FASTER
+                    : verdict.change.low > 1 ? ISO_SLOWER
+                                             : ISO_NO_CHANGE;
+  if (verdict.outcome != ISO_NO_CHANGE)
+    find_cause (&verdict, analysis);
+  return verdict;
+}
+
+bool
+iso_verdict_knows_noise (const IsoVerdict *verdict)
+{
+  return verdict->repeatable || (verdict->before.n_runs > 1 && verdict->after.n_runs > 1);
+}
+
+bool
+iso_verdict_exceeds (const IsoVerdict *verdict, double percent)
+{
+  return verdict->after.mean * 100 > verdict->before.mean * (100 + percent) &&
+         (verdict->outcome == ISO_SLOWER || !iso_verdict_knows_noise (verdict));
+}

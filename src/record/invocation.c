@@ -1,0 +1,191 @@
+#include "record/invocation.h"
+
+#include "base/error.h"
+#include "record/readiness.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define MAX_BUFFER_MIB 8
+
+static void add_printf (GStrvBuilder *words, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+static void
+add_printf (GStrvBuilder *words, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *word = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_strv_builder_add (words, word);
+}
+
+static void
+add_all (GStrvBuilder *words, GStrv more)
+{
+  if (more != NULL)
+    g_strv_builder_addv (words, (const char **) more);
+}
+
+/* perf's usual buffer holds thirty stack copies, and overflows whenever perf is kept waiting. A
+ * larger one counts against the limit on locked memory, of which half is left to others. */
+static guint
+buffer_mib (void)
+{
+  struct rlimit limit = { 0 };
+  guint mib = MAX_BUFFER_MIB;
+
+  getrlimit (RLIMIT_MEMLOCK, &limit);
+  while (mib > 0 && ((rlim_t) mib << 21) * sysconf (_SC_NPROCESSORS_ONLN) > limit.rlim_cur)
+    mib /= 2;
+  return mib;
+}
+
+static void
+add_perf_events (GStrvBuilder *argv, const IsoRecipe *recipe)
+{
+  const char *usual = iso_has_hardware_counters () ? "cycles" : "cpu-clock";
+
+  add_printf (argv, "--event=%s", recipe->events != NULL ? recipe->events : usual);
+  if (recipe->off_cpu)
+    g_strv_builder_add_many (argv, "--event=context-switches/period=1/", "--switch-events", NULL);
+  add_printf (argv, "--freq=%d", recipe->frequency);
+  if (recipe->frame_pointers)
+    g_strv_builder_add (argv, "--call-graph=fp");
+  else
+    add_printf (argv, "--call-graph=dwarf,%d", recipe->stack_size);
+}
+
+static void
+add_perf (GStrvBuilder *argv, const IsoRecipe *recipe, const char *folder)
+{
+  g_strv_builder_add_many (argv, "perf", "record", NULL);
+  add_perf_events (argv, recipe);
+  if (buffer_mib () > 0)
+    add_printf (argv, "--mmap-pages=%uM", buffer_mib ());
+  if (recipe->paused || recipe->delay > 0)
+    add_printf (argv, "--delay=%d", recipe->paused ? -1 : (int) ceil (recipe->delay * 1000));
+  if (recipe->max_size > 0)
+    add_printf (argv, "--max-size=%dM", recipe->max_size);
+
+  /* All of a long run is on disk until its end is known. */
+  if (recipe->keep_last > 0)
+    g_strv_builder_add (argv, "--compression-level=1");
+
+  /* Watching for BPF programs takes a thread that holds up perf's exit for a second. */
+  g_strv_builder_add (argv, "--no-bpf-event");
+  if (folder != NULL) {
+    add_printf (argv, "--control=fd:%d,%d", ISO_CONTROL_FD, ISO_CONTROL_FD);
+    add_printf (argv, "--output=%s/%s", folder, ISO_PERF_FILE);
+  }
+  if (recipe->pid != 0)
+    add_printf (argv, "--pid=%d", recipe->pid);
+  else
+    g_strv_builder_add (argv, "--");
+}
+
+static void
+add_valgrind (GStrvBuilder *argv, const IsoRecipe *recipe, const char *folder)
+{
+  const char *tool = iso_tool_names[recipe->tool];
+  const char *simulate = recipe->no_simulation ? "no" : "yes";
+
+  g_strv_builder_add_many (argv, "valgrind", "--quiet", NULL);
+  add_printf (argv, "--tool=%s", tool);
+  add_printf (argv, "--cache-sim=%s", simulate);
+
+  /* Cachegrind before 3.21 refuses to run with both simulations off. */
+  add_printf (argv, "--branch-sim=%s", recipe->tool == ISO_TOOL_CACHEGRIND ? "yes" : simulate);
+
+  /* A forked child inherits the counts so far, unless a dump has just cleared them. */
+  if (recipe->tool == ISO_TOOL_CALLGRIND)
+    g_strv_builder_add_many (argv, "--dump-instr=yes", "--collect-jumps=yes", "--dump-before=fork",
+                             "--combine-dumps=yes", NULL);
+  if (!recipe->no_children)
+    g_strv_builder_add (argv, "--trace-children=yes");
+  if (folder != NULL) {
+    g_autoptr (GString) escaped = g_string_new (folder);
+
+    g_string_replace (escaped, "%", "%%", 0);
+    add_printf (argv, "--%s-out-file=%s/%%p%s", tool, escaped->str, ISO_VALGRIND_SUFFIX);
+  }
+  g_strv_builder_add (argv, "--");
+}
+
+/* At OpenCV's own default depth, nothing inside parallel_for_ is traced, and so no worker thread.
+ */
+static void
+add_trace_variables (GStrvBuilder *environment, const IsoRecipe *recipe, const char *folder,
+                     const char *stem)
+{
+  g_strv_builder_add (environment, "OPENCV_TRACE=1");
+  add_printf (environment, "OPENCV_TRACE_DEPTH_OPENCV=%d", recipe->trace_depth);
+  add_printf (environment, "OPENCV_TRACE_MAX_CHILDREN=%d", recipe->trace_children);
+  add_printf (environment, "OPENCV_TRACE_MAX_CHILDREN_OPENCV=%d", recipe->trace_children);
+  if (folder != NULL)
+    add_printf (environment, "OPENCV_TRACE_LOCATION=%s/%s", folder, stem);
+}
+
+static IsoInvocation *
+invocation_new (GStrv argv, GStrv environment, const IsoRecipe *recipe)
+{
+  return g_memdup2 (&(IsoInvocation){ argv, environment, g_strdup (recipe->folder) },
+                    sizeof (IsoInvocation));
+}
+
+IsoInvocation *
+iso_invocation_new_tool (const IsoRecipe *recipe, const char *folder, const char *stem)
+{
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
+
+  add_all (environment, recipe->environment);
+  if (recipe->cpus != NULL)
+    g_strv_builder_add_many (argv, "taskset", "--cpu-list", recipe->cpus, NULL);
+  if (recipe->tool == ISO_TOOL_PERF)
+    add_perf (argv, recipe, folder);
+  else if (recipe->tool == ISO_TOOL_OPENCV)
+    add_trace_variables (environment, recipe, folder, stem);
+  else
+    add_valgrind (argv, recipe, folder);
+  add_all (argv, recipe->command);
+  return invocation_new (g_strv_builder_end (argv), g_strv_builder_end (environment), recipe);
+}
+
+IsoInvocation *
+iso_invocation_new_build (const IsoRecipe *recipe, GError **error)
+{
+  GStrv argv = NULL;
+
+  if (g_shell_parse_argv (recipe->build, NULL, &argv, NULL))
+    return invocation_new (argv, g_new0 (char *, 1), recipe);
+  iso_fail (error, ISO_ERROR_USAGE, _ ("the build command is empty, or lacks a closing quote"));
+  return NULL;
+}
+
+void
+iso_invocation_free (IsoInvocation *invocation)
+{
+  g_strfreev (invocation->argv);
+  g_strfreev (invocation->environment);
+  g_free (invocation->folder);
+  g_free (invocation);
+}
+
+char *
+iso_invocation_describe (const IsoInvocation *invocation)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  if (invocation->environment[0] != NULL)
+    g_strv_builder_add (builder, "env");
+  add_all (builder, invocation->environment);
+  add_all (builder, invocation->argv);
+
+  g_auto (GStrv) words = g_strv_builder_end (builder);
+
+  return iso_quote_words ((const char *const *) words);
+}

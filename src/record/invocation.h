@@ -1,0 +1,32 @@
+#pragma once
+
+#include "record/recipe.h"
+
+/* The descriptor on which perf takes its orders, well above any that a program expects to get. */
+#define ISO_CONTROL_FD 63
+
+/* What a tool's main file ends in, in the folder that it writes to. */
+#define ISO_PERF_FILE "perf.data"
+#define ISO_VALGRIND_SUFFIX ".valgrind"
+#define ISO_TRACE_SUFFIX ".txt"
+
+/* A program to start. Its arguments never pass through a shell. */
+typedef struct {
+  GStrv argv;
+  GStrv environment; /* NAME=VALUE, on top of ours */
+  char *folder;      /* may be NULL */
+} IsoInvocation;
+
+/* The tool that records one run into `folder`, where an OpenCV trace is called `stem`. With no
+ * folder, it is the command for a user to type, which writes to the current one. */
+IsoInvocation *iso_invocation_new_tool (const IsoRecipe *recipe, const char *folder,
+                                        const char *stem);
+
+/* The recipe must have a build command. Fails if its quotes don't match. */
+IsoInvocation *iso_invocation_new_build (const IsoRecipe *recipe, GError **error);
+void iso_invocation_free (IsoInvocation *invocation);
+
+/* As one would type it. */
+char *iso_invocation_describe (const IsoInvocation *invocation);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoInvocation, iso_invocation_free)

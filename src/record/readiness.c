@@ -1,0 +1,159 @@
+#include "record/readiness.h"
+
+#include "config.h"
+
+#include "base/child.h"
+#include "base/error.h"
+#include "base/sandbox.h"
+#include "record/invocation.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define FLATPAK_PORTAL "org.freedesktop.Flatpak"
+
+/* 0 if this process may count the event in itself, or else the reason. */
+static int
+try_event (guint32 type, guint64 config)
+{
+  struct perf_event_attr attributes = {
+    .type = type,
+    .size = sizeof attributes,
+    .config = config,
+    .disabled = 1,
+    .exclude_kernel = 1,
+    .exclude_hv = 1,
+  };
+  long fd = syscall (SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+
+  return fd >= 0 ? close (fd) : errno;
+}
+
+bool
+iso_has_hardware_counters (void)
+{
+  return try_event (PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES) == 0;
+}
+
+char *
+iso_explain_perf_refusal (gint64 paranoid)
+{
+  if (paranoid > 2)
+    return g_strdup_printf (
+        _ ("kernel.perf_event_paranoid is %d, which forbids perf to record: run "
+           "“sudo sysctl kernel.perf_event_paranoid=2”, or record with "
+           "Callgrind, which needs no rights"),
+        (int) paranoid);
+  return g_strdup (_ ("the kernel refuses perf’s system call, as it does in most containers: start "
+                      "the container with “--cap-add PERFMON”, or record with Callgrind, which "
+                      "needs no rights"));
+}
+
+static bool
+perf_has_rights (void)
+{
+  g_autoptr (GBytes) said = iso_child_run (
+      (const char *const[]){ "perf", "stat", "--event=cpu-clock", "true", NULL }, NULL, NULL, NULL);
+
+  return said != NULL;
+}
+
+static bool
+check_perf_rights (GError **error)
+{
+  g_autofree char *paranoid = NULL;
+
+  /* perf may have capabilities that this program lacks, so it has the last word. */
+  if (try_event (PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK) == 0 || perf_has_rights ())
+    return true;
+  g_file_get_contents ("/proc/sys/kernel/perf_event_paranoid", &paranoid, NULL, NULL);
+
+  g_autofree char *reason =
+      iso_explain_perf_refusal (paranoid != NULL ? g_ascii_strtoll (paranoid, NULL, 10) : 0);
+
+  return iso_fail (error, ISO_ERROR_FAILED, "%s", reason);
+}
+
+static bool
+check_installed (const char *program, const char *package, GError **error)
+{
+  g_autofree char *path = g_find_program_in_path (program);
+
+  return path != NULL || iso_fail (error, ISO_ERROR_FAILED,
+                                   _ ("%s is not installed: on Debian, run “sudo apt install %s”"),
+                                   program, package);
+}
+
+static bool
+check_host_access (const IsoRecipe *recipe, GError **error)
+{
+  g_autoptr (GKeyFile) sandbox = g_key_file_new ();
+
+  g_key_file_load_from_file (sandbox, "/.flatpak-info", G_KEY_FILE_NONE, NULL);
+
+  g_autofree char *policy =
+      g_key_file_get_string (sandbox, "Session Bus Policy", FLATPAK_PORTAL, NULL);
+
+  if (g_strcmp0 (policy, "talk") == 0)
+    return true;
+
+  g_autoptr (IsoInvocation) invocation = iso_invocation_new_tool (recipe, NULL, NULL);
+  g_autofree char *command = iso_invocation_describe (invocation);
+
+  return iso_fail (error, ISO_ERROR_FAILED,
+                   _ ("this Flatpak may not run the host’s programs: run “%s” in a terminal and "
+                      "open what it writes, or allow it with “flatpak override --user "
+                      "--talk-name=%s %s”"),
+                   command, FLATPAK_PORTAL, APPLICATION_ID);
+}
+
+bool
+iso_check_tool (const IsoRecipe *recipe, GError **error)
+{
+  if (iso_is_sandboxed ())
+    return check_host_access (recipe, error);
+  if (recipe->cpus != NULL && !check_installed ("taskset", "util-linux", error))
+    return false;
+  if (recipe->tool == ISO_TOOL_PERF)
+    return check_installed ("perf", "linux-perf", error) && check_perf_rights (error);
+  return recipe->tool == ISO_TOOL_OPENCV || check_installed ("valgrind", "valgrind", error);
+}
+
+static bool
+check_process (int pid, GError **error)
+{
+  return kill (pid, 0) == 0 || errno != ESRCH ||
+         iso_fail (error, ISO_ERROR_FAILED, _ ("there is no process %d"), pid);
+}
+
+static bool
+check_command (const IsoRecipe *recipe, GError **error)
+{
+  const char *program = recipe->command[0];
+  g_autofree char *folder = g_canonicalize_filename (recipe->folder ? recipe->folder : ".", NULL);
+  g_autofree char *here = g_canonicalize_filename (program, folder);
+  bool searched = strchr (program, '/') == NULL;
+  g_autofree char *found = g_find_program_in_path (searched ? program : here);
+
+  if (found != NULL || (searched && g_environ_getenv (recipe->environment, "PATH") != NULL))
+    return true;
+  if (!g_file_test (here, G_FILE_TEST_EXISTS))
+    return iso_fail (error, ISO_ERROR_FAILED, _ ("%s: there is no such program"), program);
+  if (searched)
+    return iso_fail (error, ISO_ERROR_FAILED, _ ("%s is not on the PATH: write ./%s"), program,
+                     program);
+  return iso_fail (error, ISO_ERROR_FAILED, _ ("%s is not an executable file"), program);
+}
+
+bool
+iso_check_program (const IsoRecipe *recipe, GError **error)
+{
+  /* A sandbox sees neither the host's processes nor its PATH. */
+  if (iso_is_sandboxed ())
+    return true;
+  return recipe->pid != 0 ? check_process (recipe->pid, error) : check_command (recipe, error);
+}

@@ -1,0 +1,299 @@
+#include "record/recorder.h"
+
+#include "base/error.h"
+#include "base/sandbox.h"
+#include "model/runs.h"
+#include "query/names.h"
+#include "record/pace.h"
+#include "record/readiness.h"
+#include "record/workspace.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+/* A tool's file with no samples in it is smaller. */
+#define WORTH_KEEPING_BYTES 100000
+
+struct IsoRecorder {
+  const IsoRecipe *recipe;
+  const IsoListener *listener;
+  IsoControls *controls;
+  char *workspace;
+  char *stem;
+  int lock;
+  bool keep_workspace;
+
+  ISO_VECTOR (IsoRunPart) parts;
+  char *native; /* the tool's file, if that is all there is to the recording */
+  IsoPace pace;
+  IsoEnd end;          /* of a run that was kept, if any was cut short */
+  int status;          /* of one that failed by itself, if any did */
+  bool program_unseen; /* so its children couldn't be told from it */
+};
+
+IsoRecorder *
+iso_recorder_new (const IsoRecipe *recipe, const char *folder, const char *stem,
+                  const IsoListener *listener, IsoControls *controls, GError **error)
+{
+  int lock = -1;
+  char *workspace = iso_recipe_check (recipe, error) && iso_check_tool (recipe, error)
+                        ? iso_workspace_new (folder, &lock, error)
+                        : NULL;
+
+  if (workspace == NULL)
+    return NULL;
+  controls->paused = recipe->paused;
+  return g_memdup2 (&(IsoRecorder){ recipe, listener, controls, workspace, g_strdup (stem), lock },
+                    sizeof (IsoRecorder));
+}
+
+void
+iso_recorder_free (IsoRecorder *recorder)
+{
+  if (!recorder->keep_workspace)
+    iso_workspace_remove (recorder->workspace);
+  if (recorder->lock >= 0)
+    close (recorder->lock);
+  for (gsize i = 0; i < recorder->parts.len; i++)
+    iso_profile_unref (recorder->parts.data[i].profile);
+  iso_vector_free (&recorder->parts);
+  g_free (recorder->native);
+  g_free (recorder->workspace);
+  g_free (recorder->stem);
+  g_free (recorder);
+}
+
+static bool
+build (IsoRecorder *recorder, GError **error)
+{
+  g_autoptr (IsoInvocation) invocation = iso_invocation_new_build (recorder->recipe, error);
+  IsoRun run = { invocation, recorder->listener, recorder->controls };
+
+  if (invocation == NULL || !iso_run_execute (&run, error))
+    return false;
+
+  g_autofree char *status = iso_describe_status (run.status);
+
+  if (run.end == ISO_ENDED_BY_USER)
+    return iso_fail (error, ISO_ERROR_FAILED,
+                     _ ("stopped during the build, so nothing was recorded"));
+  return run.status == 0 ||
+         iso_fail (error, ISO_ERROR_FAILED, _ ("the build ended with %s, so nothing was recorded"),
+                   status);
+}
+
+static bool
+uses_valgrind (const IsoRecipe *recipe)
+{
+  return recipe->tool == ISO_TOOL_CALLGRIND || recipe->tool == ISO_TOOL_CACHEGRIND;
+}
+
+/* Valgrind writes a file for each process, even for a fork whose program it won't follow. A
+ * sandbox doesn't know the host's process ids. */
+static GPtrArray *
+list_results (IsoRecorder *recorder, GPid program)
+{
+  const IsoRecipe *recipe = recorder->recipe;
+  g_autofree char *name = NULL;
+
+  if (recipe->tool == ISO_TOOL_PERF)
+    name = g_strdup (ISO_PERF_FILE);
+  else if (recipe->tool == ISO_TOOL_OPENCV)
+    name = g_strconcat (recorder->stem, ISO_TRACE_SUFFIX, NULL);
+  else if (recipe->no_children && program != 0)
+    name = g_strdup_printf ("%d%s", program, ISO_VALGRIND_SUFFIX);
+
+  GPtrArray *paths =
+      iso_list_files (recorder->workspace, uses_valgrind (recipe) ? ISO_VALGRIND_SUFFIX : "");
+
+  for (guint i = paths->len; i-- > 0;) {
+    if (iso_file_size (paths->pdata[i]) == 0 ||
+        (name != NULL && !g_str_equal (iso_path_last_part (paths->pdata[i]), name)))
+      g_ptr_array_remove_index (paths, i);
+  }
+  return paths;
+}
+
+static bool
+fail_without_result (const IsoRecipe *recipe, const IsoRun *run, GError **error)
+{
+  g_autofree char *status = iso_describe_status (run->status);
+
+  if (run->end == ISO_ENDED_BY_USER)
+    return iso_fail (error, ISO_ERROR_FAILED, _ ("stopped before anything was recorded"));
+  if (recipe->tool == ISO_TOOL_OPENCV)
+    return iso_fail (error, ISO_ERROR_FAILED,
+                     _ ("the program ended with %s and wrote no trace: it must use an OpenCV that "
+                        "was built with CV_TRACE"),
+                     status);
+  return iso_fail (error, ISO_ERROR_FAILED,
+                   _ ("%s ended with %s and recorded nothing; its own message says why"),
+                   iso_tool_names[recipe->tool], status);
+}
+
+static bool
+read_results (IsoRecorder *recorder, const IsoRun *run, guint32 number,
+              const IsoLoadOptions *options, GError **error)
+{
+  const IsoRecipe *recipe = recorder->recipe;
+  GPid program = recipe->pid != 0 ? recipe->pid : iso_is_sandboxed () ? 0 : run->program;
+  g_autoptr (GPtrArray) paths = list_results (recorder, program);
+
+  /* perf's own --no-inherit would leave out the program's threads as well. */
+  IsoRunPart part = { .run = number,
+                      .pid = recipe->no_children && run->is_perf ? program : 0,
+                      .last = (IsoTime) (recipe->keep_last * 1e9) };
+
+  if (paths->len == 0)
+    return fail_without_result (recipe, run, error);
+  for (guint i = 0; i < paths->len; i++) {
+    if ((part.profile = iso_load (paths->pdata[i], options, NULL, error)) == NULL)
+      return false;
+    iso_vector_push (&recorder->parts, part);
+  }
+  recorder->program_unseen |= recipe->no_children && program == 0;
+  if (recipe->runs == 1 && paths->len == 1 && part.pid == 0 && part.last == 0)
+    recorder->native = g_strdup (paths->pdata[0]);
+  return true;
+}
+
+static void
+report_end (const IsoRecorder *recorder, const IsoRun *run)
+{
+  g_autofree char *status = iso_describe_status (run->status);
+
+  if (run->end == ISO_ENDED_BY_USER)
+    iso_listener_say (recorder->listener, "%s", _ ("Stopped."));
+  else if (run->end == ISO_ENDED_BY_TIME)
+    iso_listener_say (recorder->listener, "%s", _ ("Stopped at the time limit."));
+  else if (run->end == ISO_ENDED_BY_SIZE)
+    iso_listener_say (recorder->listener, "%s", _ ("Stopped at the size limit."));
+  else
+    iso_listener_say (recorder->listener, _ ("Ended with %s."), status);
+}
+
+static bool
+record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options, GError **error)
+{
+  const IsoRecipe *recipe = recorder->recipe;
+  g_autoptr (IsoInvocation) invocation =
+      iso_invocation_new_tool (recipe, recorder->workspace, recorder->stem);
+  IsoRun run = {
+    .invocation = invocation,
+    .listener = recorder->listener,
+    .controls = recorder->controls,
+    .is_perf = recipe->tool == ISO_TOOL_PERF,
+    .duration = recipe->duration > 0 ? recipe->delay + recipe->duration : 0,
+    .max_bytes = (guint64) recipe->max_size << 20,
+    .workspace = recorder->workspace,
+    .starts_paused = recipe->paused,
+  };
+
+  if (recipe->runs > 1)
+    iso_listener_say (recorder->listener, _ ("Run %u of %d"), number + 1, recipe->runs);
+  iso_workspace_empty (recorder->workspace);
+  if (!uses_valgrind (recipe))
+    iso_pace_try (&recorder->pace);
+  if (!iso_run_execute (&run, error))
+    return false;
+  if (!uses_valgrind (recipe))
+    iso_pace_try (&recorder->pace);
+  report_end (recorder, &run);
+  if (run.end == ISO_ENDED_BY_USER && number > 0) {
+    iso_listener_say (recorder->listener, "%s",
+                      _ ("The unfinished run is left out, because it would lower the mean."));
+    return true;
+  }
+  if (run.end != ISO_ENDED_BY_ITSELF)
+    recorder->end = run.end;
+  else if (run.status != 0)
+    recorder->status = run.status;
+  return read_results (recorder, &run, number, options, error);
+}
+
+/* Whoever compares this profile later must know that it isn't of a whole, sound run. */
+static void
+add_problems (const IsoRecorder *recorder, IsoBuilder *builder)
+{
+  g_autofree char *status = iso_describe_status (recorder->status);
+
+  if (recorder->status != 0)
+    iso_builder_add_problem (builder, -1, NULL,
+                             _ ("the program ended with %s, so it may not have done all its work"),
+                             status);
+  if (recorder->end == ISO_ENDED_BY_SIZE)
+    iso_builder_add_problem (builder, -1, _ ("raise the limit, or lower the frequency"), "%s",
+                             _ ("the recording reached its size limit before the program ended"));
+  else if (recorder->end != ISO_ENDED_BY_ITSELF && recorder->recipe->pid == 0)
+    iso_builder_add_problem (builder, -1, NULL, "%s",
+                             _ ("the recording was stopped before the program ended"));
+  if (recorder->program_unseen)
+    iso_builder_add_problem (builder, -1, _ ("select the program’s threads instead"), "%s",
+                             _ ("child processes are included, because the program’s id couldn’t "
+                                "be seen"));
+  if (recorder->recipe->tool == ISO_TOOL_CACHEGRIND &&
+      recorder->parts.len > iso_vector_last (&recorder->parts).run + 1)
+    iso_builder_add_problem (builder, -1, _ ("record with Callgrind, or without children"), "%s",
+                             _ ("Cachegrind counts a parent’s costs again in each child that forks "
+                                "without starting another program"));
+}
+
+static IsoProfile *
+assemble (const IsoRecorder *recorder, GError **error)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+  g_autofree char *command = iso_quote_words ((const char *const *) recorder->recipe->command);
+
+  iso_builder_add_runs (builder, recorder->parts.data, recorder->parts.len);
+  iso_pace_note (&recorder->pace, builder->profile);
+  add_problems (recorder, builder);
+  if (*command != '\0')
+    builder->profile->command = iso_builder_string (builder, command);
+  return iso_builder_finish (builder, error);
+}
+
+IsoProfile *
+iso_recorder_record (IsoRecorder *recorder, const IsoLoadOptions *options, GError **error)
+{
+  const IsoRecipe *recipe = recorder->recipe;
+  guint32 number = 0;
+
+  if ((recipe->build != NULL && !build (recorder, error)) || !iso_check_program (recipe, error))
+    return NULL;
+  do {
+    g_autoptr (GError) failure = NULL;
+
+    if (record_run (recorder, number, options, &failure))
+      continue;
+    if (number == 0) {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return NULL;
+    }
+    while (iso_vector_last (&recorder->parts).run == number)
+      iso_profile_unref (recorder->parts.data[--recorder->parts.len].profile);
+    iso_listener_say (recorder->listener, _ ("Only the earlier runs are kept: %s"),
+                      failure->message);
+    break;
+  } while (++number < (guint32) recipe->runs && recorder->controls->stops == 0);
+  return assemble (recorder, error);
+}
+
+bool
+iso_recorder_has_native (const IsoRecorder *recorder)
+{
+  return recorder->native != NULL;
+}
+
+bool
+iso_recorder_deliver_native (IsoRecorder *recorder, const char *path, GError **error)
+{
+  return iso_workspace_deliver (recorder->workspace, recorder->native, path, error);
+}
+
+const char *
+iso_recorder_keep_workspace (IsoRecorder *recorder)
+{
+  recorder->keep_workspace =
+      recorder->parts.len > 0 || iso_workspace_size (recorder->workspace) >= WORTH_KEEPING_BYTES;
+  return recorder->keep_workspace ? recorder->workspace : NULL;
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "query/source/finder.h"
+#include "record/recipe.h"
+
+/* What the window has recorded, in a folder that only the user can read.
+ *
+ * Each entry is a saved profile with the sources of the user's own code, and its recipe in a key
+ * file beside it. At most one entry of each program is pinned, as its baseline. */
+
+#define ISO_HISTORY_MAX_ENTRIES 50
+#define ISO_HISTORY_MAX_BYTES ((guint64) 500 * 1000 * 1000)
+
+typedef struct {
+  char *path; /* of the profile */
+  guint64 number;
+  gint64 recorded_at;
+  guint64 size;
+  bool pinned;
+  char *cost; /* for people */
+  IsoRecipe *recipe;
+} IsoPastRun;
+
+/* Makes the folder if need be. */
+char *iso_run_history_folder (GError **error);
+
+/* Of IsoPastRun, the newest first. */
+GPtrArray *iso_run_history_list (void);
+
+/* Each is NULL if there is none. */
+const IsoPastRun *iso_run_history_find (const GPtrArray *history, const char *path);
+const IsoPastRun *iso_run_history_pinned (const GPtrArray *history, const IsoRecipe *recipe);
+
+/* Returns the new entry's path, after trimming the history to its limits. `sources` may be NULL. */
+char *iso_run_history_add (const IsoProfile *profile, const IsoRecipe *recipe,
+                           const IsoSourceOptions *sources, GError **error);
+
+bool iso_run_history_pin (const char *path, bool pinned, GError **error);
+
+/* Removes the oldest entries, pinned ones last, until the rest fit. The newest always stays. */
+void iso_run_history_trim (guint max_entries, guint64 max_bytes);
+
+void iso_run_history_remove (const char *path);
+void iso_run_history_clear (void);
