@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/table/rows.h"
+
+/* The columns that tables of functions and call paths have in common. Those for which the profile
+ * holds nothing at all are left out. */
+
+typedef enum { ISO_FIGURE_SELF, ISO_FIGURE_TOTAL } IsoFigure;
+
+/* A cost without a share. `figures` may be NULL. */
+IsoCell iso_cost_cell (const IsoMetric *metric, const IsoFigures *figures, IsoFigure figure);
+
+/* NAN for ISO_UNKNOWN. */
+IsoCell iso_number_cell (gint64 number, IsoUnit unit);
+
+/* Whether some total is known only to lie in a range. */
+bool iso_analysis_has_ranges (const IsoAnalysis *analysis);
+
+/* Returns the column's index. */
+int iso_columns_add (IsoRows *rows, IsoColumn column);
+
+void iso_columns_add_name (IsoRows *rows, const char *title);
+
+/* The cost, or in a comparison the costs before and after and their difference. Returns the index
+ * of the column to sort by. */
+int iso_columns_add_cost (IsoRows *rows, IsoFigure figure);
+
+void iso_columns_add_calls (IsoRows *rows);
+void iso_columns_add_cost_per_call (IsoRows *rows);
+
+/* For rows that have `stats`, of which `all` holds every one. */
+void iso_columns_add_region_stats (IsoRows *rows, const IsoRegionStats *all, gsize n_stats);
+
+void iso_columns_add_module (IsoRows *rows);
+void iso_columns_add_file (IsoRows *rows);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/table/rows.h"
+
+/* Every function once. The variant is an IsoGrouping, or one of these. */
+extern const IsoRowsKind iso_function_rows;
+
+enum { ISO_FUNCTIONS_UNGROUPED = -1, ISO_FUNCTIONS_BRIEF = -2 };
+
+/* The callers or callees of the query's function, or with function 0 the whole call tree, opened
+ * along the hot path. The variant is an IsoDirection, and a row's key is its function. */
+extern const IsoRowsKind iso_path_rows;
+
+/* The functions on the hot path, from the root down. */
+extern const IsoRowsKind iso_hot_path_rows;
+
+/* The query's function, or with function 0 the whole selection, by every metric. */
+extern const IsoRowsKind iso_metric_rows;
+
+/* How evenly each parallel loop was spread over threads. */
+extern const IsoRowsKind iso_spread_rows;

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/table/rows.h"
+
+/* Translated. */
+char *iso_column_title (const IsoColumn *column);
+
+/* A line as one would read it out: "main, Self 10 25.0%, Total 40 100%". */
+char *iso_rows_speak_line (const IsoRows *rows, gsize line);
+
+/* Lines [first, last] as people read them, under their titles, with tabs between the cells. */
+char *iso_rows_copy_text (const IsoRows *rows, gsize first, gsize last);
+
+/* All lines, with exact numbers. A tree gets a column for the depth, and a column that has ranges
+ * gets another for their upper ends. */
+GBytes *iso_rows_csv (const IsoRows *rows);

@@ -1,0 +1,293 @@
+#include "app/table/rows.h"
+
+#include "query/names.h"
+
+#include <math.h>
+#include <xxhash.h>
+
+IsoArrangement
+iso_arrangement_new (void)
+{
+  return (IsoArrangement){
+    .toggled = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
+  };
+}
+
+static void
+note_toggle (gpointer identity, gpointer open, gpointer toggled)
+{
+  g_hash_table_insert (toggled, g_memdup2 (identity, sizeof (guint64)), open);
+}
+
+IsoArrangement
+iso_arrangement_copy (const IsoArrangement *arrangement)
+{
+  IsoArrangement copy = *arrangement;
+
+  copy.toggled = iso_arrangement_new ().toggled;
+  g_hash_table_foreach (arrangement->toggled, note_toggle, copy.toggled);
+  return copy;
+}
+
+void
+iso_arrangement_clear (IsoArrangement *arrangement)
+{
+  g_clear_pointer (&arrangement->toggled, g_hash_table_unref);
+}
+
+IsoRow
+iso_rows_describe (const IsoRows *rows, IsoRowId id)
+{
+  IsoRow row = { .id = id, .key = id, .parent_total = ISO_UNKNOWN };
+
+  rows->kind->describe (rows, &row);
+  return row;
+}
+
+IsoCell
+iso_rows_cell (const IsoRows *rows, const IsoRow *row, gsize column)
+{
+  return rows->columns.data[column].cell (rows, row, rows->columns.data[column].argument);
+}
+
+bool
+iso_rows_miss_search (const IsoRows *rows, const IsoRow *row)
+{
+  return rows->query.matches != NULL && row->function != 0 && !rows->query.matches[row->function];
+}
+
+typedef struct {
+  IsoRowId id;
+  bool last; /* whichever way the sort goes */
+  bool unknown;
+  double value;
+  const char *text;
+} SortKey;
+
+static int
+compare_keys (gconstpointer left, gconstpointer right, gpointer data)
+{
+  const SortKey *a = left;
+  const SortKey *b = right;
+  const IsoRows *rows = data;
+
+  if (a->last != b->last)
+    return a->last - b->last;
+  if (a->unknown != b->unknown)
+    return a->unknown - b->unknown;
+
+  int order = a->text != NULL ? g_ascii_strcasecmp (a->text, b->text)
+                              : ISO_COMPARE (b->value, a->value);
+
+  return rows->reversed ? -order : order;
+}
+
+static SortKey
+sort_key (const IsoRows *rows, IsoRowId id, GPtrArray *names)
+{
+  IsoRow row = iso_rows_describe (rows, id);
+  IsoCell cell = iso_rows_cell (rows, &row, rows->sort_column);
+  IsoCellKind kind = rows->columns.data[rows->sort_column].kind;
+  SortKey key = { id, rows->kind->matches_first && iso_rows_miss_search (rows, &row) };
+
+  if (iso_cell_kind_is_number (kind)) {
+    key.unknown = isnan (cell.value);
+    key.value = kind == ISO_CELL_CHANGE ? fabs (cell.value) : cell.value;
+    return key;
+  }
+
+  key.text = kind == ISO_CELL_PATH ? iso_path_last_part (cell.text) : cell.text;
+  key.unknown = key.text[0] == '\0';
+  if (kind == ISO_CELL_NAME && row.function != 0 && strchr (key.text, ' ') != NULL) {
+    g_ptr_array_add (names, iso_name_shorten (key.text, ISO_NAME_NO_RETURN_TYPE));
+    key.text = names->pdata[names->len - 1];
+  }
+  return key;
+}
+
+static void
+sort_siblings (const IsoRows *rows, IsoIds *ids)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  ISO_AUTO_VECTOR (SortKey) keys = { 0 };
+
+  for (gsize i = 0; i < ids->len; i++)
+    iso_vector_push (&keys, sort_key (rows, ids->data[i], names));
+  iso_vector_sort (&keys, compare_keys, rows);
+  for (gsize i = 0; i < ids->len; i++)
+    ids->data[i] = keys.data[i].id;
+}
+
+typedef ISO_VECTOR (IsoLine) Lines;
+
+/* Pushes them last first, so that they come off the stack in order. */
+static void
+push_children (IsoRows *rows, const IsoLine *parent, const IsoArrangement *arrangement,
+               Lines *stack)
+{
+  g_auto (IsoIds) children = { 0 };
+
+  rows->kind->list_children (rows, parent->id, &children);
+  if (rows->sort_column >= 0 && children.len > 1)
+    sort_siblings (rows, &children);
+  if (parent->id == ISO_ROOT_ROW && rows->query.limit != 0)
+    children.len = MIN (children.len, rows->query.limit);
+
+  for (gsize i = children.len; i-- > 0;) {
+    IsoRow row = iso_rows_describe (rows, children.data[i]);
+    IsoLine line = { row.id, parent->id == ISO_ROOT_ROW ? 0 : parent->depth + 1,
+                     XXH3_64bits_withSeed (&row.key, sizeof row.key, parent->identity) };
+    gpointer open = GINT_TO_POINTER (row.starts_open);
+
+    if (row.has_children) {
+      rows->nested = true;
+      g_hash_table_lookup_extended (arrangement->toggled, &line.identity, NULL, &open);
+      line.open = GPOINTER_TO_INT (open);
+    }
+    iso_vector_push (stack, line);
+  }
+}
+
+static void
+append_descendants (IsoRows *rows, IsoLine parent, const IsoArrangement *arrangement)
+{
+  Lines stack = { 0 };
+
+  push_children (rows, &parent, arrangement, &stack);
+  while (stack.len > 0) {
+    IsoLine line = stack.data[--stack.len];
+
+    iso_vector_push (&rows->lines, line);
+    if (line.open)
+      push_children (rows, &line, arrangement, &stack);
+  }
+  iso_vector_free (&stack);
+}
+
+/* Counts are exact, so unlike costs they have no greatest length. */
+static void
+measure_counts (IsoRows *rows, gsize first_line)
+{
+  for (gsize i = 0; i < rows->columns.len; i++) {
+    IsoColumn *column = &rows->columns.data[i];
+    double most = 0;
+
+    for (gsize line = first_line; column->kind == ISO_CELL_COUNT && line < rows->lines.len; line++) {
+      IsoRow row = iso_rows_describe (rows, rows->lines.data[line].id);
+
+      most = fmax (most, iso_rows_cell (rows, &row, i).value);
+    }
+    column->digits =
+        MAX (column->digits, (int) g_utf8_strlen (iso_format_count (llround (most)).text, -1));
+  }
+}
+
+IsoRows *
+iso_rows_new (const IsoRowsKind *kind, IsoRowsQuery *query, const IsoArrangement *arrangement)
+{
+  IsoRows *rows = g_malloc0 (kind->size);
+
+  rows->kind = kind;
+  rows->query = *query;
+  rows->sort_column = -1;
+  *query = (IsoRowsQuery){ 0 };
+  kind->init (rows);
+
+  for (gsize i = 0; i < rows->columns.len; i++) {
+    const IsoColumn *column = &rows->columns.data[i];
+
+    if (column->cell == arrangement->sort_cell && column->argument == arrangement->sort_argument) {
+      rows->sort_column = (int) i;
+      rows->reversed = arrangement->reversed;
+    }
+  }
+  append_descendants (rows, (IsoLine){ .id = ISO_ROOT_ROW }, arrangement);
+  measure_counts (rows, 0);
+  return rows;
+}
+
+void
+iso_rows_query_clear (IsoRowsQuery *query)
+{
+  g_clear_pointer (&query->analysis, iso_analysis_unref);
+  g_clear_pointer (&query->matches, g_free);
+  g_clear_pointer (&query->memo, g_bytes_unref);
+  iso_vector_free (&query->other_metrics);
+}
+
+void
+iso_rows_free (IsoRows *rows)
+{
+  rows->kind->clear (rows);
+  iso_rows_query_clear (&rows->query);
+  iso_vector_free (&rows->columns);
+  iso_vector_free (&rows->lines);
+  g_free (rows);
+}
+
+static gsize
+subtree_end (const IsoRows *rows, gsize line)
+{
+  gsize end = line + 1;
+
+  while (end < rows->lines.len && rows->lines.data[end].depth > rows->lines.data[line].depth)
+    end++;
+  return end;
+}
+
+void
+iso_rows_set_open (IsoRows *rows, gsize line, bool open, IsoArrangement *arrangement)
+{
+  IsoLine *toggled = &rows->lines.data[line];
+
+  if (toggled->open == open || !iso_rows_describe (rows, toggled->id).has_children)
+    return;
+
+  gsize end = subtree_end (rows, line);
+  gsize n_later = rows->lines.len - end;
+  g_autofree IsoLine *later = g_memdup2 (rows->lines.data + end, n_later * sizeof *later);
+
+  toggled->open = open;
+  note_toggle (&toggled->identity, GINT_TO_POINTER (open), arrangement->toggled);
+  rows->lines.len = line + 1;
+  if (open)
+    append_descendants (rows, *toggled, arrangement);
+  measure_counts (rows, line);
+  for (gsize i = 0; i < n_later; i++)
+    iso_vector_push (&rows->lines, later[i]);
+}
+
+gsize
+iso_rows_parent_line (const IsoRows *rows, gsize line)
+{
+  for (gsize i = line; i-- > 0;) {
+    if (rows->lines.data[i].depth < rows->lines.data[line].depth)
+      return i;
+  }
+  return ISO_NO_LINE;
+}
+
+gsize
+iso_rows_find_child (const IsoRows *rows, gsize parent, guint32 key)
+{
+  guint32 depth = parent == ISO_NO_LINE ? 0 : rows->lines.data[parent].depth + 1;
+
+  for (gsize i = parent == ISO_NO_LINE ? 0 : parent + 1;
+       i < rows->lines.len && rows->lines.data[i].depth >= depth; i++) {
+    const IsoLine *line = &rows->lines.data[i];
+
+    if (line->depth == depth && iso_rows_describe (rows, line->id).key == key)
+      return i;
+  }
+  return ISO_NO_LINE;
+}
+
+gsize
+iso_rows_find_identity (const IsoRows *rows, guint64 identity)
+{
+  for (gsize i = 0; i < rows->lines.len; i++) {
+    if (rows->lines.data[i].identity == identity)
+      return i;
+  }
+  return ISO_NO_LINE;
+}
