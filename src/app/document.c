@@ -1,5 +1,8 @@
 #include "app/document.h"
 
+#include "app/own-code.h"
+#include "app/settings.h"
+#include "app/strv.h"
 #include "app/worker.h"
 
 struct _IsoDocument {
@@ -7,6 +10,7 @@ struct _IsoDocument {
 
   char *path;
   IsoLoadOptions *options;
+  const char *view;
   IsoWorker *reader;
   bool reading;
   IsoSession *session;
@@ -22,6 +26,7 @@ typedef struct {
   gpointer data;
   GDestroyNotify free_data;
   IsoLoadOptions *options;
+  GStrv ownership;
 } Order;
 
 static void
@@ -31,6 +36,7 @@ order_free (gpointer data)
 
   order->free_data (order->data);
   iso_load_options_free (order->options);
+  g_strfreev (order->ownership);
   g_free (order);
 }
 
@@ -45,6 +51,7 @@ read_and_analyse (gpointer input, IsoJob *job, GError **error)
 
   g_autoptr (IsoSelection) selection = iso_selection_new (profile);
 
+  selection->ownership = g_strdupv (order->ownership);
   return iso_analysis_new (profile, selection, NULL);
 }
 
@@ -98,6 +105,18 @@ iso_document_init (IsoDocument *self)
   self->reader = iso_worker_new (&reading, self);
 }
 
+static void
+add_saved_options (IsoDocument *self)
+{
+  g_autofree char *sysroot = g_settings_get_string (iso_settings (), "sysroot");
+  g_auto (GStrv) folders = g_settings_get_strv (iso_settings (), "debug-dirs");
+
+  if (self->options->sysroot == NULL && sysroot[0] != '\0')
+    self->options->sysroot = g_steal_pointer (&sysroot);
+  for (char **folder = folders; *folder != NULL; folder++)
+    iso_strv_add (&self->options->debug_dirs, *folder);
+}
+
 IsoDocument *
 iso_document_new (const char *path, const IsoLoadOptions *options)
 {
@@ -126,7 +145,8 @@ iso_document_produce (IsoDocument *self, IsoProduceFunc produce, gpointer data,
 {
   Order *order = g_new (Order, 1);
 
-  *order = (Order){ produce, data, free_data, iso_load_options_copy (self->options) };
+  add_saved_options (self);
+  *order = (Order){ produce, data, free_data, iso_load_options_copy (self->options), iso_own_code_corrections () };
   g_clear_error (&self->error);
   self->reading = true;
   iso_worker_run (self->reader, order);
@@ -145,6 +165,18 @@ const char *
 iso_document_get_path (IsoDocument *self)
 {
   return self->path;
+}
+
+const char *
+iso_document_get_view (IsoDocument *self)
+{
+  return self->view;
+}
+
+void
+iso_document_set_view (IsoDocument *self, const char *view)
+{
+  self->view = view;
 }
 
 IsoLoadOptions *

@@ -27,7 +27,11 @@ void iso_document_cancel (IsoDocument *self);
 
 const char *iso_document_get_path (IsoDocument *self);
 
-/* Changes to them count from the next reading on. */
+/* The id of the view that its next session opens with; static, and NULL for the first. */
+const char *iso_document_get_view (IsoDocument *self);
+void iso_document_set_view (IsoDocument *self, const char *view);
+
+/* Changes to them count from the next reading on. The user's settings are added then. */
 IsoLoadOptions *iso_document_get_options (IsoDocument *self);
 
 /* Each is NULL if there is none: no reading under way, none succeeded, or the last didn't fail. */

@@ -20,6 +20,12 @@ iso_history_push (IsoHistory *history, const IsoSelection *selection, IsoFunctio
   iso_vector_push (&history->steps, (IsoStep){ iso_selection_copy (selection), subject });
 }
 
+void
+iso_history_set_subject (IsoHistory *history, IsoFunctionId subject)
+{
+  history->steps.data[history->position].subject = subject;
+}
+
 bool
 iso_history_can_walk (const IsoHistory *history, int steps)
 {

@@ -16,6 +16,9 @@ typedef struct {
 /* Forgets the steps ahead and adds this one, unless it is the current one. */
 void iso_history_push (IsoHistory *history, const IsoSelection *selection, IsoFunctionId subject);
 
+/* Changes the current step. */
+void iso_history_set_subject (IsoHistory *history, IsoFunctionId subject);
+
 bool iso_history_can_walk (const IsoHistory *history, int steps);
 const IsoStep *iso_history_walk (IsoHistory *history, int steps);
 

@@ -8,3 +8,7 @@ typedef GBytes *(*IsoOfferFunc) (gpointer widget, const char *extension, GError 
 /* Lets "Export View…" save the widget's picture or table. `extensions` is static, ends in NULL, and
  * is made of "svg", "png", "pdf", "dot" and "csv". */
 void iso_offer_export (gpointer widget, const char *const *extensions, IsoOfferFunc func);
+
+/* Asks for a file and saves what the widget with the focus offers or, failing that, the first one
+ * in sight inside `container`. `stem` is the name to suggest. */
+void iso_export_offered (GtkWidget *container, const char *stem);

@@ -1,6 +1,7 @@
 #include "app/session.h"
 
 #include "app/history.h"
+#include "app/own-code.h"
 #include "app/wording.h"
 #include "app/worker.h"
 #include "model/derive.h"
@@ -120,7 +121,10 @@ iso_session_new (const IsoAnalysis *analysis, const IsoLoadOptions *options)
   self->options = iso_load_options_copy (options);
   self->selection = iso_selection_copy (analysis->selection);
   self->analysis = iso_analysis_ref (analysis);
+  if (analysis->baseline != NULL)
+    self->percent_base = ISO_PERCENT_HIDDEN;
   iso_history_push (&self->history, self->selection, 0);
+  iso_own_code_follow (self);
   return self;
 }
 
@@ -183,6 +187,7 @@ adopt_selection (IsoSession *self, const IsoSelection *selection)
 void
 iso_session_set_selection (IsoSession *self, const IsoSelection *selection)
 {
+  iso_history_set_subject (&self->history, self->subject);
   iso_history_push (&self->history, selection, self->subject);
   iso_session_preview_selection (self, selection);
 }
@@ -209,11 +214,12 @@ iso_session_can_walk (IsoSession *self, int steps)
   return iso_history_can_walk (&self->history, steps);
 }
 
-static void
-adopt_subject (IsoSession *self, IsoFunctionId function)
+void
+iso_session_preview_subject (IsoSession *self, IsoFunctionId function)
 {
   self->subject = function;
-  iso_session_select_function (self, function);
+  if (iso_session_get_function (self) != function)
+    iso_session_select_function (self, function);
   announce (self, ISO_CHANGE_SUBJECT);
 }
 
@@ -223,11 +229,16 @@ iso_session_walk (IsoSession *self, int steps)
   if (!iso_session_can_walk (self, steps))
     return;
 
+  iso_history_set_subject (&self->history, self->subject);
+
   IsoStep step = *iso_history_walk (&self->history, steps);
 
+  /* Whose code is whose is a setting, and no part of the history. */
+  g_strfreev (step.selection->ownership);
+  step.selection->ownership = g_strdupv (self->selection->ownership);
   iso_session_preview_selection (self, step.selection);
   if (step.subject != self->subject)
-    adopt_subject (self, step.subject);
+    iso_session_preview_subject (self, step.subject);
 }
 
 IsoFunctionId
@@ -269,8 +280,9 @@ iso_session_get_subject (IsoSession *self)
 void
 iso_session_set_subject (IsoSession *self, IsoFunctionId function)
 {
+  iso_history_set_subject (&self->history, self->subject);
   iso_history_push (&self->history, self->selection, function);
-  adopt_subject (self, function);
+  iso_session_preview_subject (self, function);
 }
 
 const bool *
@@ -304,11 +316,7 @@ iso_session_set_percent_base (IsoSession *self, IsoPercentBase base)
 double
 iso_session_share (IsoSession *self, IsoCost cost, IsoCost parent)
 {
-  if (self->percent_base == ISO_PERCENT_OF_PARENT && parent != ISO_UNKNOWN)
-    return iso_share (cost, parent);
-  if (self->percent_base == ISO_PERCENT_OF_WHOLE)
-    return iso_share (cost, self->analysis->metric->total);
-  return iso_share (cost, self->analysis->overall.total);
+  return iso_share (cost, iso_percent_base_cost (self->percent_base, self->analysis, parent));
 }
 
 const char *

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/percent-base.h"
 #include "import/load.h"
-#include "query/analysis.h"
 
 #include <gtk/gtk.h>
 
@@ -23,12 +23,6 @@ typedef enum {
   ISO_CHANGE_HOVER = 1 << 6,
   ISO_CHANGE_SOURCE = 1 << 7, /* source was asked for */
 } IsoChanges;
-
-typedef enum {
-  ISO_PERCENT_OF_SELECTION,
-  ISO_PERCENT_OF_WHOLE,
-  ISO_PERCENT_OF_PARENT,
-} IsoPercentBase;
 
 /* Where to open the source. With nothing but a function, at its hottest line. */
 typedef struct {
@@ -83,6 +77,9 @@ const IsoIds *iso_session_get_stack (IsoSession *self);
 /* The function whose callers and callees are shown; 0 until one is chosen. Setting selects it. */
 IsoFunctionId iso_session_get_subject (IsoSession *self);
 void iso_session_set_subject (IsoSession *self, IsoFunctionId function);
+
+/* The same without a step in the history, for a cursor that moves through a list. */
+void iso_session_preview_subject (IsoSession *self, IsoFunctionId function);
 
 /* For each function, whether it matches the search; NULL while there is no search. */
 const bool *iso_session_get_matches (IsoSession *self);

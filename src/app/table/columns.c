@@ -36,6 +36,13 @@ iso_cost_cell (const IsoMetric *metric, const IsoFigures *figures, IsoFigure fig
   return cell;
 }
 
+void
+iso_cell_add_share (IsoCell *cell, const IsoRows *rows, const IsoAnalysis *analysis, IsoCost parent)
+{
+  cell->whole = (double) iso_percent_base_cost (rows->query.percent_base, analysis, parent) /
+                (double) analysis->metric->divisor;
+}
+
 int
 iso_columns_add (IsoRows *rows, IsoColumn column)
 {
@@ -61,10 +68,8 @@ measured_cell (const IsoRows *rows, const IsoRow *row, const IsoAnalysis *analys
 {
   bool now = analysis == rows->query.analysis;
   IsoCell cell = iso_cost_cell (analysis->metric, now ? row->figures : row->before, figure);
-  IsoCost whole = iso_percent_base_cost (rows->query.percent_base, analysis,
-                                         now ? row->parent_total : ISO_UNKNOWN);
 
-  cell.whole = (double) whole / (double) analysis->metric->divisor;
+  iso_cell_add_share (&cell, rows, analysis, now ? row->parent_total : ISO_UNKNOWN);
   cell.estimated = row->estimated || (figure == ISO_FIGURE_TOTAL && analysis->estimated);
   return cell;
 }

@@ -109,9 +109,10 @@ paint_name (Painter painter, const IsoRow *row, gsize line)
   double x = table->rows->nested ? indent + EXPANDER_WIDTH + 2 : CELL_PADDING;
   int tag_width = row->tag != NULL ? set_text (&painter, row->tag) + CELL_PADDING : 0;
   int room = MAX (table->places.data[0].width - (int) x - CELL_PADDING - tag_width, 1);
-  g_autofree char *name = row->function != 0 && row->line == 0
+  g_autofree char *name = row->function != 0 && !row->is_source_text
                               ? name_that_fits (&painter, row->name, room)
                               : g_strdup (row->name);
+  g_autoptr (PangoFontDescription) monospace = pango_font_description_from_string ("Monospace");
   Painter name_painter = painter;
 
   if (row->has_children)
@@ -120,7 +121,10 @@ paint_name (Painter painter, const IsoRow *row, gsize line)
       row->function == iso_session_get_function (table->session))
     gtk_style_context_lookup_color (gtk_widget_get_style_context (GTK_WIDGET (table)),
                                     "accent_color", &name_painter.color);
+  if (row->is_source_text)
+    pango_layout_set_font_description (painter.layout, monospace);
   x += paint_text (&name_painter, name, x, room, 1);
+  pango_layout_set_font_description (painter.layout, NULL);
   if (row->tag != NULL)
     paint_text (&painter, row->tag, x + CELL_PADDING, tag_width, FAINT);
 }

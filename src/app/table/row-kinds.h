@@ -17,5 +17,8 @@ extern const IsoRowsKind iso_hot_path_rows;
 /* The query's function, or with function 0 the whole selection, by every metric. */
 extern const IsoRowsKind iso_metric_rows;
 
+/* The hottest lines of own code. The memo holds the IsoSourceFinder that gives their text. */
+extern const IsoRowsKind iso_hot_line_rows;
+
 /* How evenly each parallel loop was spread over threads. */
 extern const IsoRowsKind iso_spread_rows;

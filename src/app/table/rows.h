@@ -23,6 +23,7 @@ typedef struct {
   IsoFunctionId function; /* 0 if it stands for none */
   IsoFileId file; /* with `line`, if it stands for a line of source */
   guint32 line;
+  bool is_source_text; /* its name is */
   const char *detail; /* for the status line, if it has no function */
   const char *tag;        /* a word after the name, such as "inlined" */
   bool has_children;

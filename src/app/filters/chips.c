@@ -1,0 +1,159 @@
+#include "config.h"
+
+#include "app/filters/chips.h"
+
+#include "app/wording.h"
+#include "app/workspace.h"
+#include "model/quantity.h"
+#include "query/names.h"
+
+#include <glib/gi18n.h>
+
+typedef enum { CHIP_RANGE, CHIP_THREADS, CHIP_TRANSFORM } ChipKind;
+
+typedef struct {
+  IsoSession *session;
+  ChipKind kind;
+  IsoTransform transform;
+} Chip;
+
+static void
+remove_filter (GtkWidget *button)
+{
+  Chip chip = *(Chip *) g_object_get_data (G_OBJECT (button), "iso-chip");
+  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (chip.session));
+
+  if (chip.kind == CHIP_RANGE)
+    iso_selection_clear_range (selection);
+  else if (chip.kind == CHIP_THREADS)
+    selection->hidden_threads.len = 0;
+  else
+    iso_selection_set_transform (selection, chip.transform, false);
+  gtk_widget_grab_focus (gtk_widget_get_ancestor (button, ISO_TYPE_WORKSPACE));
+  iso_session_set_selection (chip.session, selection);
+}
+
+static GtkWidget *
+add_button (GtkBox *box)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/isotherm/chip.ui");
+  GtkWidget *button = GTK_WIDGET (gtk_builder_get_object (builder, "button"));
+
+  g_signal_connect (button, "clicked", G_CALLBACK (remove_filter), NULL);
+  gtk_box_append (box, button);
+  return button;
+}
+
+/* Buttons are used again, because a drag changes the range at every frame. Takes over the text, and
+ * returns the next button that is free. */
+static GtkWidget *
+show_chip (GtkBox *box, GtkWidget *spare, Chip chip, char *text)
+{
+  GtkWidget *button = spare != NULL ? spare : add_button (box);
+  GtkWidget *label = gtk_widget_get_first_child (gtk_button_get_child (GTK_BUTTON (button)));
+  g_autofree char *purpose = g_strdup_printf (_ ("Remove the filter “%s”"), text);
+
+  gtk_label_set_label (GTK_LABEL (label), text);
+  gtk_widget_set_tooltip_text (button, purpose);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose, -1);
+  g_object_set_data_full (G_OBJECT (button), "iso-chip", g_memdup2 (&chip, sizeof chip), g_free);
+  g_free (text);
+  return gtk_widget_get_next_sibling (button);
+}
+
+static char *
+describe_range (const IsoProfile *profile, const IsoSelection *selection)
+{
+  IsoTime from = MAX (selection->from, 0);
+  IsoTime to = MIN (selection->to, profile->duration);
+
+  /* Translators: a length of time, and when it starts. */
+  return g_strdup_printf (_ ("Time: %s from %s"), iso_format_time (MAX (to - from, 0)).text,
+                          iso_format_time (from).text);
+}
+
+static char *
+describe_threads (const IsoProfile *profile, const IsoSelection *selection)
+{
+  gsize n_shown = profile->threads.len - selection->hidden_threads.len;
+  IsoThreadId thread = 0;
+
+  if (n_shown != 1)
+    return g_strdup_printf (_ ("Threads: %s of %s"), iso_format_count ((gint64) n_shown).text,
+                            iso_format_count ((gint64) profile->threads.len).text);
+  while (!iso_selection_shows_thread (selection, thread))
+    thread++;
+
+  g_autofree char *title = iso_thread_title (profile, thread);
+
+  return g_strdup_printf (_ ("Thread: %s"), title);
+}
+
+/* NULL for those that have a switch of their own. */
+static char *
+describe_transform (IsoSession *session, IsoTransform transform)
+{
+  const IsoProfile *profile = iso_session_get_profile (session);
+  bool of_module = transform.kind == ISO_TRANSFORM_MERGE_MODULE ||
+                   transform.kind == ISO_TRANSFORM_COLLAPSE_MODULE;
+  g_autofree char *name =
+      of_module ? g_strdup (iso_path_last_part (iso_module_path (profile, transform.subject)))
+                : iso_brief_name (session, transform.subject);
+
+  switch (transform.kind) {
+  case ISO_TRANSFORM_FOCUS:
+    return g_strdup_printf (_ ("Focus: %s"), name);
+  case ISO_TRANSFORM_DROP:
+    return g_strdup_printf (_ ("Dropped: %s"), name);
+  case ISO_TRANSFORM_MERGE:
+    return g_strdup_printf (_ ("Merged: %s"), name);
+  case ISO_TRANSFORM_MERGE_MODULE:
+    return g_strdup_printf (_ ("Hidden: %s"), name);
+  case ISO_TRANSFORM_COLLAPSE_MODULE:
+    return g_strdup_printf (_ ("Collapsed: %s"), name);
+  case ISO_TRANSFORM_COLLAPSE_RECURSION:
+    return g_strdup_printf (_ ("Recursion collapsed: %s"), name);
+  default:
+    return NULL;
+  }
+}
+
+static void
+update (gpointer box, IsoChanges changes)
+{
+  IsoSession *session = g_object_get_data (box, "iso-session");
+  const IsoProfile *profile = iso_session_get_profile (session);
+  const IsoSelection *selection = iso_session_get_selection (session);
+  GtkWidget *spare = gtk_widget_get_first_child (box);
+
+  if (iso_selection_has_range (selection)) {
+    char *text = profile->metrics.data[selection->metric].timed
+                     ? describe_range (profile, selection)
+                     : g_strdup (_ ("Time: no effect on this metric"));
+
+    spare = show_chip (box, spare, (Chip){ session, CHIP_RANGE }, text);
+  }
+  if (selection->hidden_threads.len > 0)
+    spare = show_chip (box, spare, (Chip){ session, CHIP_THREADS },
+                       describe_threads (profile, selection));
+  for (gsize i = 0; i < selection->transforms.len; i++) {
+    IsoTransform transform = selection->transforms.data[i];
+    char *text = describe_transform (session, transform);
+
+    if (text != NULL)
+      spare = show_chip (box, spare, (Chip){ session, CHIP_TRANSFORM, transform }, text);
+  }
+  while (spare != NULL) {
+    GtkWidget *next = gtk_widget_get_next_sibling (spare);
+
+    gtk_box_remove (box, spare);
+    spare = next;
+  }
+}
+
+void
+iso_chips_fill (GtkBox *box, IsoSession *session)
+{
+  g_object_set_data (G_OBJECT (box), "iso-session", session);
+  iso_session_watch (session, box, ISO_CHANGE_SELECTION, update);
+}

@@ -1,0 +1,294 @@
+#include "config.h"
+
+#include "app/filters/search-bar.h"
+
+#include "app/wording.h"
+#include "app/worker.h"
+#include "app/workspace.h"
+#include "model/quantity.h"
+#include "query/groups.h"
+#include "query/search.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define ISO_TYPE_SEARCH_BAR (iso_search_bar_get_type ())
+G_DECLARE_FINAL_TYPE (IsoSearchBar, iso_search_bar, ISO, SEARCH_BAR, AdwBin)
+
+struct _IsoSearchBar {
+  AdwBin parent_instance;
+
+  GtkEditable *entry;
+  GtkToggleButton *regex;
+  GtkInscription *outcome;
+
+  IsoSession *session; /* its watch keeps it alive */
+  IsoWorker *searcher;
+  IsoIds ranked; /* the matches that the selection holds, heaviest first */
+  IsoFigures figures;
+  int pending_step; /* Enter was pressed before the search had finished */
+};
+
+G_DEFINE_FINAL_TYPE (IsoSearchBar, iso_search_bar, ADW_TYPE_BIN)
+
+typedef struct {
+  IsoAnalysis *analysis;
+  char *pattern;
+  bool regex;
+} Question;
+
+typedef struct {
+  bool *matches;
+  IsoIds ranked;
+  IsoFigures figures;
+} Answer;
+
+static void
+question_free (gpointer data)
+{
+  Question *question = data;
+
+  iso_analysis_unref (question->analysis);
+  g_free (question->pattern);
+  g_free (question);
+}
+
+static void
+answer_free (gpointer data)
+{
+  Answer *answer = data;
+
+  iso_vector_free (&answer->ranked);
+  g_free (answer->matches);
+  g_free (answer);
+}
+
+static int
+compare_totals (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const IsoFigures *figures = data;
+
+  return ISO_COMPARE (figures[*(const IsoFunctionId *) b].total,
+                      figures[*(const IsoFunctionId *) a].total);
+}
+
+static gpointer
+search (gpointer input, IsoJob *job, GError **error)
+{
+  const Question *question = input;
+  const IsoAnalysis *analysis = question->analysis;
+  bool *matches = iso_search_functions (analysis->profile, question->pattern, question->regex, error);
+
+  if (matches == NULL)
+    return NULL;
+
+  Answer *answer = g_new0 (Answer, 1);
+
+  answer->matches = matches;
+  answer->figures = iso_measure_functions (analysis, matches);
+  for (IsoFunctionId function = 1; function < analysis->profile->functions.len; function++) {
+    if (matches[function] && iso_analysis_shows_function (analysis, function))
+      iso_vector_push (&answer->ranked, function);
+  }
+  iso_vector_sort (&answer->ranked, compare_totals, analysis->functions);
+  return answer;
+}
+
+static void
+show_totals (IsoSearchBar *self)
+{
+  g_autofree char *figures = iso_describe_figures (self->session, &self->figures);
+  /* Translators: how many functions match, and their costs together. */
+  g_autofree char *text =
+      g_strdup_printf (ngettext ("%s match: %s", "%s matches: %s", self->ranked.len),
+                       iso_format_count ((gint64) self->ranked.len).text, figures);
+
+  gtk_inscription_set_text (self->outcome, self->ranked.len > 0 ? text : _ ("No matches"));
+}
+
+static void
+step (IsoSearchBar *self, int direction)
+{
+  gssize n = (gssize) self->ranked.len;
+  gssize position = direction > 0 ? -1 : n;
+
+  if (iso_worker_get_job (self->searcher) != NULL) {
+    self->pending_step = direction;
+    return;
+  }
+  for (gssize i = 0; i < n; i++) {
+    if (self->ranked.data[i] == iso_session_get_function (self->session))
+      position = i;
+  }
+  if (n > 0)
+    iso_session_select_function (self->session, self->ranked.data[(position + direction + n) % n]);
+}
+
+static void
+set_matches (IsoSearchBar *self, bool *matches)
+{
+  const bool *current = iso_session_get_matches (self->session);
+  gsize size = iso_session_get_profile (self->session)->functions.len * sizeof *matches;
+
+  /* A new range changes the totals alone, and must not redraw every view again. */
+  if (current == matches || (current != NULL && matches != NULL && memcmp (current, matches, size) == 0))
+    g_free (matches);
+  else
+    iso_session_set_matches (self->session, matches);
+}
+
+static void
+forget (IsoSearchBar *self, const char *reason)
+{
+  self->ranked.len = 0;
+  self->pending_step = 0;
+  gtk_inscription_set_text (self->outcome, reason);
+  set_matches (self, NULL);
+}
+
+static void
+searched (gpointer owner, gpointer result, const GError *error)
+{
+  IsoSearchBar *self = owner;
+  Answer *answer = result;
+  int direction = self->pending_step;
+
+  if (answer == NULL) {
+    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
+    forget (self, error->message);
+    return;
+  }
+
+  IsoIds earlier = self->ranked;
+
+  self->ranked = answer->ranked;
+  self->figures = answer->figures;
+  self->pending_step = 0;
+  answer->ranked = earlier;
+  gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+  show_totals (self);
+  set_matches (self, g_steal_pointer (&answer->matches));
+  answer_free (answer);
+  if (direction != 0)
+    step (self, direction);
+}
+
+static const IsoWork searching = {
+  .run = search,
+  .done = searched,
+  .free_input = question_free,
+  .free_result = answer_free,
+  .keep_pace = true,
+};
+
+static void
+search_again (IsoSearchBar *self)
+{
+  const char *pattern = gtk_editable_get_text (self->entry);
+
+  if (pattern[0] == '\0' || !gtk_widget_get_visible (GTK_WIDGET (self))) {
+    iso_worker_cancel (self->searcher);
+    gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+    forget (self, NULL);
+    return;
+  }
+
+  Question *question = g_new (Question, 1);
+
+  *question = (Question){ iso_analysis_ref (iso_session_get_analysis (self->session)),
+                          g_strdup (pattern), gtk_toggle_button_get_active (self->regex) };
+  iso_worker_run (self->searcher, question);
+}
+
+static void
+session_changed (gpointer widget, IsoChanges changes)
+{
+  search_again (widget);
+}
+
+static void
+visibility_changed (IsoSearchBar *self)
+{
+  if (gtk_widget_get_visible (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+  else
+    gtk_widget_grab_focus (gtk_widget_get_ancestor (GTK_WIDGET (self), ISO_TYPE_WORKSPACE));
+  search_again (self);
+}
+
+static void
+find (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  IsoSearchBar *self = data;
+
+  gtk_widget_show (GTK_WIDGET (self));
+  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+  gtk_editable_select_region (self->entry, 0, -1);
+}
+
+static void
+find_next (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  step (self, 1);
+}
+
+static void
+find_previous (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  step (self, -1);
+}
+
+static void
+entry_activated (IsoSearchBar *self)
+{
+  step (self, 1);
+}
+
+static void
+iso_search_bar_dispose (GObject *object)
+{
+  g_clear_pointer (&ISO_SEARCH_BAR (object)->searcher, iso_worker_free);
+  iso_vector_free (&ISO_SEARCH_BAR (object)->ranked);
+  G_OBJECT_CLASS (iso_search_bar_parent_class)->dispose (object);
+}
+
+static void
+iso_search_bar_class_init (IsoSearchBarClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = iso_search_bar_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/search-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, IsoSearchBar, entry);
+  gtk_widget_class_bind_template_child (widget_class, IsoSearchBar, regex);
+  gtk_widget_class_bind_template_child (widget_class, IsoSearchBar, outcome);
+  gtk_widget_class_bind_template_callback (widget_class, search_again);
+  gtk_widget_class_bind_template_callback (widget_class, entry_activated);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
+}
+
+static void
+iso_search_bar_init (IsoSearchBar *self)
+{
+  self->searcher = iso_worker_new (&searching, self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+iso_search_bar_new (IsoSession *session, GActionMap *actions)
+{
+  static const GActionEntry entries[] = {
+    { "find", find },
+    { "find-next", find_next },
+    { "find-previous", find_previous },
+  };
+  IsoSearchBar *self = g_object_new (ISO_TYPE_SEARCH_BAR, "visible", false, NULL);
+  g_autoptr (GPropertyAction) toggle = g_property_action_new ("search", self, "visible");
+
+  self->session = session;
+  iso_session_watch (session, self, ISO_CHANGE_ANALYSIS | ISO_CHANGE_PERCENT_BASE, session_changed);
+  g_signal_connect (self, "notify::visible", G_CALLBACK (visibility_changed), NULL);
+  g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), self);
+  g_action_map_add_action (actions, G_ACTION (toggle));
+  return GTK_WIDGET (self);
+}

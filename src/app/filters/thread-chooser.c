@@ -1,0 +1,243 @@
+#include "config.h"
+
+#include "app/filters/thread-chooser.h"
+
+#include "query/names.h"
+
+#include <glib/gi18n.h>
+
+typedef enum { BY_NOTHING, BY_RUN, BY_PART, BY_PROCESS, BY_THREAD } Grouping;
+
+/* A row of the list: the threads that have this key. */
+typedef struct {
+  Grouping grouping;
+  gint64 key;
+} Choice;
+
+#define ISO_TYPE_THREAD_CHOOSER (iso_thread_chooser_get_type ())
+G_DECLARE_FINAL_TYPE (IsoThreadChooser, iso_thread_chooser, ISO, THREAD_CHOOSER, GtkPopover)
+
+struct _IsoThreadChooser {
+  GtkPopover parent_instance;
+
+  GtkStringList *titles;
+
+  IsoSession *session; /* its watch keeps it alive */
+  ISO_VECTOR (Choice) choices;
+  GPtrArray *bound; /* the list's items that show a choice */
+};
+
+G_DEFINE_FINAL_TYPE (IsoThreadChooser, iso_thread_chooser, GTK_TYPE_POPOVER)
+
+static gint64
+key_of (const IsoProfile *profile, IsoThreadId id, Grouping grouping)
+{
+  const IsoThread *thread = &profile->threads.data[id];
+  const gint64 keys[] = { 0, thread->run, thread->part, thread->pid, id };
+
+  return keys[grouping];
+}
+
+static bool
+has_several (const IsoProfile *profile, Grouping grouping)
+{
+  for (IsoThreadId thread = 1; thread < profile->threads.len; thread++) {
+    if (key_of (profile, thread, grouping) != key_of (profile, 0, grouping))
+      return true;
+  }
+  return false;
+}
+
+bool
+iso_profile_has_parts (const IsoProfile *profile)
+{
+  return has_several (profile, BY_PART);
+}
+
+static char *
+title_of (const IsoProfile *profile, IsoThreadId id, Grouping grouping)
+{
+  const IsoThread *thread = &profile->threads.data[id];
+
+  switch (grouping) {
+  case BY_NOTHING:
+    return g_strdup (_ ("All"));
+  case BY_RUN:
+    return g_strdup_printf (_ ("Run %u"), thread->run + 1);
+  case BY_PART:
+    return g_strdup_printf (_ ("Part %u"), thread->part);
+  case BY_PROCESS:
+    /* Translators: a process's id and its name. */
+    return g_strdup_printf (_ ("Process %lld %s"), (long long) thread->pid,
+                            iso_profile_string (profile, thread->process_name));
+  default:
+    return iso_thread_title (profile, id);
+  }
+}
+
+/* A group of one thread is left to that thread's own row. */
+static void
+add_choices (IsoThreadChooser *self, Grouping grouping, GStrvBuilder *titles)
+{
+  const IsoProfile *profile = iso_session_get_profile (self->session);
+  g_autoptr (GHashTable) sizes = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+
+  if (grouping != BY_NOTHING && !has_several (profile, grouping))
+    return;
+  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
+    gint64 key = key_of (profile, thread, grouping);
+    guint size = GPOINTER_TO_UINT (g_hash_table_lookup (sizes, &key)) + 1;
+
+    g_hash_table_insert (sizes, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (size));
+    if (key != ISO_UNKNOWN && (size == 2 || grouping == BY_THREAD)) {
+      g_autofree char *title = title_of (profile, thread, grouping);
+
+      iso_vector_push (&self->choices, (Choice){ grouping, key });
+      g_strv_builder_add (titles, title);
+    }
+  }
+}
+
+static bool
+holds (IsoThreadChooser *self, guint position, IsoThreadId thread)
+{
+  Choice choice = self->choices.data[position];
+
+  return key_of (iso_session_get_profile (self->session), thread, choice.grouping) == choice.key;
+}
+
+static void
+count_threads (IsoThreadChooser *self, guint position, guint *shown, guint *hidden)
+{
+  const IsoSelection *selection = iso_session_get_selection (self->session);
+
+  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
+       thread++) {
+    if (holds (self, position, thread))
+      ++*(iso_selection_shows_thread (selection, thread) ? shown : hidden);
+  }
+}
+
+static void
+choose (IsoThreadChooser *self, guint position, bool only)
+{
+  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (self->session));
+  guint shown = 0;
+  guint hidden = 0;
+
+  count_threads (self, position, &shown, &hidden);
+  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
+       thread++) {
+    if (holds (self, position, thread))
+      iso_selection_show_thread (selection, thread, only || hidden > 0);
+    else if (only)
+      iso_selection_show_thread (selection, thread, false);
+  }
+  iso_session_set_selection (self->session, selection);
+}
+
+static void
+row_activated (IsoThreadChooser *self, guint position)
+{
+  choose (self, position, false);
+}
+
+static void
+only_clicked (GtkListItem *item, GtkWidget *button)
+{
+  choose (ISO_THREAD_CHOOSER (gtk_widget_get_ancestor (button, ISO_TYPE_THREAD_CHOOSER)),
+          gtk_list_item_get_position (item), true);
+}
+
+static void
+update_row (gpointer item, gpointer self)
+{
+  GtkCheckButton *check = GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
+  guint shown = 0;
+  guint hidden = 0;
+
+  count_threads (self, gtk_list_item_get_position (item), &shown, &hidden);
+  gtk_check_button_set_active (check, hidden == 0);
+  gtk_check_button_set_inconsistent (check, hidden > 0 && shown > 0);
+}
+
+static void
+set_up_row (IsoThreadChooser *self, GtkListItem *item)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/isotherm/thread-row.ui");
+
+  gtk_list_item_set_child (item, GTK_WIDGET (gtk_builder_get_object (builder, "row")));
+  g_signal_connect_swapped (gtk_builder_get_object (builder, "only"), "clicked",
+                            G_CALLBACK (only_clicked), item);
+}
+
+static void
+bind_row (IsoThreadChooser *self, GtkListItem *item)
+{
+  GtkWidget *check = gtk_widget_get_first_child (gtk_list_item_get_child (item));
+  const char *title = gtk_string_object_get_string (gtk_list_item_get_item (item));
+
+  gtk_label_set_label (GTK_LABEL (gtk_widget_get_next_sibling (check)), title);
+  g_ptr_array_add (self->bound, item);
+  update_row (item, self);
+}
+
+static void
+unbind_row (IsoThreadChooser *self, GtkListItem *item)
+{
+  g_ptr_array_remove_fast (self->bound, item);
+}
+
+static void
+selection_changed (gpointer widget, IsoChanges changes)
+{
+  g_ptr_array_foreach (ISO_THREAD_CHOOSER (widget)->bound, update_row, widget);
+}
+
+static void
+iso_thread_chooser_finalize (GObject *object)
+{
+  IsoThreadChooser *self = ISO_THREAD_CHOOSER (object);
+
+  iso_vector_free (&self->choices);
+  g_ptr_array_unref (self->bound);
+  G_OBJECT_CLASS (iso_thread_chooser_parent_class)->finalize (object);
+}
+
+static void
+iso_thread_chooser_class_init (IsoThreadChooserClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = iso_thread_chooser_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/thread-chooser.ui");
+  gtk_widget_class_bind_template_child (widget_class, IsoThreadChooser, titles);
+  gtk_widget_class_bind_template_callback (widget_class, row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, set_up_row);
+  gtk_widget_class_bind_template_callback (widget_class, bind_row);
+  gtk_widget_class_bind_template_callback (widget_class, unbind_row);
+}
+
+static void
+iso_thread_chooser_init (IsoThreadChooser *self)
+{
+  self->bound = g_ptr_array_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+iso_thread_chooser_new (IsoSession *session)
+{
+  IsoThreadChooser *self = g_object_new (ISO_TYPE_THREAD_CHOOSER, NULL);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  self->session = session;
+  iso_session_watch (session, self, ISO_CHANGE_SELECTION, selection_changed);
+  for (Grouping grouping = BY_NOTHING; grouping <= BY_THREAD; grouping++)
+    add_choices (self, grouping, builder);
+
+  g_auto (GStrv) titles = g_strv_builder_end (builder);
+
+  gtk_string_list_splice (self->titles, 0, 0, (const char *const *) titles);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "app/workspace.h"
+
+/* Adds the actions that ask the user for something more about the workspace's profile:
+ * derive-metric, locate-symbols and fetch-symbols. */
+void iso_profile_actions_add (GActionMap *actions, IsoWorkspace *workspace);

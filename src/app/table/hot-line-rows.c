@@ -1,0 +1,96 @@
+#include "config.h"
+
+#include "app/table/columns.h"
+#include "app/table/row-kinds.h"
+#include "query/names.h"
+#include "query/source/hot-lines.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  IsoRows rows;
+  IsoHotLines *hot;
+  GPtrArray *places; /* for each line, "file.c:12 in f" */
+} HotLineRows;
+
+static IsoCell
+cost_cell (const IsoRows *rows, const IsoRow *row, guint32 argument)
+{
+  const IsoHotLine *line = &((const HotLineRows *) rows)->hot->lines.data[row->id];
+  IsoFigures figures = { .self = line->cost, .self_samples = line->samples };
+  IsoCell cell = iso_cost_cell (rows->query.analysis->metric, &figures, ISO_FIGURE_SELF);
+
+  iso_cell_add_share (&cell, rows, rows->query.analysis, ISO_UNKNOWN);
+  cell.estimated = row->estimated;
+  return cell;
+}
+
+static IsoCell
+place_cell (const IsoRows *rows, const IsoRow *row, guint32 argument)
+{
+  return (IsoCell){ ((const HotLineRows *) rows)->places->pdata[row->id] };
+}
+
+static char *
+describe_place (const IsoProfile *profile, const IsoHotLine *line)
+{
+  const char *file = iso_path_last_part (iso_file_path (profile, line->file));
+  g_autofree char *function =
+      iso_name_shorten (iso_function_name (profile, line->function), ISO_NAME_NO_TEMPLATES);
+
+  if (line->line == 0)
+    return g_strdup (_ ("no line known"));
+  if (line->text == NULL)
+    return g_strdup_printf ("%s:%u", file, line->line);
+  return g_strdup_printf ("%s:%u  %s", file, line->line, function);
+}
+
+static void
+init (IsoRows *rows)
+{
+  HotLineRows *self = (HotLineRows *) rows;
+  IsoSourceFinder *finder = (IsoSourceFinder *) g_bytes_get_data (rows->query.memo, NULL);
+
+  self->hot = iso_hot_lines_new (rows->query.analysis, rows->query.limit, finder, NULL);
+  self->places = g_ptr_array_new_with_free_func (g_free);
+  for (gsize i = 0; i < self->hot->lines.len; i++)
+    g_ptr_array_add (self->places,
+                     describe_place (rows->query.analysis->profile, &self->hot->lines.data[i]));
+
+  iso_columns_add_name (rows, N_ ("Line"));
+  iso_columns_add (rows, (IsoColumn){ N_ ("Cost"), ISO_CELL_COST, cost_cell, 0,
+                                      _ ("With the library code that the line calls") });
+  iso_columns_add (rows, (IsoColumn){ N_ ("Place"), ISO_CELL_TEXT, place_cell });
+}
+
+static void
+clear (IsoRows *rows)
+{
+  iso_hot_lines_free (((HotLineRows *) rows)->hot);
+  g_ptr_array_unref (((HotLineRows *) rows)->places);
+}
+
+static void
+list_children (IsoRows *rows, IsoRowId parent, IsoIds *children)
+{
+  for (IsoRowId id = 0; id < ((HotLineRows *) rows)->hot->lines.len; id++)
+    iso_vector_push (children, id);
+}
+
+static void
+describe (const IsoRows *rows, IsoRow *row)
+{
+  const IsoHotLines *hot = ((const HotLineRows *) rows)->hot;
+  const IsoHotLine *line = &hot->lines.data[row->id];
+
+  row->key = line->function * G_MAXUINT16 + line->line;
+  row->function = line->function;
+  row->file = line->file;
+  row->line = line->line;
+  row->is_source_text = line->text != NULL;
+  row->name = line->text != NULL ? line->text
+                                 : iso_function_name (rows->query.analysis->profile, line->function);
+  row->estimated = hot->estimated;
+}
+
+const IsoRowsKind iso_hot_line_rows = { sizeof (HotLineRows), init, clear, list_children, describe };

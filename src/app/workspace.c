@@ -1,0 +1,277 @@
+#include "config.h"
+
+#include "app/workspace.h"
+
+#include "app/compare/compare.h"
+#include "app/filters/filter-bar.h"
+#include "app/filters/search-bar.h"
+#include "app/filters/selection-actions.h"
+#include "app/function-menu.h"
+#include "app/offer.h"
+#include "app/panes.h"
+#include "app/profile-actions.h"
+#include "app/source/source-pane.h"
+#include "app/timeline/activity-strip.h"
+#include "app/views.h"
+#include "app/wording.h"
+#include "query/names.h"
+#include "query/search.h"
+
+#include <glib/gi18n.h>
+
+struct _IsoWorkspace {
+  GtkBox parent_instance;
+
+  GtkBox *bars;
+  GtkPaned *paned;
+  GtkStack *views;
+  GtkInscription *status;
+
+  IsoDocument *document;
+  IsoSession *session; /* its watch keeps it alive */
+  GActionMap *actions;
+};
+
+G_DEFINE_FINAL_TYPE (IsoWorkspace, iso_workspace, GTK_TYPE_BOX)
+
+static bool
+is_on (IsoWorkspace *self, const char *action)
+{
+  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (self->actions), action);
+
+  return g_variant_get_boolean (state);
+}
+
+static void
+switch_on (IsoWorkspace *self, const char *action, bool on)
+{
+  if (is_on (self, action) != on)
+    g_action_group_change_action_state (G_ACTION_GROUP (self->actions), action,
+                                        g_variant_new_boolean (on));
+}
+
+static GtkWidget *
+main_part (IsoWorkspace *self)
+{
+  return is_on (self, "source-fill") ? gtk_paned_get_end_child (self->paned)
+                                     : gtk_stack_get_visible_child (self->views);
+}
+
+static gboolean
+iso_workspace_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *part = main_part (ISO_WORKSPACE (widget));
+
+  if (part == NULL)
+    return false;
+  return gtk_widget_grab_focus (part) || gtk_widget_child_focus (part, GTK_DIR_TAB_FORWARD);
+}
+
+static void
+change_view (GSimpleAction *action, GVariant *id, gpointer data)
+{
+  IsoWorkspace *self = data;
+  const IsoView *view = iso_view_find (g_variant_get_string (id, NULL));
+
+  if (view == NULL)
+    return;
+  if (gtk_stack_get_child_by_name (self->views, view->id) == NULL)
+    gtk_stack_add_titled (self->views, view->create (self->session), view->id, _ (view->title));
+  gtk_stack_set_visible_child_name (self->views, view->id);
+  g_simple_action_set_state (action, id);
+  iso_document_set_view (self->document, view->id);
+  iso_session_set_hover (self->session, NULL);
+  switch_on (self, "source-fill", false);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+change_source (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  IsoWorkspace *self = data;
+  bool shown = g_variant_get_boolean (state);
+
+  g_simple_action_set_state (action, state);
+  if (gtk_paned_get_end_child (self->paned) == NULL)
+    gtk_paned_set_end_child (self->paned, iso_source_pane_new (self->session));
+  if (!shown) {
+    switch_on (self, "source-fill", false);
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+  }
+  gtk_widget_set_visible (gtk_paned_get_end_child (self->paned), shown);
+}
+
+static void
+change_source_fill (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  IsoWorkspace *self = data;
+  bool fills = g_variant_get_boolean (state);
+
+  g_simple_action_set_state (action, state);
+  if (fills) {
+    switch_on (self, "source", true);
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+  }
+  gtk_widget_set_visible (GTK_WIDGET (self->views), !fills);
+}
+
+static void
+export_view (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  IsoWorkspace *self = data;
+  g_autofree char *name = g_filename_display_basename (iso_document_get_path (self->document));
+  g_autofree char *stem = g_strconcat (name, "-", iso_document_get_view (self->document), NULL);
+
+  iso_export_offered (main_part (self), stem);
+}
+
+static void
+update_status (IsoWorkspace *self)
+{
+  const char *hover = iso_session_get_hover (self->session);
+  IsoFunctionId function = iso_session_get_function (self->session);
+  g_autofree char *text = hover != NULL   ? g_strdup (hover)
+                          : function != 0 ? iso_describe_function (self->session, function, NULL)
+                                          : iso_describe_selection (self->session);
+
+  /* More than any screen shows, and few enough to lay out at every move of the pointer. */
+  if (g_utf8_strlen (text, -1) > 600)
+    *g_utf8_offset_to_pointer (text, 600) = '\0';
+  gtk_inscription_set_text (self->status, g_strdelimit (text, "\r\n", ' '));
+}
+
+static void
+session_changed (gpointer widget, IsoChanges changes)
+{
+  IsoWorkspace *self = widget;
+
+  update_status (self);
+  if ((changes & ISO_CHANGE_SOURCE) && iso_session_get_source_request (self->session).function != 0)
+    switch_on (self, "source", true);
+}
+
+static void
+side_button_pressed (IsoWorkspace *self, int n_presses, double x, double y, GtkGesture *gesture)
+{
+  enum { BACK = 8, FORWARD = 9 };
+  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture));
+  bool walks = button == BACK || button == FORWARD;
+
+  gtk_gesture_set_state (gesture, walks ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+  if (walks)
+    iso_session_walk (self->session, button == BACK ? -1 : 1);
+}
+
+static void
+iso_workspace_dispose (GObject *object)
+{
+  IsoWorkspace *self = ISO_WORKSPACE (object);
+
+  gtk_widget_dispose_template (GTK_WIDGET (self), ISO_TYPE_WORKSPACE);
+  g_clear_object (&self->actions);
+  g_clear_object (&self->document);
+  G_OBJECT_CLASS (iso_workspace_parent_class)->dispose (object);
+}
+
+static void
+iso_workspace_class_init (IsoWorkspaceClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = iso_workspace_dispose;
+  widget_class->grab_focus = iso_workspace_grab_focus;
+  gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, bars);
+  gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, paned);
+  gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, views);
+  gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, status);
+  gtk_widget_class_bind_template_callback (widget_class, side_button_pressed);
+}
+
+static void
+iso_workspace_init (IsoWorkspace *self)
+{
+  static const GActionEntry entries[] = {
+    { "view", NULL, "s", "''", change_view },
+    { "source", NULL, NULL, "false", change_source },
+    { "source-fill", NULL, NULL, "false", change_source_fill },
+    { "export-view", export_view },
+  };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  iso_paned_remember (self->paned, "source", 0.5);
+  self->actions = G_ACTION_MAP (g_simple_action_group_new ());
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+}
+
+IsoWorkspace *
+iso_workspace_new (IsoDocument *document)
+{
+  IsoWorkspace *self = g_object_new (ISO_TYPE_WORKSPACE, NULL);
+  IsoSession *session = iso_document_get_session (document);
+  const char *wanted = iso_document_get_view (document);
+  const IsoView *view = iso_view_find (wanted) != NULL ? iso_view_find (wanted) : &iso_views[0];
+
+  self->document = g_object_ref (document);
+  self->session = session;
+  iso_session_watch (session, self,
+                     ISO_CHANGE_ANALYSIS | ISO_CHANGE_FUNCTION | ISO_CHANGE_PERCENT_BASE |
+                         ISO_CHANGE_HOVER | ISO_CHANGE_SOURCE,
+                     session_changed);
+  iso_selection_actions_add (self->actions, session);
+  iso_profile_actions_add (self->actions, self);
+  iso_function_menu_install (GTK_WIDGET (self->views), session, self->actions);
+
+  gtk_box_append (self->bars, iso_compare_banner_new (document));
+  gtk_box_append (self->bars, iso_activity_strip_new (session));
+  gtk_box_append (self->bars, iso_filter_bar_new (session, self->actions));
+  gtk_box_append (self->bars, iso_search_bar_new (session, self->actions));
+
+  g_action_group_change_action_state (G_ACTION_GROUP (self->actions), "view",
+                                      g_variant_new_string (view->id));
+  switch_on (self, "source-fill", g_strcmp0 (wanted, ISO_SOURCE_VIEW) == 0);
+  return self;
+}
+
+GActionGroup *
+iso_workspace_get_actions (IsoWorkspace *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}
+
+IsoDocument *
+iso_workspace_get_document (IsoWorkspace *self)
+{
+  return self->document;
+}
+
+IsoSession *
+iso_workspace_get_session (IsoWorkspace *self)
+{
+  return self->session;
+}
+
+/* An edit may have changed its signature. */
+static IsoFunctionId
+find_successor (const IsoProfile *profile, const char *name)
+{
+  g_autofree char *brief = iso_name_shorten (name, ISO_NAME_NO_ARGUMENTS);
+  g_auto (IsoIds) same = iso_find_functions (profile, name);
+
+  if (same.len == 0)
+    same = iso_find_functions (profile, brief);
+  return same.len == 1 ? same.data[0] : 0;
+}
+
+void
+iso_workspace_continue_from (IsoWorkspace *self, IsoWorkspace *earlier)
+{
+  IsoFunctionId function = iso_session_get_function (earlier->session);
+  const char *name = iso_function_name (iso_session_get_profile (earlier->session), function);
+
+  if (function != 0)
+    iso_session_preview_subject (self->session,
+                                 find_successor (iso_session_get_profile (self->session), name));
+  switch_on (self, "source", is_on (earlier, "source"));
+  switch_on (self, "source-fill", is_on (earlier, "source-fill"));
+}
