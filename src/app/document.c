@@ -5,12 +5,22 @@
 #include "app/strv.h"
 #include "app/worker.h"
 
+#include <glib/gi18n.h>
+
+/* In an rc-box, which the document keeps until it has succeeded. */
+typedef struct {
+  IsoProduceFunc produce;
+  gpointer data;
+  GDestroyNotify free_data;
+} Producer;
+
 struct _IsoDocument {
   GObject parent_instance;
 
   char *path;
   IsoLoadOptions *options;
   const char *view;
+  Producer *producer;
   IsoWorker *reader;
   bool reading;
   IsoSession *session;
@@ -21,10 +31,22 @@ G_DEFINE_FINAL_TYPE (IsoDocument, iso_document, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
+static void
+producer_clear (gpointer data)
+{
+  Producer *producer = data;
+
+  producer->free_data (producer->data);
+}
+
+static void
+producer_release (Producer *producer)
+{
+  g_rc_box_release_full (producer, producer_clear);
+}
+
 typedef struct {
-  IsoProduceFunc produce;
-  gpointer data;
-  GDestroyNotify free_data;
+  Producer *producer;
   IsoLoadOptions *options;
   GStrv ownership;
 } Order;
@@ -34,7 +56,7 @@ order_free (gpointer data)
 {
   Order *order = data;
 
-  order->free_data (order->data);
+  producer_release (order->producer);
   iso_load_options_free (order->options);
   g_strfreev (order->ownership);
   g_free (order);
@@ -44,7 +66,8 @@ static gpointer
 read_and_analyse (gpointer input, IsoJob *job, GError **error)
 {
   const Order *order = input;
-  g_autoptr (IsoProfile) profile = order->produce (order->data, order->options, job, error);
+  g_autoptr (IsoProfile) profile =
+      order->producer->produce (order->producer->data, order->options, job, error);
 
   if (profile == NULL)
     return NULL;
@@ -62,6 +85,7 @@ was_read (gpointer owner, gpointer result, const GError *error)
   g_autoptr (IsoAnalysis) analysis = result;
 
   if (analysis != NULL) {
+    g_clear_pointer (&self->producer, producer_release);
     g_clear_object (&self->session);
     self->session = iso_session_new (analysis, self->options);
   } else {
@@ -84,6 +108,7 @@ iso_document_finalize (GObject *object)
   IsoDocument *self = ISO_DOCUMENT (object);
 
   iso_worker_free (self->reader);
+  g_clear_pointer (&self->producer, producer_release);
   iso_load_options_free (self->options);
   g_clear_object (&self->session);
   g_clear_error (&self->error);
@@ -143,10 +168,20 @@ void
 iso_document_produce (IsoDocument *self, IsoProduceFunc produce, gpointer data,
                       GDestroyNotify free_data)
 {
+  g_clear_pointer (&self->producer, producer_release);
+  self->producer = g_rc_box_new (Producer);
+  *self->producer = (Producer){ produce, data, free_data };
+  iso_document_retry (self);
+}
+
+void
+iso_document_retry (IsoDocument *self)
+{
   Order *order = g_new (Order, 1);
 
   add_saved_options (self);
-  *order = (Order){ produce, data, free_data, iso_load_options_copy (self->options), iso_own_code_corrections () };
+  *order = (Order){ g_rc_box_acquire (self->producer), iso_load_options_copy (self->options),
+                    iso_own_code_corrections () };
   g_clear_error (&self->error);
   self->reading = true;
   iso_worker_run (self->reader, order);
@@ -165,6 +200,13 @@ const char *
 iso_document_get_path (IsoDocument *self)
 {
   return self->path;
+}
+
+char *
+iso_document_get_title (IsoDocument *self)
+{
+  return g_str_equal (self->path, "-") ? g_strdup (_ ("Standard Input"))
+                                       : g_filename_display_basename (self->path);
 }
 
 const char *

@@ -23,9 +23,13 @@ void iso_document_load (IsoDocument *self);
 void iso_document_produce (IsoDocument *self, IsoProduceFunc produce, gpointer data,
                            GDestroyNotify free_data);
 
+/* Does again what failed. */
+void iso_document_retry (IsoDocument *self);
+
 void iso_document_cancel (IsoDocument *self);
 
 const char *iso_document_get_path (IsoDocument *self);
+char *iso_document_get_title (IsoDocument *self);
 
 /* The id of the view that its next session opens with; static, and NULL for the first. */
 const char *iso_document_get_view (IsoDocument *self);

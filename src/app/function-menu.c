@@ -92,7 +92,8 @@ copy_stack (GSimpleAction *action, GVariant *parameter, gpointer session)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (gsize i = 0; i < stack.len; i++) {
-    iso_terminal_append (text, iso_function_name (iso_session_get_profile (session), stack.data[i]));
+    iso_terminal_append (text,
+                         iso_function_name (iso_session_get_profile (session), stack.data[i]));
     g_string_append_c (text, '\n');
   }
   copy_text (session, text->str,

@@ -1,30 +1,51 @@
 #include "config.h"
 
-#include "app/preferences.h"
+#include "app/application.h"
+#include "app/command-line.h"
 #include "app/remote.h"
 #include "app/window.h"
+#include "base/installation.h"
+
+#include <glib/gi18n.h>
+
+enum { EXIT_USAGE = 2 };
 
 static void
-activate (GtkApplication *application, const char *path)
+show_window (GtkApplication *application, GPtrArray *documents)
 {
   IsoWindow *window = iso_window_new (application);
 
-  iso_remote_adapt ();
-  iso_preferences_add_actions (application);
-  if (path != NULL)
-    iso_window_open (window, path);
+  for (guint i = 0; i < documents->len; i++)
+    iso_window_add_document (window, documents->pdata[i]);
+  g_ptr_array_set_size (documents, 0);
   gtk_window_present (GTK_WINDOW (window));
 }
 
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GError) error = NULL;
+
+  iso_translations_init ();
   iso_remote_prepare ();
 
-  g_autoptr (AdwApplication) application =
-      adw_application_new (APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
+  /* The files are read while GTK starts, which therefore must leave the locale alone. */
+  gtk_disable_setlocale ();
 
-  g_application_set_resource_base_path (G_APPLICATION (application), "/isotherm");
-  g_signal_connect (application, "activate", G_CALLBACK (activate), argv[1]);
+  g_autoptr (GPtrArray) documents = iso_command_line_open (argc, argv, &error);
+
+  if (documents == NULL) {
+    g_printerr ("isotherm: %s\n", error->message);
+    return EXIT_USAGE;
+  }
+  if (!gtk_init_check ()) {
+    g_printerr ("isotherm: %s\n",
+                _ ("there is no display; connect with “ssh -YC”, or use “isotherm-cli report”"));
+    return EXIT_FAILURE;
+  }
+
+  g_autoptr (GtkApplication) application = iso_application_new ();
+
+  g_signal_connect (application, "activate", G_CALLBACK (show_window), documents);
   return g_application_run (G_APPLICATION (application), 1, argv);
 }

@@ -59,7 +59,8 @@ write_offered (GtkWidget *widget, const char *path, GError **error)
   const char *dot = strrchr (path, '.');
 
   for (const char *const *extension = offer->extensions; *extension != NULL; extension++) {
-    if (offer->extensions[1] != NULL && (dot == NULL || g_ascii_strcasecmp (dot + 1, *extension) != 0))
+    if (offer->extensions[1] != NULL &&
+        (dot == NULL || g_ascii_strcasecmp (dot + 1, *extension) != 0))
       continue;
 
     g_autoptr (GBytes) bytes = offer->func (widget, *extension, error);

@@ -17,7 +17,8 @@ derive_metric (GSimpleAction *action, GVariant *parameter, gpointer workspace)
 static void
 symbol_folder_chosen (gpointer workspace, const char *path)
 {
-  iso_strv_add (&iso_document_get_options (iso_workspace_get_document (workspace))->debug_dirs, path);
+  iso_strv_add (&iso_document_get_options (iso_workspace_get_document (workspace))->debug_dirs,
+                path);
   gtk_widget_activate_action (workspace, "win.reload", NULL);
 }
 

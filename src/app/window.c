@@ -1,72 +1,127 @@
+#include "config.h"
+
 #include "app/window.h"
 
 #include "app/compare/compare.h"
-#include "app/flame/flame-view.h"
-#include "app/graph/graph-view.h"
+#include "app/header-bar.h"
+#include "app/opening.h"
 #include "app/record/record-page.h"
-#include "app/source/source-pane.h"
-#include "app/timeline/activity-strip.h"
-#include "app/timeline/timeline-view.h"
+#include "app/settings.h"
+#include "app/start-page.h"
+#include "app/tab.h"
+
+#include <glib/gi18n.h>
 
 struct _IsoWindow {
   AdwApplicationWindow parent_instance;
-  IsoDocument *document;
+
+  IsoHeaderBar *header_bar;
+  AdwToastOverlay *toasts;
+  AdwTabView *tabs;
+  AdwBin *start;
+
+  GActionGroup *adopted; /* the current workspace's actions, which are the window's too */
 };
 
 G_DEFINE_FINAL_TYPE (IsoWindow, iso_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static void
-iso_window_class_init (IsoWindowClass *class)
+static guint session_changed_signal;
+
+static IsoTab *
+current_tab (IsoWindow *self)
 {
-  g_signal_new ("session-changed", ISO_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
+  AdwTabPage *page = self->tabs != NULL ? adw_tab_view_get_selected_page (self->tabs) : NULL;
+  GtkWidget *child = page != NULL ? adw_tab_page_get_child (page) : NULL;
+
+  return ISO_IS_TAB (child) ? ISO_TAB (child) : NULL;
+}
+
+static IsoWorkspace *
+current_workspace (IsoWindow *self)
+{
+  return current_tab (self) != NULL ? iso_tab_get_workspace (current_tab (self)) : NULL;
 }
 
 static void
-iso_window_init (IsoWindow *self)
+share_actions (IsoWindow *self, bool shared)
 {
-  gtk_window_set_default_size (GTK_WINDOW (self), 1280, 800);
-  adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), iso_record_page_new ());
-  iso_compare_add_actions (self);
-}
+  g_auto (GStrv) names = self->adopted != NULL ? g_action_group_list_actions (self->adopted) : NULL;
 
-IsoWindow *
-iso_window_new (GtkApplication *application)
-{
-  return g_object_new (ISO_TYPE_WINDOW, "application", application, NULL);
+  for (char **name = names; name != NULL && *name != NULL; name++) {
+    if (shared)
+      g_action_map_add_action (G_ACTION_MAP (self),
+                               g_action_map_lookup_action (G_ACTION_MAP (self->adopted), *name));
+    else
+      g_action_map_remove_action (G_ACTION_MAP (self), *name);
+  }
 }
 
 static void
-document_changed (IsoWindow *self)
+follow_current_tab (IsoWindow *self)
 {
-  IsoSession *session = iso_window_get_session (self);
+  IsoWorkspace *workspace = current_workspace (self);
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+  g_autofree char *title =
+      page != NULL ? g_strconcat (adw_tab_page_get_title (page), " – Isotherm", NULL) : NULL;
 
-  if (iso_document_get_error (self->document) != NULL)
-    iso_window_message (self, iso_document_get_error (self->document)->message);
-  if (session == NULL)
-    return;
+  share_actions (self, false);
+  g_clear_object (&self->adopted);
+  if (workspace != NULL)
+    self->adopted = g_object_ref (iso_workspace_get_actions (workspace));
+  share_actions (self, true);
+  iso_header_bar_set_session (self->header_bar, iso_window_get_session (self));
+  gtk_window_set_title (GTK_WINDOW (self), title != NULL ? title : "Isotherm");
 
-  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
-  GtkStack *stack = GTK_STACK (gtk_stack_new ());
+  gtk_widget_set_visible (GTK_WIDGET (self->tabs), page != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->start), page == NULL);
+  if (page != NULL)
+    gtk_widget_grab_focus (adw_tab_page_get_child (page));
+  g_signal_emit (self, session_changed_signal, 0);
+}
 
-  gtk_stack_add_titled (stack, iso_flame_view_new (session), "flame", "Flame Graph");
-  gtk_stack_add_titled (stack, iso_graph_view_new (session), "graph", "Call Graph");
-  gtk_stack_add_titled (stack, iso_timeline_view_new (session), "timeline", "Timeline");
-  gtk_stack_add_titled (stack, iso_source_pane_new (session), "source", "Source");
-  gtk_widget_set_vexpand (GTK_WIDGET (stack), true);
-  gtk_box_append (box, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, NULL));
-  gtk_box_append (box, iso_compare_banner_new (self->document));
-  gtk_box_append (box, iso_activity_strip_new (session));
-  gtk_box_append (box, GTK_WIDGET (stack));
-  adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), GTK_WIDGET (box));
-  g_signal_emit_by_name (self, "session-changed");
+static void
+start_shown (AdwBin *start)
+{
+  if (adw_bin_get_child (start) == NULL)
+    adw_bin_set_child (start, iso_start_page_new ());
+  gtk_widget_child_focus (GTK_WIDGET (start), GTK_DIR_TAB_FORWARD);
+}
+
+static void
+tab_changed (IsoWindow *self, IsoTab *tab)
+{
+  if (tab == current_tab (self))
+    follow_current_tab (self);
+}
+
+static void
+close_tab (IsoWindow *self, GtkWidget *tab)
+{
+  adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, tab));
+}
+
+static AdwTabPage *
+add_page (IsoWindow *self, GtkWidget *child, const char *title)
+{
+  AdwTabPage *page = adw_tab_view_append (self->tabs, child);
+
+  adw_tab_page_set_title (page, title);
+  adw_tab_view_set_selected_page (self->tabs, page);
+  follow_current_tab (self);
+  return page;
 }
 
 void
 iso_window_add_document (IsoWindow *self, IsoDocument *document)
 {
-  g_set_object (&self->document, document);
-  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed), self);
+  IsoTab *tab = iso_tab_new (document);
+  g_autofree char *title = iso_document_get_title (document);
+  g_autofree char *path = g_filename_display_name (iso_document_get_path (document));
+  g_autofree char *tooltip = g_markup_escape_text (path, -1);
+
+  g_signal_connect_object (tab, "changed", G_CALLBACK (tab_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tab, "cancelled", G_CALLBACK (close_tab), self, G_CONNECT_SWAPPED);
+  adw_tab_page_set_tooltip (add_page (self, GTK_WIDGET (tab), title), tooltip);
 }
 
 void
@@ -81,17 +136,151 @@ iso_window_open (IsoWindow *self, const char *path)
 IsoDocument *
 iso_window_get_document (IsoWindow *self)
 {
-  return self->document;
+  return current_tab (self) != NULL ? iso_tab_get_document (current_tab (self)) : NULL;
 }
 
 IsoSession *
 iso_window_get_session (IsoWindow *self)
 {
-  return self->document != NULL ? iso_document_get_session (self->document) : NULL;
+  IsoWorkspace *workspace = current_workspace (self);
+
+  return workspace != NULL ? iso_workspace_get_session (workspace) : NULL;
 }
 
 void
 iso_window_message (IsoWindow *self, const char *text)
 {
-  g_printerr ("%s\n", text);
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *markup = g_markup_escape_text (valid, -1);
+  AdwToast *toast = adw_toast_new (markup);
+
+  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+static void
+record (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  IsoWindow *self = data;
+
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++) {
+    AdwTabPage *page = adw_tab_view_get_nth_page (self->tabs, i);
+
+    if (!ISO_IS_TAB (adw_tab_page_get_child (page))) {
+      adw_tab_view_set_selected_page (self->tabs, page);
+      return;
+    }
+  }
+  add_page (self, iso_record_page_new (), C_ ("tab", "Record"));
+}
+
+static void
+close_current (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  IsoWindow *self = data;
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+
+  if (page != NULL)
+    adw_tab_view_close_page (self->tabs, page);
+  else
+    gtk_window_close (GTK_WINDOW (self));
+}
+
+static void
+choose_metric (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  iso_header_bar_choose_metric (ISO_WINDOW (data)->header_bar);
+}
+
+static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/isotherm/shortcuts.ui");
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+
+  gtk_window_set_transient_for (window, self);
+  gtk_window_present (window);
+}
+
+static void
+restore_size (GtkWindow *window)
+{
+  int width = 0;
+  int height = 0;
+
+  g_settings_get (iso_settings (), "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (window, MAX (width, 1), MAX (height, 1));
+  if (g_settings_get_boolean (iso_settings (), "window-maximized"))
+    gtk_window_maximize (window);
+}
+
+static gboolean
+iso_window_close_request (GtkWindow *window)
+{
+  int width = 0;
+  int height = 0;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set (iso_settings (), "window-size", "(ii)", width, height);
+  g_settings_set_boolean (iso_settings (), "window-maximized", gtk_window_is_maximized (window));
+  return GTK_WINDOW_CLASS (iso_window_parent_class)->close_request (window);
+}
+
+static void
+iso_window_dispose (GObject *object)
+{
+  IsoWindow *self = ISO_WINDOW (object);
+
+  if (self->tabs != NULL)
+    g_signal_handlers_disconnect_by_data (self->tabs, self);
+  share_actions (self, false);
+  g_clear_object (&self->adopted);
+  self->tabs = NULL;
+  G_OBJECT_CLASS (iso_window_parent_class)->dispose (object);
+}
+
+static void
+iso_window_class_init (IsoWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = iso_window_dispose;
+  GTK_WINDOW_CLASS (class)->close_request = iso_window_close_request;
+  g_type_ensure (ISO_TYPE_HEADER_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/window.ui");
+  gtk_widget_class_bind_template_child (widget_class, IsoWindow, header_bar);
+  gtk_widget_class_bind_template_child (widget_class, IsoWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, IsoWindow, tabs);
+  gtk_widget_class_bind_template_child (widget_class, IsoWindow, start);
+  gtk_widget_class_bind_template_callback (widget_class, follow_current_tab);
+  gtk_widget_class_bind_template_callback (widget_class, start_shown);
+  session_changed_signal = g_signal_new ("session-changed", ISO_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0,
+                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+iso_window_init (IsoWindow *self)
+{
+  static const GActionEntry entries[] = {
+    { "record", record },
+    { "close-tab", close_current },
+    { "choose-metric", choose_metric },
+    { "shortcuts", show_shortcuts },
+  };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  adw_tab_view_set_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_TAB |
+                                              ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_TAB |
+                                              ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP |
+                                              ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  iso_opening_install (self);
+  iso_compare_add_actions (self);
+  restore_size (GTK_WINDOW (self));
+}
+
+IsoWindow *
+iso_window_new (GtkApplication *application)
+{
+  return g_object_new (ISO_TYPE_WINDOW, "application", application, NULL);
 }

@@ -37,7 +37,8 @@ G_DEFINE_FINAL_TYPE (IsoWorkspace, iso_workspace, GTK_TYPE_BOX)
 static bool
 is_on (IsoWorkspace *self, const char *action)
 {
-  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (self->actions), action);
+  g_autoptr (GVariant) state =
+      g_action_group_get_action_state (G_ACTION_GROUP (self->actions), action);
 
   return g_variant_get_boolean (state);
 }
@@ -119,7 +120,7 @@ static void
 export_view (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   IsoWorkspace *self = data;
-  g_autofree char *name = g_filename_display_basename (iso_document_get_path (self->document));
+  g_autofree char *name = iso_document_get_title (self->document);
   g_autofree char *stem = g_strconcat (name, "-", iso_document_get_view (self->document), NULL);
 
   iso_export_offered (main_part (self), stem);

@@ -21,7 +21,8 @@ static void
 remove_filter (GtkWidget *button)
 {
   Chip chip = *(Chip *) g_object_get_data (G_OBJECT (button), "iso-chip");
-  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (chip.session));
+  g_autoptr (IsoSelection) selection =
+      iso_selection_copy (iso_session_get_selection (chip.session));
 
   if (chip.kind == CHIP_RANGE)
     iso_selection_clear_range (selection);
@@ -55,7 +56,8 @@ show_chip (GtkBox *box, GtkWidget *spare, Chip chip, char *text)
 
   gtk_label_set_label (GTK_LABEL (label), text);
   gtk_widget_set_tooltip_text (button, purpose);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
+                                  -1);
   g_object_set_data_full (G_OBJECT (button), "iso-chip", g_memdup2 (&chip, sizeof chip), g_free);
   g_free (text);
   return gtk_widget_get_next_sibling (button);

@@ -28,7 +28,8 @@ add_metric (IsoMetricDialog *self)
   const char *name = gtk_editable_get_text (self->name);
   g_autoptr (GError) error = NULL;
 
-  if (iso_session_derive_metric (self->session, name[0] != '\0' ? name : formula, formula, &error)) {
+  if (iso_session_derive_metric (self->session, name[0] != '\0' ? name : formula, formula,
+                                 &error)) {
     gtk_window_close (GTK_WINDOW (self));
     return;
   }

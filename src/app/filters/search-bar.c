@@ -77,7 +77,8 @@ search (gpointer input, IsoJob *job, GError **error)
 {
   const Question *question = input;
   const IsoAnalysis *analysis = question->analysis;
-  bool *matches = iso_search_functions (analysis->profile, question->pattern, question->regex, error);
+  bool *matches =
+      iso_search_functions (analysis->profile, question->pattern, question->regex, error);
 
   if (matches == NULL)
     return NULL;
@@ -87,7 +88,8 @@ search (gpointer input, IsoJob *job, GError **error)
   answer->matches = matches;
   answer->figures = iso_measure_functions (analysis, matches);
   for (IsoFunctionId function = 1; function < analysis->profile->functions.len; function++) {
-    if (matches[function] && iso_analysis_shows_function (analysis, function))
+    if (matches[function] &&
+        (iso_figures_present (&analysis->functions[function]) || analysis->baseline != NULL))
       iso_vector_push (&answer->ranked, function);
   }
   iso_vector_sort (&answer->ranked, compare_totals, analysis->functions);
@@ -131,7 +133,8 @@ set_matches (IsoSearchBar *self, bool *matches)
   gsize size = iso_session_get_profile (self->session)->functions.len * sizeof *matches;
 
   /* A new range changes the totals alone, and must not redraw every view again. */
-  if (current == matches || (current != NULL && matches != NULL && memcmp (current, matches, size) == 0))
+  if (current == matches ||
+      (current != NULL && matches != NULL && memcmp (current, matches, size) == 0))
     g_free (matches);
   else
     iso_session_set_matches (self->session, matches);

@@ -121,7 +121,8 @@ count_threads (IsoThreadChooser *self, guint position, guint *shown, guint *hidd
 static void
 choose (IsoThreadChooser *self, guint position, bool only)
 {
-  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (self->session));
+  g_autoptr (IsoSelection) selection =
+      iso_selection_copy (iso_session_get_selection (self->session));
   guint shown = 0;
   guint hidden = 0;
 
@@ -152,7 +153,8 @@ only_clicked (GtkListItem *item, GtkWidget *button)
 static void
 update_row (gpointer item, gpointer self)
 {
-  GtkCheckButton *check = GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
+  GtkCheckButton *check =
+      GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
   guint shown = 0;
   guint hidden = 0;
 

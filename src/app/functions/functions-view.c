@@ -68,7 +68,8 @@ show_relatives (IsoFunctionsView *self)
     return;
 
   g_autofree char *name = iso_brief_name (self->session, subject);
-  g_autofree char *upper = g_strdup_printf (all_metrics ? _ ("Metrics of %s") : _ ("Callers of %s"), name);
+  g_autofree char *upper =
+      g_strdup_printf (all_metrics ? _ ("Metrics of %s") : _ ("Callers of %s"), name);
   g_autofree char *lower = g_strdup_printf (_ ("Callees of %s"), name);
 
   gtk_label_set_label (self->upper_title, upper);
@@ -167,7 +168,8 @@ provide_metric_menu (GtkMenuButton *button, gpointer data)
     g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
         name, NULL, g_variant_new_boolean (is_other_metric (self, metric)));
 
-    g_simple_action_set_enabled (action, metric != iso_session_get_selection (self->session)->metric);
+    g_simple_action_set_enabled (action,
+                                 metric != iso_session_get_selection (self->session)->metric);
     g_signal_connect (action, "change-state", G_CALLBACK (metric_switched), self);
     g_action_map_add_action (G_ACTION_MAP (switches), G_ACTION (action));
   }

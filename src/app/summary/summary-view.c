@@ -66,8 +66,10 @@ show_facts (IsoSummaryView *self, const IsoProfile *profile)
     GtkWidget *label = GTK_WIDGET (gtk_builder_get_object (builder, "label"));
     GtkWidget *value = GTK_WIDGET (gtk_builder_get_object (builder, "value"));
 
-    gtk_label_set_label (GTK_LABEL (label), iso_profile_string (profile, profile->facts.data[i].label));
-    gtk_label_set_label (GTK_LABEL (value), iso_profile_string (profile, profile->facts.data[i].value));
+    gtk_label_set_label (GTK_LABEL (label),
+                         iso_profile_string (profile, profile->facts.data[i].label));
+    gtk_label_set_label (GTK_LABEL (value),
+                         iso_profile_string (profile, profile->facts.data[i].value));
     gtk_grid_attach (self->facts, label, 0, (int) i, 1, 1);
     gtk_grid_attach (self->facts, value, 1, (int) i, 1, 1);
   }
@@ -103,9 +105,9 @@ show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
   tile = set_tile (tile, iso_metric_name (profile, selection->metric),
                    iso_format_cost (analysis->metric, analysis->overall.total).text, true);
   tile = set_tile (tile, NULL, iso_format_time (duration).text, duration > 0);
-  tile = set_tile (tile, analysis->metric->evidence == ISO_EVIDENCE_SPANS ? _ ("Spans") : _ ("Samples"),
-                   iso_format_count (analysis->overall.samples).text,
-                   analysis->overall.samples != ISO_UNKNOWN);
+  tile = set_tile (
+      tile, analysis->metric->evidence == ISO_EVIDENCE_SPANS ? _ ("Spans") : _ ("Samples"),
+      iso_format_count (analysis->overall.samples).text, analysis->overall.samples != ISO_UNKNOWN);
   tile = set_tile (tile, NULL, iso_format_count (n_threads).text,
                    profile->threads.len > 0 && profile->threads.data[0].tid != ISO_UNKNOWN);
   set_tile (tile, NULL, iso_format_count (n_functions).text, true);
@@ -122,7 +124,8 @@ hands_work_to_threads (const IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
 
-  for (gsize i = 0; i < profile->links.len && analysis->metric->evidence == ISO_EVIDENCE_SPANS; i++) {
+  for (gsize i = 0; i < profile->links.len && analysis->metric->evidence == ISO_EVIDENCE_SPANS;
+       i++) {
     if (profile->links.data[i].kind == ISO_LINK_STARTS)
       return true;
   }
@@ -220,9 +223,9 @@ iso_summary_view_new (IsoSession *session)
   show_section (self->lines, profile->files.len > 1);
   set_up_table (self, self->lines,
                 (IsoTableContent){ &iso_hot_line_rows, .limit = N_HOTTEST, .memo = self->finder });
-  set_up_table (self, self->functions,
-                (IsoTableContent){ &iso_function_rows, .variant = ISO_FUNCTIONS_BRIEF,
-                                   .limit = N_HOTTEST });
+  set_up_table (
+      self, self->functions,
+      (IsoTableContent){ &iso_function_rows, .variant = ISO_FUNCTIONS_BRIEF, .limit = N_HOTTEST });
   set_up_table (self, self->hot_path, (IsoTableContent){ &iso_hot_path_rows });
   set_up_table (self, self->spreads, (IsoTableContent){ &iso_spread_rows, .limit = 2 * N_HOTTEST });
   set_up_table (self, self->metrics, (IsoTableContent){ &iso_metric_rows });

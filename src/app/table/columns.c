@@ -121,13 +121,15 @@ iso_columns_add_cost (IsoRows *rows, IsoFigure figure)
 {
   const IsoAnalysis *analysis = rows->query.analysis;
   bool self = figure == ISO_FIGURE_SELF;
-  IsoCellKind kind = rows->query.percent_base == ISO_PERCENT_HIDDEN ? ISO_CELL_AMOUNT
-                                                                    : ISO_CELL_COST;
+  IsoCellKind kind =
+      rows->query.percent_base == ISO_PERCENT_HIDDEN ? ISO_CELL_AMOUNT : ISO_CELL_COST;
   const char *explanation =
       self ? _ ("The cost of the function’s own code")
            : _ ("The cost of the function and all that it calls. Recursion counts once.");
-  IsoColumn now = { self ? N_ ("Self") : N_ ("Total"), kind, cost_cell, figure, explanation,
-                    !self && iso_analysis_has_ranges (analysis) };
+  IsoColumn now = {
+    self ? N_ ("Self") : N_ ("Total"),          kind, cost_cell, figure, explanation,
+    !self && iso_analysis_has_ranges (analysis)
+  };
 
   if (analysis->baseline == NULL)
     return iso_columns_add (rows, now);

@@ -11,7 +11,8 @@ typedef enum { ISO_FIGURE_SELF, ISO_FIGURE_TOTAL } IsoFigure;
 IsoCell iso_cost_cell (const IsoMetric *metric, const IsoFigures *figures, IsoFigure figure);
 
 /* Gives a cost its share of the percent base. `parent` may be ISO_UNKNOWN. */
-void iso_cell_add_share (IsoCell *cell, const IsoRows *rows, const IsoAnalysis *analysis, IsoCost parent);
+void iso_cell_add_share (IsoCell *cell, const IsoRows *rows, const IsoAnalysis *analysis,
+                         IsoCost parent);
 
 /* NAN for ISO_UNKNOWN. */
 IsoCell iso_number_cell (gint64 number, IsoUnit unit);

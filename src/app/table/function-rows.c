@@ -83,9 +83,9 @@ add_other_metric (FunctionRows *self, IsoMetricId metric, bool *has_calls)
   g_ptr_array_add (self->others, analysis);
   iso_columns_add (rows, (IsoColumn){ N_ ("Self"), ISO_CELL_AMOUNT, other_self_cell, metric,
                                       .qualifier = name });
-  iso_columns_add (rows, (IsoColumn){ N_ ("Total"), ISO_CELL_AMOUNT, other_total_cell, metric,
-                                      .ranges = iso_analysis_has_ranges (analysis),
-                                      .qualifier = name });
+  iso_columns_add (rows,
+                   (IsoColumn){ N_ ("Total"), ISO_CELL_AMOUNT, other_total_cell, metric,
+                                .ranges = iso_analysis_has_ranges (analysis), .qualifier = name });
   if (!*has_calls && iso_analysis_blank_figures (analysis).calls != ISO_UNKNOWN) {
     iso_columns_add (rows, (IsoColumn){ N_ ("Calls"), ISO_CELL_COUNT, other_calls_cell, metric });
     *has_calls = true;
@@ -221,7 +221,7 @@ describe_group (const FunctionRows *self, guint32 group, IsoRow *row)
 {
   const char *name = iso_string_pool_get (&self->groups->names, group);
 
-  row->name = group == 0                                     ? C_ ("group", "(none)")
+  row->name = group == 0                                       ? C_ ("group", "(none)")
               : self->rows.query.variant == ISO_GROUP_BY_CLASS ? name
                                                                : iso_path_last_part (name);
   row->detail = name;

@@ -88,9 +88,11 @@ describe (const IsoRows *rows, IsoRow *row)
   row->file = line->file;
   row->line = line->line;
   row->is_source_text = line->text != NULL;
-  row->name = line->text != NULL ? line->text
-                                 : iso_function_name (rows->query.analysis->profile, line->function);
+  row->name = line->text != NULL
+                  ? line->text
+                  : iso_function_name (rows->query.analysis->profile, line->function);
   row->estimated = hot->estimated;
 }
 
-const IsoRowsKind iso_hot_line_rows = { sizeof (HotLineRows), init, clear, list_children, describe };
+const IsoRowsKind iso_hot_line_rows = { sizeof (HotLineRows), init, clear, list_children,
+                                        describe };

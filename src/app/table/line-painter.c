@@ -56,7 +56,8 @@ static int
 paint_text (const Painter *painter, const char *text, double x, int room, float strength)
 {
   /* No character is narrower than a pixel, and laying out the rest could take long. */
-  g_autofree char *start = g_utf8_strlen (text, -1) > room ? g_utf8_substring (text, 0, room) : NULL;
+  g_autofree char *start =
+      g_utf8_strlen (text, -1) > room ? g_utf8_substring (text, 0, room) : NULL;
   int width = set_text (painter, start != NULL ? start : text);
 
   if (width > room)
@@ -94,8 +95,9 @@ paint_expander (const Painter *painter, double x, bool open)
   GdkRGBA color = faded (painter, painter->color, QUIET);
 
   gtk_snapshot_save (painter->snapshot);
-  gtk_snapshot_translate (painter->snapshot,
-                          &GRAPHENE_POINT_INIT (x, (painter->table->line_height - EXPANDER_WIDTH) / 2));
+  gtk_snapshot_translate (
+      painter->snapshot,
+      &GRAPHENE_POINT_INIT (x, (painter->table->line_height - EXPANDER_WIDTH) / 2));
   gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), painter->snapshot,
                                             EXPANDER_WIDTH, EXPANDER_WIDTH, &color, 1);
   gtk_snapshot_restore (painter->snapshot);
@@ -139,10 +141,10 @@ paint_bar (const Painter *painter, IsoColumnPlace place, double share, IsoColor 
 
   if (width < 1)
     return;
-  gsk_rounded_rect_init_from_rect (&bar,
-                                   &GRAPHENE_RECT_INIT (place.x + CELL_PADDING / 2, 3, width,
-                                                        painter->table->line_height - 6),
-                                   MIN (3, width / 2));
+  gsk_rounded_rect_init_from_rect (
+      &bar,
+      &GRAPHENE_RECT_INIT (place.x + CELL_PADDING / 2, 3, width, painter->table->line_height - 6),
+      MIN (3, width / 2));
   gtk_snapshot_push_rounded_clip (painter->snapshot, &bar);
   gtk_snapshot_append_color (painter->snapshot, &fill, &bar.bounds);
   gtk_snapshot_pop (painter->snapshot);

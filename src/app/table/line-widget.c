@@ -68,7 +68,8 @@ iso_line_widget_update_marks (GtkWidget *widget)
     gtk_widget_set_state_flags (widget, GTK_STATE_FLAG_SELECTED, false);
   else
     gtk_widget_unset_state_flags (widget, GTK_STATE_FLAG_SELECTED);
-  gtk_accessible_update_state (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_SELECTED, selected, -1);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_SELECTED, selected,
+                               -1);
   if (self->line == table->cursor)
     gtk_accessible_update_relation (GTK_ACCESSIBLE (table),
                                     GTK_ACCESSIBLE_RELATION_ACTIVE_DESCENDANT, widget, -1);

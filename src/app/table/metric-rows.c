@@ -25,7 +25,8 @@ metric_cell (const IsoRows *rows, const IsoRow *row, guint32 figure)
 
   const IsoMetricRow *entry = &table->metrics.data[row->id];
   const IsoMetric *metric = &rows->query.analysis->profile->metrics.data[entry->metric];
-  IsoCost whole = rows->query.percent_base == ISO_PERCENT_OF_WHOLE ? metric->total : entry->selected;
+  IsoCost whole =
+      rows->query.percent_base == ISO_PERCENT_OF_WHOLE ? metric->total : entry->selected;
   IsoCell cell = iso_cost_cell (metric, &entry->figures, figure);
 
   cell.whole = (double) whole / (double) metric->divisor;
@@ -47,10 +48,9 @@ init (IsoRows *rows)
   iso_columns_add_name (rows, N_ ("Metric"));
   if (rows->query.function != 0)
     iso_columns_add (rows, (IsoColumn){ N_ ("Self"), ISO_CELL_COST, metric_cell, ISO_FIGURE_SELF });
-  iso_columns_add (rows, (IsoColumn){ N_ ("Total"),
-                                      rows->query.function != 0 ? ISO_CELL_COST : ISO_CELL_AMOUNT,
-                                      metric_cell, ISO_FIGURE_TOTAL, NULL,
-                                      iso_analysis_has_ranges (analysis) });
+  iso_columns_add (
+      rows, (IsoColumn){ N_ ("Total"), rows->query.function != 0 ? ISO_CELL_COST : ISO_CELL_AMOUNT,
+                         metric_cell, ISO_FIGURE_TOTAL, NULL, iso_analysis_has_ranges (analysis) });
   iso_columns_add (rows, (IsoColumn){ N_ ("Description"), ISO_CELL_TEXT, description_cell });
 }
 

@@ -142,8 +142,8 @@ describe (const IsoRows *rows, IsoRow *row)
   describe_path (rows, row);
   row->key = path->function;
   row->has_children = path->expandable || path->n_children > 0;
-  row->starts_open = path->depth + 1 < self->hot_path.len &&
-                     self->hot_path.data[path->depth] == row->id;
+  row->starts_open =
+      path->depth + 1 < self->hot_path.len && self->hot_path.data[path->depth] == row->id;
   if (self->stats != NULL && self->node_of_path.data[row->id] != 0)
     row->stats = &self->stats[self->node_of_path.data[row->id]];
 }

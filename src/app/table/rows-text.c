@@ -86,8 +86,8 @@ exact_number (double value)
 
   if (isnan (value))
     return NULL;
-  return g_strdup (g_ascii_formatd (text, sizeof text, value == round (value) ? "%.0f" : "%.15g",
-                                    value));
+  return g_strdup (
+      g_ascii_formatd (text, sizeof text, value == round (value) ? "%.0f" : "%.15g", value));
 }
 
 static void

@@ -76,8 +76,8 @@ compare_keys (gconstpointer left, gconstpointer right, gpointer data)
   if (a->unknown != b->unknown)
     return a->unknown - b->unknown;
 
-  int order = a->text != NULL ? g_ascii_strcasecmp (a->text, b->text)
-                              : ISO_COMPARE (b->value, a->value);
+  int order =
+      a->text != NULL ? g_ascii_strcasecmp (a->text, b->text) : ISO_COMPARE (b->value, a->value);
 
   return rows->reversed ? -order : order;
 }
@@ -172,7 +172,8 @@ measure_counts (IsoRows *rows, gsize first_line)
     IsoColumn *column = &rows->columns.data[i];
     double most = 0;
 
-    for (gsize line = first_line; column->kind == ISO_CELL_COUNT && line < rows->lines.len; line++) {
+    for (gsize line = first_line; column->kind == ISO_CELL_COUNT && line < rows->lines.len;
+         line++) {
       IsoRow row = iso_rows_describe (rows, rows->lines.data[line].id);
 
       most = fmax (most, iso_rows_cell (rows, &row, i).value);

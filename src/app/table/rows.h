@@ -21,11 +21,11 @@ typedef struct {
   guint32 key; /* tells it from its siblings, whatever the selection */
   const char *name;
   IsoFunctionId function; /* 0 if it stands for none */
-  IsoFileId file; /* with `line`, if it stands for a line of source */
+  IsoFileId file;         /* with `line`, if it stands for a line of source */
   guint32 line;
   bool is_source_text; /* its name is */
-  const char *detail; /* for the status line, if it has no function */
-  const char *tag;        /* a word after the name, such as "inlined" */
+  const char *detail;  /* for the status line, if it has no function */
+  const char *tag;     /* a word after the name, such as "inlined" */
   bool has_children;
   bool starts_open;
   bool estimated;
@@ -46,8 +46,8 @@ struct IsoColumn {
   guint32 argument;
   const char *explanation; /* may be NULL */
   bool ranges;             /* some of its cells have a spread */
-  int digits; /* that its widest count takes */
-  const char *qualifier; /* the metric, if it isn't the selected one */
+  int digits;              /* that its widest count takes */
+  const char *qualifier;   /* the metric, if it isn't the selected one */
 };
 
 /* All that rows are made from. */

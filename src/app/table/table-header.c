@@ -42,13 +42,13 @@ update_title (IsoTable *self, guint index)
   bool number = iso_cell_kind_is_number (column->kind);
 
   gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (box)), title);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  -1);
   gtk_widget_set_tooltip_text (button, column->explanation);
   gtk_widget_set_halign (box, number ? GTK_ALIGN_END : GTK_ALIGN_START);
   gtk_widget_set_visible (arrow, (int) index == self->rows->sort_column);
-  gtk_image_set_from_icon_name (GTK_IMAGE (arrow), number != self->rows->reversed
-                                                       ? "pan-down-symbolic"
-                                                       : "pan-up-symbolic");
+  gtk_image_set_from_icon_name (
+      GTK_IMAGE (arrow), number != self->rows->reversed ? "pan-down-symbolic" : "pan-up-symbolic");
 }
 
 void
@@ -69,10 +69,14 @@ least_width (const IsoTable *self, guint index)
 {
   const IsoColumn *column = &self->rows->columns.data[index];
   static const int digits[] = {
-    [ISO_CELL_NAME] = LEAST_NAME_WIDTH, [ISO_CELL_TEXT] = LEAST_TEXT_WIDTH,
-    [ISO_CELL_PATH] = LEAST_TEXT_WIDTH, [ISO_CELL_COST] = 8,
-    [ISO_CELL_AMOUNT] = 7,              [ISO_CELL_CHANGE] = 9,
-    [ISO_CELL_COUNT] = 4,               [ISO_CELL_SHARE] = 6,
+    [ISO_CELL_NAME] = LEAST_NAME_WIDTH,
+    [ISO_CELL_TEXT] = LEAST_TEXT_WIDTH,
+    [ISO_CELL_PATH] = LEAST_TEXT_WIDTH,
+    [ISO_CELL_COST] = 8,
+    [ISO_CELL_AMOUNT] = 7,
+    [ISO_CELL_CHANGE] = 9,
+    [ISO_CELL_COUNT] = 4,
+    [ISO_CELL_SHARE] = 6,
   };
   int n_digits = MAX (digits[column->kind], column->digits) + (column->ranges ? 6 : 0);
   int width = n_digits * self->digit_width + 2 * CELL_PADDING;

@@ -254,9 +254,9 @@ snapshot_table (GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (guint i = 0; i < self->titles->len; i++)
     gtk_widget_snapshot_child (widget, self->titles->pdata[i], snapshot);
-  gtk_snapshot_push_clip (snapshot,
-                          &GRAPHENE_RECT_INIT (0, self->header_height, gtk_widget_get_width (widget),
-                                               gtk_widget_get_height (widget)));
+  gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, self->header_height,
+                                                         gtk_widget_get_width (widget),
+                                                         gtk_widget_get_height (widget)));
   for (guint i = 0; i < self->line_widgets->len; i++)
     gtk_widget_snapshot_child (widget, self->line_widgets->pdata[i], snapshot);
   gtk_snapshot_pop (snapshot);

@@ -31,8 +31,8 @@ struct _IsoTable {
   bool cursor_wanted_in_sight;
 
   GtkAdjustment *adjustments[2]; /* by orientation; NULL outside a scrolled window */
-  GPtrArray *titles;       /* a button for each column */
-  GPtrArray *line_widgets; /* line n is shown by widget n modulo their number */
+  GPtrArray *titles;             /* a button for each column */
+  GPtrArray *line_widgets;       /* line n is shown by widget n modulo their number */
   ISO_VECTOR (IsoColumnPlace) places;
   int digit_width;
   int line_height;

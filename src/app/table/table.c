@@ -55,7 +55,8 @@ rebuild (IsoTable *self)
     .limit = self->content.limit,
     .memo = memo != NULL ? g_bytes_ref (memo) : NULL,
   };
-  for (gsize i = 0; self->content.other_metrics != NULL && i < self->content.other_metrics->len; i++)
+  for (gsize i = 0; self->content.other_metrics != NULL && i < self->content.other_metrics->len;
+       i++)
     iso_vector_push (&order->query.other_metrics, self->content.other_metrics->data[i]);
   iso_worker_run (self->builder, order);
 }
@@ -228,7 +229,8 @@ iso_table_sort_by (IsoTable *self, gsize column)
 void
 iso_table_set_open (IsoTable *self, gsize line, bool open)
 {
-  guint64 identity = self->cursor != ISO_NO_LINE ? self->rows->lines.data[self->cursor].identity : 0;
+  guint64 identity =
+      self->cursor != ISO_NO_LINE ? self->rows->lines.data[self->cursor].identity : 0;
 
   iso_rows_set_open (self->rows, line, open, &self->arrangement);
   iso_table_lines_changed (self);
