@@ -1,0 +1,32 @@
+app_support_sources = files(
+  'drop.c',
+  'eyes.c',
+  'hands.c',
+  'harness.c',
+)
+
+app_tests = [
+  'functions',
+  'opening',
+]
+
+app_support_dep = declare_dependency(
+  link_with: static_library(
+    'app-test-support',
+    app_support_sources,
+    dependencies: [support_dep, app_deps],
+  ),
+  dependencies: [support_dep, app_dep],
+)
+
+foreach name : app_tests
+  test(
+    'app-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: app_support_dep),
+    suite: 'app',
+    protocol: 'tap',
+    env: test_environment,
+    depends: app,
+    timeout: 600,
+  )
+endforeach

@@ -137,12 +137,13 @@ push_children (IsoRows *rows, const IsoLine *parent, const IsoArrangement *arran
     IsoRow row = iso_rows_describe (rows, children.data[i]);
     IsoLine line = { row.id, parent->id == ISO_ROOT_ROW ? 0 : parent->depth + 1,
                      XXH3_64bits_withSeed (&row.key, sizeof row.key, parent->identity) };
-    gpointer open = GINT_TO_POINTER (row.starts_open);
+    gpointer open = NULL;
 
     if (row.has_children) {
       rows->nested = true;
-      g_hash_table_lookup_extended (arrangement->toggled, &line.identity, NULL, &open);
-      line.open = GPOINTER_TO_INT (open);
+      line.open = g_hash_table_lookup_extended (arrangement->toggled, &line.identity, NULL, &open)
+                      ? GPOINTER_TO_INT (open)
+                      : row.starts_open;
     }
     iso_vector_push (stack, line);
   }
