@@ -160,3 +160,9 @@ iso_remote_adapt (void)
   if (replaced != NULL)
     g_idle_add_once (restore_variables, g_steal_pointer (&replaced));
 }
+
+bool
+iso_display_is_remote (void)
+{
+  return remote;
+}
