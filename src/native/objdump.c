@@ -77,6 +77,21 @@ split_target (IsoMachineInstruction *instruction, IsoText *text)
   text->end = end;
 }
 
+/* objdump names a constant after whatever symbol comes before it, which only misleads. */
+static void
+drop_nearest_symbol (IsoText *text)
+{
+  const char *name = memmem (text->start, iso_text_length (*text), " <", 2);
+
+  if (name == NULL || text->end[-1] != '>')
+    return;
+
+  IsoText offset = last_number ((IsoText){ name, text->end - 1 });
+
+  if (offset.start[-1] == '+')
+    text->end = name;
+}
+
 /* Most targets put tabs between the mnemonic, the operands and the comment. */
 static const char *
 copy_without_tabs (IsoMachineCode *code, IsoText text, GString *scratch)
@@ -105,6 +120,7 @@ parse_line (IsoMachineCode *code, IsoText line, GString *scratch)
     return;
   line = iso_text_strip (line);
   split_target (&instruction, &line);
+  drop_nearest_symbol (&line);
   instruction.text = copy_without_tabs (code, line, scratch);
   iso_vector_push (&code->instructions, instruction);
 }

@@ -80,27 +80,33 @@ iso_code_view_link (IsoCodeView *self, IsoFileId file, guint32 line)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+void
+iso_code_menu_append (GMenu *menu, const char *text, const char *action, GVariant *target)
+{
+  g_autoptr (GString) label = g_string_new (text);
+
+  /* One underscore would mark a mnemonic. */
+  g_string_replace (label, "_", "__", 0);
+
+  g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+
+  g_menu_item_set_action_and_target_value (item, action, target);
+  g_menu_append_item (menu, item);
+}
+
 static GMenuModel *
 list_callees (IsoCodeView *self, const IsoRow *row)
 {
+  const IsoAnalysis *analysis = self->code.analysis;
   GMenu *menu = g_menu_new ();
-  const IsoCall *call;
 
-  for (gsize n = 0; n < MAX_MENU_ITEMS && (call = iso_row_call (row, n)) != NULL; n++) {
-    g_autofree char *remark =
-        iso_remark_call (self->code.analysis->profile, self->code.function, call);
-    g_autoptr (GString) label = g_string_new (NULL);
+  for (gsize n = 0; n < MIN (iso_row_count_calls (row), MAX_MENU_ITEMS); n++) {
+    const IsoCall *call = iso_row_call (row, n);
+    g_autofree char *remark = iso_remark_call (analysis->profile, self->code.function, call);
+    g_autofree char *text =
+        g_strdup_printf ("%s · %s", remark, iso_remark_total (analysis->metric, &call->figures).text);
 
-    g_string_printf (label, "%s · %s",
-                     iso_remark_total (self->code.analysis->metric, &call->figures).text, remark);
-
-    /* One underscore would mark a mnemonic. */
-    g_string_replace (label, "_", "__", 0);
-
-    g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
-
-    g_menu_item_set_action_and_target (item, "code.follow", "u", call->callee);
-    g_menu_append_item (menu, item);
+    iso_code_menu_append (menu, text, "code.follow", g_variant_new_uint32 (call->callee));
   }
   return G_MENU_MODEL (menu);
 }

@@ -52,3 +52,6 @@ void iso_code_view_follow (IsoCodeView *self);
 
 /* Paints the figures again, after the base of percentages has changed. */
 void iso_code_view_redraw (IsoCodeView *self);
+
+/* Appends an item whose text, which may come from a profile, is shown as it is. */
+void iso_code_menu_append (GMenu *menu, const char *text, const char *action, GVariant *target);

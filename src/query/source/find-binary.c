@@ -23,7 +23,7 @@ examine (IsoSourceFinder *finder, IsoModuleId id, const char *path)
     return (IsoFoundBinary){ ISO_FOUND_NOTHING };
 
   if (module->build_id == 0) {
-    g_autofree char *token = g_strdup_printf ("%" G_GINT64_FORMAT " %s", written, path);
+    g_autofree char *token = g_strdup_printf ("%u@%" G_GINT64_FORMAT, id, written);
     g_autofree char *doubt = iso_source_finder_doubt (finder, path, 0);
 
     if (doubt != NULL && !iso_source_finder_accepts (finder, token))

@@ -1,0 +1,141 @@
+#include "app/source/editor.h"
+
+#include "app/settings.h"
+#include "app/source/study.h"
+#include "app/worker.h"
+#include "base/sandbox.h"
+#include "query/names.h"
+
+#include <glib/gi18n.h>
+
+#define WORKER_KEY "iso-editor-worker"
+
+/* A desktop entry has no way to pass a line, so this is how the usual editors take one. */
+static const struct {
+  const char *program;
+  const char *arguments;
+} known_editors[] = {
+  { "code", "--goto %f:%l" },   { "codium", "--goto %f:%l" },  { "emacs", "+%l %f" },
+  { "geany", "--line %l %f" },  { "gedit", "+%l %f" },         { "gvim", "+%l %f" },
+  { "kate", "--line %l %f" },   { "kwrite", "--line %l %f" },  { "mousepad", "--line %l %f" },
+  { "pluma", "+%l %f" },        { "qtcreator", "-client %f:%l" }, { "subl", "%f:%l" },
+  { "sublime_text", "%f:%l" },  { "xed", "+%l %f" },
+};
+
+static char *
+fill_in (const char *word, const char *path, guint32 line, bool *has_path)
+{
+  GString *filled = g_string_new (NULL);
+
+  for (const char *at = word; *at != '\0'; at++) {
+    if (at[0] != '%' || at[1] == '\0' || strchr ("fl%", at[1]) == NULL) {
+      g_string_append_c (filled, *at);
+    } else if (*++at == 'l') {
+      g_string_append_printf (filled, "%u", MAX (line, 1));
+    } else {
+      g_string_append (filled, *at == 'f' ? path : "%");
+      *has_path |= *at == 'f';
+    }
+  }
+  return g_string_free (filled, FALSE);
+}
+
+GStrv
+iso_editor_arguments (const char *command, const char *path, guint32 line, GError **error)
+{
+  g_auto (GStrv) words = NULL;
+  g_autoptr (GStrvBuilder) arguments = g_strv_builder_new ();
+  bool has_path = false;
+
+  if (!g_shell_parse_argv (command, NULL, &words, error))
+    return NULL;
+  for (gsize i = 0; words[i] != NULL; i++) {
+    g_autofree char *argument = fill_in (words[i], path, line, &has_path);
+
+    g_strv_builder_add (arguments, argument);
+  }
+  if (!has_path)
+    g_strv_builder_add (arguments, path);
+  return g_strv_builder_end (arguments);
+}
+
+static bool
+run_command (const char *command, const char *path, guint32 line, GError **error)
+{
+  g_auto (GStrv) argv = iso_editor_arguments (command, path, line, error);
+
+  return argv != NULL &&
+         g_spawn_async (NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, error);
+}
+
+/* It is the editor of plain text whatever the file is called, since the handler for the type of a
+ * file that a profile names might run it. */
+static bool
+run_default (const char *path, guint32 line, GError **error)
+{
+  g_autoptr (GAppInfo) editor = g_app_info_get_default_for_type ("text/plain", FALSE);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  if (editor == NULL) {
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                         _ ("the desktop has none; name one in Preferences"));
+    return false;
+  }
+
+  const char *program = g_app_info_get_executable (editor);
+
+  for (gsize i = 0; program != NULL && i < G_N_ELEMENTS (known_editors); i++) {
+    if (g_str_equal (iso_path_last_part (program), known_editors[i].program)) {
+      g_autofree char *quoted = g_shell_quote (program);
+      g_autofree char *command = g_strjoin (" ", quoted, known_editors[i].arguments, NULL);
+
+      return run_command (command, path, line, error);
+    }
+  }
+  return g_app_info_launch (editor, &(GList){ file }, NULL, error);
+}
+
+static bool
+launch (const char *path, guint32 line, GError **error)
+{
+  g_autofree char *command = g_settings_get_string (iso_settings (), "editor-command");
+
+  /* A Flatpak can't start the host's programs, but the desktop's portal can. */
+  if (iso_is_sandboxed ()) {
+    g_autofree char *reachable = iso_host_path (path);
+    g_autofree char *uri = g_filename_to_uri (reachable, NULL, error);
+
+    if (uri != NULL)
+      gtk_show_uri (NULL, uri, GDK_CURRENT_TIME);
+    return uri != NULL;
+  }
+  return *command != '\0' ? run_command (command, path, line, error) : run_default (path, line, error);
+}
+
+static void
+located (gpointer session, gpointer result, const GError *unused)
+{
+  g_autoptr (IsoStudy) study = result;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *message = NULL;
+
+  if (study->where.file == 0)
+    message = g_strdup (_ ("The recording names no source file for this function"));
+  else if (study->path == NULL)
+    message = g_strdup_printf (_ ("%s wasn’t found"),
+                               iso_file_path (study->analysis->profile, study->where.file));
+  else if (!launch (study->path, study->where.line, &error))
+    message = g_strdup_printf (_ ("Couldn’t start the editor: %s"), error->message);
+  if (message != NULL)
+    iso_session_message (session, message);
+}
+
+void
+iso_editor_open (IsoSession *session, IsoSourceRequest request)
+{
+  static const IsoWork work = { iso_study_path, located, iso_study_order_free, iso_study_free };
+  IsoWorker *worker = iso_worker_new (&work, session);
+
+  g_object_set_data_full (G_OBJECT (session), WORKER_KEY, worker, (GDestroyNotify) iso_worker_free);
+  iso_worker_run (worker, iso_study_order_new (session, request));
+}

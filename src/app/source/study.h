@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/session.h"
+#include "query/source/assembly.h"
+#include "query/source/page.h"
+
+/* What the pane shows of one function, worked out off the main thread. */
+
+typedef struct {
+  IsoAnalysis *analysis;
+  IsoSourceFinder *finder;
+  IsoSourceRequest request; /* with no function, the hottest line of own code */
+  IsoSyntax syntax;
+} IsoStudyOrder;
+
+/* File 0 in a request means any. With this line, it means the costs that have no file. */
+#define ISO_NO_FILE_LINE G_MAXUINT32
+
+/* For the session's newest analysis. */
+IsoStudyOrder *iso_study_order_new (IsoSession *session, IsoSourceRequest request);
+void iso_study_order_free (gpointer order);
+
+typedef struct {
+  IsoAnalysis *analysis;
+  IsoSourceRequest where; /* the request, with as much filled in as the function has */
+
+  /* Only what was asked for is there. */
+  IsoAnnotation *annotation; /* NULL if nothing has cost */
+  IsoPage *page;             /* NULL if the function has none */
+  IsoAssembly *assembly;
+  char *path; /* of the file on this machine; NULL if there is none */
+} IsoStudy;
+
+/* Each is the `run` of an IsoWork, from an order to a study. They don't fail. */
+gpointer iso_study_source (gpointer order, IsoJob *job, GError **error);
+gpointer iso_study_assembly (gpointer order, IsoJob *job, GError **error);
+gpointer iso_study_path (gpointer order, IsoJob *job, GError **error);
+
+void iso_study_free (gpointer study);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoStudy, iso_study_free)
