@@ -20,6 +20,10 @@
     <file>thread-chooser.ui</file>
     <file>thread-row.ui</file>
     <file>tree-view.ui</file>
+    <file>code-column.ui</file>
+    <file>preferences.ui</file>
+    <file>source-pane.ui</file>
+    <file>source.css</file>
     <file>window.css</file>
     <file>window.ui</file>
     <file>workspace.ui</file>

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/source-options.h"
 #include "export/annotated.h"
+#include "query/comparison.h"
 #include "query/search.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,7 @@
 
 typedef struct {
   char *function;
+  char *baseline;
   char *format;
   char *syntax;
   gboolean assembly;
@@ -28,6 +30,7 @@ static void
 clear_options (Options *options)
 {
   g_free (options->function);
+  g_free (options->baseline);
   g_free (options->format);
   g_free (options->syntax);
   iso_source_options_clear (&options->sources);
@@ -42,6 +45,8 @@ parse (int argc, char **argv, Options *options, GError **error)
     { "function", 0, 0, G_OPTION_ARG_FILENAME, &options->function,
       N_ ("The function to show (default: the one with the hottest line of your own code)"),
       N_ ("NAME") },
+    { "baseline", 0, 0, G_OPTION_ARG_FILENAME, &options->baseline,
+      N_ ("Show each line’s cost in this earlier recording too"), N_ ("FILE") },
     { "asm", 0, 0, G_OPTION_ARG_NONE, &options->assembly, N_ ("Show its instructions too") },
     { "syntax", 0, 0, G_OPTION_ARG_STRING, &options->syntax, N_ ("How to write x86 instructions"),
       "att|intel" },
@@ -105,14 +110,14 @@ find_named (const IsoAnalysis *analysis, const char *name, GPtrArray *warnings, 
 }
 
 static bool
-choose_start (const IsoAnalysis *analysis, const char *name, IsoHotLine *start, GPtrArray *warnings,
+choose_start (const IsoAnalysis *analysis, IsoSourceFinder *finder, const char *name, IsoHotLine *start, GPtrArray *warnings,
               GError **error)
 {
   if (name != NULL) {
     start->function = find_named (analysis, name, warnings, error);
     return start->function != 0;
   }
-  *start = iso_hottest_line (analysis);
+  *start = iso_hottest_line (analysis, finder);
   return start->function != 0 ||
          iso_fail (error, ISO_ERROR_FAILED, _ ("no function has any cost in this selection"));
 }
@@ -157,13 +162,13 @@ static bool
 annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
 {
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, &options->sources);
   IsoAnnotated annotated = { analysis };
 
-  if (!choose_start (analysis, options->function, &annotated.start, warnings, error))
+  if (!choose_start (analysis, finder, options->function, &annotated.start, warnings, error))
     return false;
 
   IsoFunctionId function = annotated.start.function;
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, &options->sources);
   g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function);
   g_autoptr (GPtrArray) pages = g_ptr_array_new_with_free_func ((GDestroyNotify) iso_page_free);
   g_autoptr (IsoAssembly) assembly = NULL;
@@ -194,6 +199,19 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
   return iso_output_write (NULL, out->str, out->len, error);
 }
 
+static IsoProfile *
+load (const IsoInput *input, const Options *options, GError **error)
+{
+  g_autoptr (IsoProfile) after = iso_input_load (input, 0, error);
+
+  if (after == NULL || options->baseline == NULL)
+    return g_steal_pointer (&after);
+
+  g_autoptr (IsoProfile) before = iso_input_load_path (input, options->baseline, error);
+
+  return before != NULL ? iso_profile_compare (before, after, &options->sources, error) : NULL;
+}
+
 IsoExit
 iso_command_annotate (int argc, char **argv, GError **error)
 {
@@ -203,7 +221,7 @@ iso_command_annotate (int argc, char **argv, GError **error)
   if (input == NULL || !check (&options, input, error))
     return ISO_EXIT_USAGE;
 
-  g_autoptr (IsoProfile) profile = iso_input_load (input, 0, error);
+  g_autoptr (IsoProfile) profile = load (input, &options, error);
   g_autoptr (IsoSelection) selection =
       profile != NULL ? iso_input_select (input, profile, error) : NULL;
   g_autoptr (IsoAnalysis) analysis =

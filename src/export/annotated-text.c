@@ -131,18 +131,24 @@ append_number (GString *out, guint32 number, int width)
     g_string_append_printf (out, "%*s", width, "");
 }
 
+static bool
+is_hottest (const Writer *writer, const IsoPage *page, const IsoRow *row)
+{
+  const IsoHotLine *start = &writer->annotated->start;
+
+  return start->line != 0 && start->file == page->file && start->line == row->line;
+}
+
 static void
 append_source_row (const Writer *writer, const IsoPage *page, const IsoRow *row)
 {
-  const IsoHotLine *start = &writer->annotated->start;
-  bool hottest = start->line != 0 && start->file == page->file && start->line == row->line;
   bool lineless = row->line == 0 && row->line_before == 0;
   g_autofree char *text = expand_tabs (row->text != NULL ? row->text : "");
   g_autofree char *margin = g_strdup_printf ("│ %*s", (int) strspn (text, " "), "");
   int width = (writer->label_width - 2) / (writer->compared ? 2 : 1);
 
   append_costs (writer, row);
-  g_string_append (writer->out, hottest ? " >" : "  ");
+  g_string_append (writer->out, is_hottest (writer, page, row) ? " >" : "  ");
   if (writer->compared)
     append_number (writer->out, row->line_before, width);
   append_number (writer->out, row->line, width);
@@ -156,8 +162,9 @@ append_source_row (const Writer *writer, const IsoPage *page, const IsoRow *row)
 
 /* Marks the rows with cost, and those with text that are within `context` rows of one. */
 static bool *
-choose_rows (const IsoRows *rows, guint context)
+choose_rows (const Writer *writer, const IsoPage *page, guint context)
 {
+  const IsoRows *rows = &page->rows;
   bool *chosen = g_new0 (bool, rows->len);
 
   for (int backwards = 0; backwards <= 1; backwards++) {
@@ -167,7 +174,7 @@ choose_rows (const IsoRows *rows, guint context)
       gsize i = backwards ? rows->len - 1 - n : n;
       const IsoRow *row = &rows->data[i];
 
-      if (iso_row_has_cost (row))
+      if (iso_row_has_cost (row) || is_hottest (writer, page, row))
         reach = row->text != NULL ? (guint64) context + 1 : 1;
       chosen[i] |= reach > 0;
       reach -= reach > 0;
@@ -179,7 +186,7 @@ choose_rows (const IsoRows *rows, guint context)
 static void
 append_page (Writer *writer, const IsoPage *page, guint context)
 {
-  g_autofree bool *chosen = choose_rows (&page->rows, context);
+  g_autofree bool *chosen = choose_rows (writer, page, context);
   gsize next = 0;
 
   writer->label_width = writer->compared ? 14 : 8;

@@ -47,7 +47,7 @@ study_lines (const IsoStudyOrder *order)
   IsoSourceRequest *where = &study->where;
 
   if (where->function == 0) {
-    IsoHotLine hottest = iso_hottest_line (study->analysis);
+    IsoHotLine hottest = iso_hottest_line (study->analysis, order->finder);
 
     *where = (IsoSourceRequest){ hottest.function, hottest.file, hottest.line };
   }

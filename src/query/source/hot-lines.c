@@ -1,5 +1,6 @@
 #include "query/source/hot-lines.h"
 
+#include "query/source/inlined-lines.h"
 #include "query/source/shown-stacks.h"
 
 typedef struct {
@@ -67,17 +68,25 @@ compare_costs (gconstpointer a, gconstpointer b, gpointer unused)
 }
 
 static void
-list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charges)
+list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charges,
+             IsoSourceFinder *finder)
 {
+  const bool *library_file = analysis->ownership->library_file;
+  g_autoptr (IsoInlinedLines) inlined =
+      analysis->tree == NULL ? iso_inlined_lines_new (analysis->profile, analysis->ownership, finder)
+                             : NULL;
+
   for (gsize i = 1; i < analysis->profile->frames.len; i++) {
-    const IsoFrame *frame = &analysis->profile->frames.data[i];
-    IsoHotLine line = { frame->function, .cost = charges[i].cost, .samples = charges[i].samples };
+    IsoFrame frame = analysis->profile->frames.data[i];
+    IsoHotLine line = { frame.function, .cost = charges[i].cost, .samples = charges[i].samples };
 
     if (line.cost == 0)
       continue;
-    if (frame->file != 0 && frame->line != 0 && !analysis->ownership->library_file[frame->file]) {
-      line.file = frame->file;
-      line.line = frame->line;
+    if (inlined != NULL && library_file[frame.file])
+      iso_inlined_lines_lift (inlined, &frame);
+    if (frame.file != 0 && frame.line != 0 && !library_file[frame.file]) {
+      line.file = frame.file;
+      line.line = frame.line;
     }
     iso_vector_push (&hot->lines, line);
   }
@@ -121,9 +130,8 @@ text_of (const IsoHotLine *line, IsoSourceFinder *finder, GCancellable *cancella
   return text != NULL ? g_strstrip (g_strdup (text)) : NULL;
 }
 
-IsoHotLines *
-iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *finder,
-                   GCancellable *cancellable)
+static IsoHotLines *
+rank_lines (const IsoAnalysis *analysis, IsoSourceFinder *finder)
 {
   IsoHotLines *hot = g_new0 (IsoHotLines, 1);
   g_autofree Charge *charges = g_new0 (Charge, analysis->profile->frames.len);
@@ -134,11 +142,20 @@ iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *fi
   else
     hot->estimated = charge_arcs (analysis, charges);
 
-  list_frames (hot, analysis, charges);
+  list_frames (hot, analysis, charges, finder);
   iso_vector_sort (&hot->lines, compare_positions, NULL);
   merge_lines (hot, false);
   merge_lines (hot, true);
   iso_vector_sort (&hot->lines, compare_costs, NULL);
+  return hot;
+}
+
+IsoHotLines *
+iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *finder,
+                   GCancellable *cancellable)
+{
+  IsoHotLines *hot = rank_lines (analysis, finder);
+
   hot->lines.len = MIN (hot->lines.len, limit);
 
   for (gsize i = 0; i < hot->lines.len; i++) {
@@ -146,7 +163,7 @@ iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *fi
 
     if (analysis->overall.samples == ISO_UNKNOWN)
       line->samples = ISO_UNKNOWN;
-    if (finder != NULL && line->line != 0)
+    if (line->line != 0)
       line->text = text_of (line, finder, cancellable);
   }
   return hot;
@@ -162,9 +179,9 @@ iso_hot_lines_free (IsoHotLines *hot)
 }
 
 IsoHotLine
-iso_hottest_line (const IsoAnalysis *analysis)
+iso_hottest_line (const IsoAnalysis *analysis, IsoSourceFinder *finder)
 {
-  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, NULL, NULL);
+  g_autoptr (IsoHotLines) hot = rank_lines (analysis, finder);
 
   if (hot->lines.len > 0)
     return hot->lines.data[0];

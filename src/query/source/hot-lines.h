@@ -20,14 +20,13 @@ typedef struct {
   bool estimated;                /* arcs were shared out, because libraries call own code back */
 } IsoHotLines;
 
-/* At most `limit` of them. With a `finder`, this reads files and may block; without, there is no
- * text. */
+/* At most `limit` of them. This reads files, and may block. */
 IsoHotLines *iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *finder,
                                 GCancellable *cancellable);
 void iso_hot_lines_free (IsoHotLines *hot);
 
 /* Where to look first: the hottest line or, without own code, the function with most self cost and
  * no line. Its function is 0 if nothing has cost. It has no text. */
-IsoHotLine iso_hottest_line (const IsoAnalysis *analysis);
+IsoHotLine iso_hottest_line (const IsoAnalysis *analysis, IsoSourceFinder *finder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoHotLines, iso_hot_lines_free)

@@ -4,6 +4,7 @@
 #include "native/ranges.h"
 #include "native/resolver.h"
 #include "query/names.h"
+#include "query/source/file-index.h"
 
 #define STUB_SUFFIX "@plt"
 
@@ -50,14 +51,9 @@ iso_instruction_rows_new (IsoAssembly *assembly, const IsoAnalysis *analysis, Is
 
   *rows = (IsoInstructionRows){ assembly, analysis, binary };
   rows->resolver = iso_resolver_new (binary, &rows->strings);
-  rows->files = g_hash_table_new (g_str_hash, g_str_equal);
+  rows->files = iso_file_index_new (profile);
   rows->functions = g_hash_table_new (g_str_hash, g_str_equal);
   index_functions (rows);
-  for (IsoFileId id = 1; id < profile->files.len; id++) {
-    if (!profile->files.data[id].earlier)
-      g_hash_table_insert (rows->files, (char *) iso_file_path (profile, id),
-                           GUINT_TO_POINTER (id));
-  }
   for (gsize i = 1; i < profile->frames.len; i++) {
     const IsoFrame *frame = &profile->frames.data[i];
 
@@ -107,8 +103,8 @@ locate_row (IsoInstructionRows *rows, guint64 address, IsoLocations *chain)
   const IsoLocation *location = choose_location (rows, chain);
 
   row.neighbour = rows->inlined && location == NULL;
-  if (location != NULL && location->place.path != NULL)
-    row.file = GPOINTER_TO_UINT (g_hash_table_lookup (rows->files, location->place.path));
+  if (location != NULL)
+    row.file = iso_file_index_find (rows->files, location->place.path);
   if (row.file != 0)
     row.line = location->place.line;
   return row;
