@@ -3,6 +3,7 @@
   <gresource prefix="/isotherm">
     <file>about.ui</file>
     <file>chip.ui</file>
+    <file>code-column.ui</file>
     <file>column-title.ui</file>
     <file>fact.ui</file>
     <file>filter-bar.ui</file>
@@ -14,16 +15,14 @@
     <file>preferences.ui</file>
     <file>problem-row.ui</file>
     <file>search-bar.ui</file>
+    <file>source-pane.ui</file>
+    <file>source.css</file>
     <file>start-page.ui</file>
     <file>summary-view.ui</file>
     <file>tab.ui</file>
     <file>thread-chooser.ui</file>
     <file>thread-row.ui</file>
     <file>tree-view.ui</file>
-    <file>code-column.ui</file>
-    <file>preferences.ui</file>
-    <file>source-pane.ui</file>
-    <file>source.css</file>
     <file>window.css</file>
     <file>window.ui</file>
     <file>workspace.ui</file>

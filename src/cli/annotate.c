@@ -110,8 +110,8 @@ find_named (const IsoAnalysis *analysis, const char *name, GPtrArray *warnings, 
 }
 
 static bool
-choose_start (const IsoAnalysis *analysis, IsoSourceFinder *finder, const char *name, IsoHotLine *start, GPtrArray *warnings,
-              GError **error)
+choose_start (const IsoAnalysis *analysis, IsoSourceFinder *finder, const char *name,
+              IsoHotLine *start, GPtrArray *warnings, GError **error)
 {
   if (name != NULL) {
     start->function = find_named (analysis, name, warnings, error);
@@ -207,7 +207,8 @@ load (const IsoInput *input, const Options *options, GError **error)
   if (after == NULL || options->baseline == NULL)
     return g_steal_pointer (&after);
 
-  g_autoptr (IsoProfile) before = iso_input_load_path (input, options->baseline, error);
+  g_autoptr (IsoProfile) before =
+      iso_load (options->baseline, iso_input_load_options (input), NULL, error);
 
   return before != NULL ? iso_profile_compare (before, after, &options->sources, error) : NULL;
 }

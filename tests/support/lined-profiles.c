@@ -22,7 +22,8 @@ add_frame (IsoBuilder *builder, const char *text)
   g_auto (GStrv) parts = g_strsplit_set (text + frame.inlined, "@:", -1);
   bool has_file = parts[2] != NULL;
 
-  frame.file = iso_builder_file (builder, iso_builder_string (builder, has_file ? parts[1] : "a.c"));
+  frame.file =
+      iso_builder_file (builder, iso_builder_string (builder, has_file ? parts[1] : "a.c"));
   frame.line = g_ascii_strtoull (parts[has_file ? 2 : 1], NULL, 10);
   frame.function = add_function (builder, parts[0], frame.file);
   return iso_builder_frame (builder, frame);

@@ -1,4 +1,5 @@
 support_sources = files(
+  'lined-profiles.c',
   'profiles.c',
   'programs.c',
   'random-profiles.c',

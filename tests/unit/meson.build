@@ -1,10 +1,15 @@
 unit_tests = [
+  'annotation',
+  'annotation-properties',
   'base',
   'layers',
   'model',
   'names',
+  'objdump',
   'query',
   'query-properties',
+  'source-finder',
+  'source-pages',
 ]
 
 foreach name : unit_tests

@@ -1,4 +1,5 @@
-/* The costs of lines against a plain count over the stacks themselves, on seeded random profiles. */
+/* The costs of lines against a plain count over the stacks themselves, on seeded random profiles.
+ */
 
 #include "query/source/annotation.h"
 #include "query/source/hot-lines.h"
@@ -113,7 +114,8 @@ choose_transforms (GRand *random, Case *test, const IsoProfile *profile)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
-    IsoFunctionId subject = steps[i].subject != NULL ? function_named (profile, steps[i].subject) : 0;
+    IsoFunctionId subject =
+        steps[i].subject != NULL ? function_named (profile, steps[i].subject) : 0;
 
     iso_selection_set_transform (selection, (IsoTransform){ steps[i].kind, subject },
                                  steps[i].applied);
@@ -161,7 +163,8 @@ check_calls (const Case *test, guint function, const IsoLine *line, bool exact)
     IsoFigures listed = { 0 };
 
     for (gsize i = 0; i < line->place->calls.len; i++) {
-      if (line->place->calls.data[i].callee == function_named (test->analysis->profile, names[callee]))
+      if (line->place->calls.data[i].callee ==
+          function_named (test->analysis->profile, names[callee]))
         listed = line->place->calls.data[i].figures;
     }
     check_total (test, &listed, count (test, 1 << function, line->number, callee).total, exact);

@@ -43,8 +43,10 @@ test_instructions_and_targets (void)
 static void
 test_short_jumps_get_near_lanes (void)
 {
-  IsoRow list[] = { { 0 },  { .jumps_to = 7 }, { .jumps_to = 3 }, { 0 }, { .jumps_to = 7 },
-                    { 0 },  { .jumps_to = 5 }, { 0 } };
+  IsoRow list[] = {
+    { 0 }, { .jumps_to = 7 }, { .jumps_to = 3 }, { 0 }, { .jumps_to = 7 }, { 0 }, { .jumps_to = 5 },
+    { 0 }
+  };
   IsoRows rows = { list, G_N_ELEMENTS (list) };
   g_auto (IsoArrows) arrows = iso_arrows_new (&rows);
   const IsoArrow expected[] = { { 2, 3, 0 }, { 6, 5, 0 }, { 4, 7, 1 }, { 1, 7, 1 } };

@@ -10,8 +10,11 @@
 #define SHARE_DIGITS 7
 
 #define STRONG 0.85f
-#define WEAK 0.5f
-#define FAINT 0.35f
+#define WEAK 0.58f
+#define FAINT 0.4f
+
+/* Shares below this read "<0.1%", and step back. */
+#define SLIGHT_SHARE 0.001
 
 /* A figure with fewer samples than this behind it is mostly noise. */
 #define FEW_SAMPLES 5
@@ -102,6 +105,7 @@ write_figures (const Pen *pen, int column, int y, const IsoFigures *figures, flo
   if (!self->code.compared) {
     double share = iso_code_share (self, figures->total_max);
 
+    alpha = ABS (share) < SLIGHT_SHARE ? MIN (alpha, WEAK) : alpha;
     write_text (
         pen,
         (shows_values (self) ? iso_format_share (share) : iso_remark_share (figures, share)).text,

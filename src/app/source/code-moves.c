@@ -103,8 +103,8 @@ list_callees (IsoCodeView *self, const IsoRow *row)
   for (gsize n = 0; n < MIN (iso_row_count_calls (row), MAX_MENU_ITEMS); n++) {
     const IsoCall *call = iso_row_call (row, n);
     g_autofree char *remark = iso_remark_call (analysis->profile, self->code.function, call);
-    g_autofree char *text =
-        g_strdup_printf ("%s · %s", remark, iso_remark_total (analysis->metric, &call->figures).text);
+    g_autofree char *text = g_strdup_printf (
+        "%s · %s", remark, iso_remark_total (analysis->metric, &call->figures).text);
 
     iso_code_menu_append (menu, text, "code.follow", g_variant_new_uint32 (call->callee));
   }

@@ -122,13 +122,14 @@ iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot)
     if (aside != NULL) {
       int x = edge_of_text (self, box->index, true) + 3 * self->digit_width;
 
-      paint_text (snapshot, layout, aside, MAX (x, aside_column), box->y + 2, iso_code_ink (0.5f));
+      paint_text (snapshot, layout, aside, MAX (x, aside_column), box->y + 3, iso_code_ink (0.58f));
     }
     for (guint n = 0; n < box->n_notes; n++) {
       g_autofree char *note = describe_note (self, box->row, n);
 
       paint_text (snapshot, layout, note, indentation + 2 * self->digit_width,
-                  box->y + box->height + (int) n * self->note_height, iso_code_accent (self, 1));
+                  box->y + box->height + (int) n * self->note_height + 1,
+                  iso_code_accent (self, 1));
     }
   }
 }

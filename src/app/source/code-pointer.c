@@ -68,6 +68,17 @@ describe_pointer (IsoCodeView *self, double x, double y)
   iso_session_set_hover (self->session, text);
 }
 
+void
+iso_code_describe_cursor (IsoCodeView *self)
+{
+  const IsoRow *row = iso_code_view_get_row (self);
+  g_autofree char *text = row != NULL ? describe_row (self, row) : NULL;
+
+  iso_session_set_hover (self->session, text);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  text != NULL ? text : "", -1);
+}
+
 static void
 forget_pointer (IsoCodeView *self)
 {

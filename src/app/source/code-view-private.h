@@ -82,3 +82,6 @@ void iso_code_add_marks (IsoCodeView *self);
 
 /* code-pointer.c */
 void iso_code_watch_pointer (IsoCodeView *self);
+
+/* Gives the figures at the cursor to the status line and to screen readers. */
+void iso_code_describe_cursor (IsoCodeView *self);

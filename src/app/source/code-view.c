@@ -235,8 +235,10 @@ notice_cursor (IsoCodeView *self)
   self->cursor = gtk_text_iter_get_line (&iter);
   gtk_widget_queue_draw (GTK_WIDGET (self));
   gtk_widget_queue_draw (self->gutter);
-  if (!self->moving)
+  if (!self->moving) {
+    iso_code_describe_cursor (self);
     g_signal_emit_by_name (self, "row-chosen");
+  }
 }
 
 static void
@@ -309,6 +311,28 @@ iso_code_view_map (GtkWidget *widget)
   gtk_widget_add_tick_callback (widget, refit_gutter, NULL, NULL);
 }
 
+/* The buffer is there only once the view is constructed. */
+static void
+iso_code_view_constructed (GObject *object)
+{
+  IsoCodeView *self = ISO_CODE_VIEW (object);
+
+  G_OBJECT_CLASS (iso_code_view_parent_class)->constructed (object);
+  g_object_set (buffer_of (self), "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
+  for (guint n = 0; n < ISO_MAX_NOTES; n++)
+    self->room_for_notes[n] = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
+  self->faded = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
+  g_signal_connect_object (buffer_of (self), "cursor-moved", G_CALLBACK (notice_cursor), self,
+                           G_CONNECT_SWAPPED);
+
+  self->gutter = gtk_drawing_area_new ();
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->gutter), iso_code_draw_gutter, self,
+                                  NULL);
+  gtk_text_view_set_gutter (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_LEFT, self->gutter);
+  iso_code_add_marks (self);
+  iso_code_watch_pointer (self);
+}
+
 static void
 iso_code_view_dispose (GObject *object)
 {
@@ -331,6 +355,7 @@ follow_callee (GtkWidget *widget, const char *action, GVariant *callee)
 static void
 iso_code_view_class_init (IsoCodeViewClass *class)
 {
+  G_OBJECT_CLASS (class)->constructed = iso_code_view_constructed;
   G_OBJECT_CLASS (class)->dispose = iso_code_view_dispose;
   GTK_WIDGET_CLASS (class)->map = iso_code_view_map;
   GTK_WIDGET_CLASS (class)->size_allocate = iso_code_view_size_allocate;
@@ -346,22 +371,4 @@ iso_code_view_class_init (IsoCodeViewClass *class)
 static void
 iso_code_view_init (IsoCodeView *self)
 {
-  g_autoptr (GtkSourceBuffer) buffer = g_object_new (GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE,
-                                                     "highlight-matching-brackets", FALSE, NULL);
-
-  g_object_set (self, "buffer", buffer, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE,
-                "tab-width", 4, "left-margin", 8, "pixels-above-lines", 1, "pixels-below-lines", 1,
-                NULL);
-  for (guint n = 0; n < ISO_MAX_NOTES; n++)
-    self->room_for_notes[n] = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
-  self->faded = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
-  g_signal_connect_object (buffer, "cursor-moved", G_CALLBACK (notice_cursor), self,
-                           G_CONNECT_SWAPPED);
-
-  self->gutter = gtk_drawing_area_new ();
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->gutter), iso_code_draw_gutter, self,
-                                  NULL);
-  gtk_text_view_set_gutter (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_LEFT, self->gutter);
-  iso_code_add_marks (self);
-  iso_code_watch_pointer (self);
 }

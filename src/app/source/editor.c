@@ -15,11 +15,20 @@ static const struct {
   const char *program;
   const char *arguments;
 } known_editors[] = {
-  { "code", "--goto %f:%l" },   { "codium", "--goto %f:%l" },  { "emacs", "+%l %f" },
-  { "geany", "--line %l %f" },  { "gedit", "+%l %f" },         { "gvim", "+%l %f" },
-  { "kate", "--line %l %f" },   { "kwrite", "--line %l %f" },  { "mousepad", "--line %l %f" },
-  { "pluma", "+%l %f" },        { "qtcreator", "-client %f:%l" }, { "subl", "%f:%l" },
-  { "sublime_text", "%f:%l" },  { "xed", "+%l %f" },
+  { "code", "--goto %f:%l" },
+  { "codium", "--goto %f:%l" },
+  { "emacs", "+%l %f" },
+  { "geany", "--line %l %f" },
+  { "gedit", "+%l %f" },
+  { "gvim", "+%l %f" },
+  { "kate", "--line %l %f" },
+  { "kwrite", "--line %l %f" },
+  { "mousepad", "--line %l %f" },
+  { "pluma", "+%l %f" },
+  { "qtcreator", "-client %f:%l" },
+  { "subl", "%f:%l" },
+  { "sublime_text", "%f:%l" },
+  { "xed", "+%l %f" },
 };
 
 static char *
@@ -109,7 +118,8 @@ launch (const char *path, guint32 line, GError **error)
       gtk_show_uri (NULL, uri, GDK_CURRENT_TIME);
     return uri != NULL;
   }
-  return *command != '\0' ? run_command (command, path, line, error) : run_default (path, line, error);
+  return *command != '\0' ? run_command (command, path, line, error)
+                          : run_default (path, line, error);
 }
 
 static void

@@ -143,12 +143,9 @@ iso_source_pane_add_keys (IsoCodeView *view)
     const char *action;
     const char *target;
   } bindings[] = {
-    { "n", "pane.step", "1" },
-    { "p", "pane.step", "-1" },
-    { "h", "pane.step", "0" },
-    { "Return|KP_Enter", "pane.follow" },
-    { "BackSpace", "pane.return" },
-    { "e", "pane.edit" },
+    { "n", "pane.step", "1" },         { "p", "pane.step", "-1" },
+    { "h", "pane.step", "0" },         { "Return|KP_Enter", "pane.follow" },
+    { "BackSpace", "pane.return" },    { "e", "pane.edit" },
     { "a", "settings.show-assembly" },
   };
   GtkEventController *controller = gtk_shortcut_controller_new ();

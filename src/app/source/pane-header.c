@@ -141,9 +141,10 @@ iso_source_notice (const IsoStudy *study)
   const IsoPage *page = study->page;
 
   if (page == NULL)
-    return (IsoNotice){ _ ("Nothing to show"), study->where.function != 0
-                                                   ? _ ("This function has no cost in the selection.")
-                                                   : _ ("No function has any cost in the selection.") };
+    return (IsoNotice){ _ ("Nothing to show"),
+                        study->where.function != 0
+                            ? _ ("This function has no cost in the selection.")
+                            : _ ("No function has any cost in the selection.") };
   if (page->source != NULL && page->source->found != ISO_FOUND_SAME)
     return notice_of_text (page->source, page->file);
   if (page->earlier != NULL && page->earlier->found != ISO_FOUND_SAME)

@@ -24,7 +24,8 @@ shows_assembly (IsoSourcePane *self)
 IsoCodeView *
 iso_source_pane_active_view (IsoSourcePane *self)
 {
-  bool in_assembly = shows_assembly (self) && gtk_widget_is_focus (GTK_WIDGET (self->assembly_view));
+  bool in_assembly =
+      shows_assembly (self) && gtk_widget_is_focus (GTK_WIDGET (self->assembly_view));
 
   return in_assembly ? self->assembly_view : self->source_view;
 }
@@ -117,9 +118,12 @@ code_of (const IsoStudy *study)
 {
   if (study->page == NULL)
     return (IsoCode){ 0 };
-  return (IsoCode){ study->analysis,   study->where.function,
-                    study->page->rows, study->page->file,
-                    study->analysis->baseline != NULL, study->page->aligned };
+  return (IsoCode){ study->analysis,
+                    study->where.function,
+                    study->page->rows,
+                    study->page->file,
+                    study->analysis->baseline != NULL,
+                    study->page->aligned };
 }
 
 static void
@@ -139,7 +143,8 @@ show_source (gpointer owner, gpointer result, const GError *error)
   if (self->travelling || is_new || other_function) {
     if (!iso_code_view_go_to_line (self->source_view, where.file, where.line))
       iso_code_view_go_to_line (self->source_view, 0, 0);
-    link_assembly (self, !other_function && iso_source_pane_active_view (self) == self->source_view);
+    link_assembly (self,
+                   !other_function && iso_source_pane_active_view (self) == self->source_view);
   }
   self->travelling = false;
   if (self->assembly == NULL || other_function || self->assembly->analysis != study->analysis)
@@ -195,7 +200,8 @@ setting_changed (IsoSourcePane *self, const char *key)
   if (g_str_equal (key, "source-maps")) {
     iso_source_pane_refresh (self);
   } else if (g_str_equal (key, "show-assembly") || g_str_equal (key, "assembly-syntax")) {
-    if (iso_source_pane_active_view (self) == self->assembly_view && g_str_equal (key, "show-assembly"))
+    if (iso_source_pane_active_view (self) == self->assembly_view &&
+        g_str_equal (key, "show-assembly"))
       gtk_widget_grab_focus (GTK_WIDGET (self->source_view));
     gtk_widget_set_visible (GTK_WIDGET (self->assembly_column),
                             g_settings_get_boolean (iso_settings (), "show-assembly"));
@@ -206,7 +212,8 @@ setting_changed (IsoSourcePane *self, const char *key)
 static gboolean
 iso_source_pane_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (iso_source_pane_active_view (ISO_SOURCE_PANE (widget))));
+  return gtk_widget_grab_focus (
+      GTK_WIDGET (iso_source_pane_active_view (ISO_SOURCE_PANE (widget))));
 }
 
 static void

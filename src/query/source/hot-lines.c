@@ -73,8 +73,9 @@ list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charge
 {
   const bool *library_file = analysis->ownership->library_file;
   g_autoptr (IsoInlinedLines) inlined =
-      analysis->tree == NULL ? iso_inlined_lines_new (analysis->profile, analysis->ownership, finder)
-                             : NULL;
+      analysis->tree == NULL
+          ? iso_inlined_lines_new (analysis->profile, analysis->ownership, finder)
+          : NULL;
 
   for (gsize i = 1; i < analysis->profile->frames.len; i++) {
     IsoFrame frame = analysis->profile->frames.data[i];
