@@ -1,5 +1,13 @@
 subdir('examples')
 
+foreach name : get_option('gui') ? ['isotherm', 'isotherm-cli'] : ['isotherm-cli']
+  install_data(
+    'completions/isotherm',
+    rename: name,
+    install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+  )
+endforeach
+
 if not get_option('gui')
   subdir_done()
 endif
