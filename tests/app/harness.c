@@ -19,7 +19,7 @@ end_with_parent (gpointer data)
   prctl (PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static void
+void
 start_x_server (void)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
@@ -28,9 +28,9 @@ start_x_server (void)
 
   g_subprocess_launcher_set_child_setup (launcher, end_with_parent, NULL, NULL);
 
-  g_autoptr (GSubprocess) server =
-      g_subprocess_launcher_spawn (launcher, &error, "Xvfb", "-displayfd", "1", "-screen", "0",
-                                   "1600x1000x24", "-nolisten", "tcp", "-noreset", "-r", NULL);
+  g_autoptr (GSubprocess) server = g_subprocess_launcher_spawn (
+      launcher, &error, "Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten",
+      "tcp", "-noreset", "-r", "-extension", "MIT-SHM", NULL);
 
   g_assert_no_error (error);
 

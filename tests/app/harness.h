@@ -12,6 +12,10 @@
 /* Takes the place of test_init. */
 void window_test_init (int *argc, char ***argv);
 
+/* Starts an X server that ends with the test, and sets DISPLAY. window_test_init does this. It has
+ * no shared memory, so pixels go over its socket as they do to a remote display. */
+void start_x_server (void);
+
 /* A window of 1280 by 800, with the file open unless `path` is NULL. */
 IsoWindow *open_window (const char *path);
 
