@@ -85,6 +85,8 @@ transfer_code (IsoSavedCodec *codec, IsoProfile *profile)
   ROWS (profile->files, 1);
   FIELD (profile->files, 1, .path, STRING);
   FIELD (profile->files, 1, .md5, STRING);
+  FIELD (profile->files, 1, .earlier, UP_TO (true));
+  FIELD (profile->files, 1, .twin, FILE_OR_NONE);
   for (IsoFileId file = 1; file < profile->files.len; file++)
     codec->text (codec, file);
 
@@ -118,6 +120,8 @@ transfer_metrics (IsoSavedCodec *codec, IsoProfile *profile)
   FIELD (profile->metrics, 0, .flags, UP_TO (ALL_METRIC_FLAGS));
   FIELD (profile->metrics, 0, .divisor, ISO_SAVED_PLAIN, 1, ISO_MAX_COST);
   FIELD (profile->metrics, 0, .baseline, UP_TO (ISO_NO_METRIC));
+  FIELD (profile->metrics, 0, .arithmetic_pace, UP_TO (ISO_MAX_COST));
+  FIELD (profile->metrics, 0, .memory_pace, UP_TO (ISO_MAX_COST));
   for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
     IsoMetric *metric = &profile->metrics.data[id];
 

@@ -171,12 +171,6 @@ static bool
 read_saved (const IsoImport *import, GError **error)
 {
   const IsoSource *source = import->sources[0];
-
-  if (import->n_sources > 1)
-    return iso_fail (error, ISO_ERROR_FAILED,
-                     _ ("%s: the archive holds several saved profiles; unpack it and open one"),
-                     source->name);
-
   g_autoptr (GBytes) file = iso_source_read_all (source, ISO_SAVED_MAX_BYTES, error);
   guint32 version;
   gsize size;

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "base/text.h"
+
+/* Finds where JSON values start and end without building them, for the one input that is too bulky
+ * for json-c: the events of a trace. What the values mean is left to json-c.
+ *
+ * After a failure the text starts at the fault, so it is empty if the input merely ended early. */
+
+#define ISO_MAX_JSON_DEPTH 4096
+
+/* Skips white space and gives the next byte, or 0 at the end. */
+static inline char
+iso_json_peek (IsoText *text)
+{
+  for (; text->start < text->end; text->start++) {
+    char c = *text->start;
+
+    if (G_LIKELY ((guint8) c > ' ') || (c != ' ' && c != '\n' && c != '\r' && c != '\t'))
+      return c;
+  }
+  return 0;
+}
+
+static inline bool
+iso_json_take (IsoText *text, char punctuation)
+{
+  if (iso_json_peek (text) != punctuation)
+    return false;
+  text->start++;
+  return true;
+}
+
+/* A member's key, without its quotes, and the colon. */
+bool iso_json_take_key (IsoText *text, IsoText *key);
+
+/* Any value, as it is written. */
+bool iso_json_take_value (IsoText *text, IsoText *value);
+
+/* Steps through the members of an object, starting from its opening brace. */
+static inline bool
+iso_json_next_member (IsoText *object, IsoText *key, IsoText *value)
+{
+  return (iso_json_take (object, '{') || iso_json_take (object, ',')) &&
+         iso_json_take_key (object, key) && iso_json_take_value (object, value);
+}
+
+/* The value of an object's member; empty if it has none with that key. */
+IsoText iso_json_find_member (IsoText object, const char *key);
+
+/* What stands between a string's quotes. Any other value comes back whole. */
+static inline IsoText
+iso_json_unquote (IsoText value)
+{
+  if (iso_text_length (value) < 2 || *value.start != '"')
+    return value;
+  return (IsoText){ value.start + 1, value.end - 1 };
+}
+
+/* A key with its quotes again, so that it can be used as a value. */
+static inline IsoText
+iso_json_requote (IsoText key)
+{
+  return (IsoText){ key.start - 1, key.end + 1 };
+}
+
+/* Like iso_json_unquote (), but resolves escapes, in which case the result lies in `scratch`. */
+IsoText iso_json_unescape (IsoText value, GString *scratch);
+
+/* The head of a file from its JSON object or array on, past a byte-order mark and any lines that a
+ * tool printed first. Empty if there is none. */
+IsoText iso_json_find_root (IsoText head);
+
+/* Whether that is an object, and shows one of the keys before the head ends. */
+bool iso_json_root_has_key (IsoText head, const char *const *keys);

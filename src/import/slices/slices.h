@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/builder.h"
+
+/* Stretches of time as a trace gives them: in any order, whole or as two edges, and not always
+ * nested. */
+
+/* Times stay within these bounds, and lengths below the last, so that no difference overflows. */
+#define ISO_EARLIEST_TIME (-((gint64) 1 << 61))
+#define ISO_LATEST_TIME ((gint64) 1 << 62)
+#define ISO_LONGEST_SLICE ((gint64) 1 << 60)
+
+#define ISO_NEVER_ENDS G_MAXINT64
+
+typedef struct {
+  IsoTime start;
+  IsoTime end; /* or ISO_NEVER_ENDS */
+  IsoFrameId frame;
+  IsoStringId arguments;
+  guint32 group; /* an async slice nests only in others of its group; the rest have 0 */
+  guint32 depth; /* among the edges that it was paired from */
+} IsoSlice;
+
+typedef ISO_VECTOR (IsoSlice) IsoSlices;
+
+typedef struct {
+  IsoTime time;
+  IsoFrameId frame; /* of the slice that begins; 0 where the innermost one ends */
+  IsoStringId arguments;
+  guint32 group;
+} IsoSliceEdge;
+
+typedef ISO_VECTOR (IsoSliceEdge) IsoSliceEdges;
+
+/* Appends the slices that the edges make, in the order of their beginnings, and returns the number
+ * of ends that have no beginning. The edges may be reordered. */
+gsize iso_slices_pair (IsoSlices *slices, IsoSliceEdges *edges, IsoBuilder *builder);
+
+/* Whether the edges are in time order, so that the depths of their slices can be trusted. */
+bool iso_slice_edges_ascend (const IsoSliceEdges *edges);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoSlices, iso_vector_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoSliceEdges, iso_vector_free)

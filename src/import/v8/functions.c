@@ -1,0 +1,96 @@
+#include "import/v8/functions.h"
+
+#define PACKAGES "/node_modules/"
+
+static bool
+function_matches (const void *table, guint32 id, const void *key)
+{
+  return memcmp ((const IsoV8Function *) table + id - 1, key, sizeof (IsoV8Function)) == 0;
+}
+
+guint32
+iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, IsoJsonValue *call_frame)
+{
+  const char *name = iso_json_get_string (call_frame, "functionName");
+
+  if (g_str_equal (name, "(root)"))
+    return 0;
+
+  IsoV8Function function = {
+    iso_builder_string (builder, name),
+    iso_builder_string (builder, iso_json_get_string (call_frame, "url")),
+    iso_json_index (iso_json_get (call_frame, "lineNumber")) + 1,
+    iso_json_index (iso_json_get (call_frame, "columnNumber")) + 1,
+  };
+  guint32 *id = iso_id_hash_place (&functions->index, iso_hash_bytes (&function, sizeof function),
+                                   function_matches, functions->list.data, &function);
+
+  if (*id == 0) {
+    iso_vector_push (&functions->list, function);
+    *id = functions->list.len;
+  }
+  return *id;
+}
+
+/* The runtime and each installed package count as libraries. */
+static IsoModuleId
+find_module (IsoBuilder *builder, const IsoV8Function *function, const char *path)
+{
+  const char *package = g_strrstr (path, PACKAGES);
+  IsoText module = iso_text ("");
+
+  if (package != NULL) {
+    const char *end = strchrnul (package + strlen (PACKAGES), '/');
+
+    if (package[strlen (PACKAGES)] == '@' && *end != '\0')
+      end = strchrnul (end + 1, '/');
+    module = (IsoText){ path, end };
+  } else if (g_str_has_prefix (path, "node:")) {
+    module = iso_text ("node");
+  } else if (function->url == 0 && function->line == 0) {
+    module = iso_text ("runtime");
+  }
+  return iso_builder_module (builder, iso_builder_text (builder, module), 0, ISO_MODULE_LIBRARY);
+}
+
+static IsoFunctionId
+add_function (IsoBuilder *builder, const IsoV8Function *function, bool ambiguous)
+{
+  const char *url = iso_profile_string (builder->profile, function->url);
+  const char *name =
+      function->name != 0 ? iso_profile_string (builder->profile, function->name) : "(anonymous)";
+  g_autofree char *local = g_filename_from_uri (url, NULL, NULL);
+  const char *path = local != NULL ? local : url;
+  g_autofree char *placed = function->line != 0 && (ambiguous || function->name == 0)
+                                ? g_strdup_printf ("%s:%u:%u", name, function->line, function->column)
+                                : NULL;
+  IsoModuleId module = find_module (builder, function, path);
+  IsoFileId file = iso_builder_file (builder, iso_builder_string (builder, path));
+  IsoFunctionId id = iso_builder_function (
+      builder, iso_builder_string (builder, placed != NULL ? placed : name), module, file);
+
+  builder->profile->functions.data[id].line = function->line;
+  return id;
+}
+
+IsoFunctionId *
+iso_v8_functions_resolve (const IsoV8Functions *functions, IsoBuilder *builder)
+{
+  IsoFunctionId *resolved = g_new0 (IsoFunctionId, functions->list.len + 1);
+  const IsoV8Function *list = functions->list.data;
+  g_auto (IsoIdMap) namesakes = { 0 };
+
+  for (gsize i = 0; i < functions->list.len; i++)
+    ++*iso_id_map_place (&namesakes, iso_pair (list[i].name, list[i].url));
+  for (gsize i = 0; i < functions->list.len; i++)
+    resolved[i + 1] = add_function (
+        builder, &list[i], iso_id_map_get (&namesakes, iso_pair (list[i].name, list[i].url)) > 1);
+  return resolved;
+}
+
+void
+iso_v8_functions_clear (IsoV8Functions *functions)
+{
+  iso_vector_free (&functions->list);
+  iso_id_hash_clear (&functions->index);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "import/json/document.h"
+
+/* A function as V8 identifies it. Lines and columns count from 1; 0 is unknown. */
+typedef struct {
+  IsoStringId name;
+  IsoStringId url;
+  guint32 line;
+  guint32 column;
+} IsoV8Function;
+
+/* The distinct functions of one recording. All zeros is none, and ids start at 1. */
+typedef struct {
+  ISO_VECTOR (IsoV8Function) list;
+  IsoIdHash index;
+} IsoV8Functions;
+
+/* Gives 0 for "(root)", which is no function. */
+guint32 iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder,
+                              IsoJsonValue *call_frame);
+
+/* The profile's function for each id. Those that have no name, or share theirs with another in
+ * their script, get their line and column added to it. */
+IsoFunctionId *iso_v8_functions_resolve (const IsoV8Functions *functions, IsoBuilder *builder);
+
+void iso_v8_functions_clear (IsoV8Functions *functions);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "import/v8/functions.h"
+#include "import/v8/profile.h"
+
+/* What profile.c gathers from the JSON, and tracks.c turns into evidence. */
+
+/* Nodes are referred to by their index plus one, from the first time that their id is mentioned. */
+typedef struct {
+  guint32 parent;
+  guint32 function;
+  bool defined;
+} IsoV8Node;
+
+typedef struct {
+  IsoTime time;
+  guint32 node;
+  guint32 line;
+} IsoV8Sample;
+
+/* What a node says about itself, apart from the list of samples. */
+typedef struct {
+  guint32 node;
+  guint32 line;
+  gint64 amount;
+  bool bytes; /* of a heap profile; otherwise it counts hits */
+} IsoV8Tally;
+
+struct IsoV8Profile {
+  IsoV8Profiles *all;
+  IsoThreadId thread;
+  IsoTime start;
+  IsoTime clock; /* the time of the sample that was added last */
+  IsoIdMap node_of_id;
+  ISO_VECTOR (IsoV8Node) nodes;
+  ISO_VECTOR (IsoV8Sample) samples;
+  ISO_VECTOR (IsoV8Tally) tallies;
+  bool tallies_have_lines;
+};
+
+struct IsoV8Profiles {
+  IsoBuilder *builder;
+  IsoV8Functions functions;
+  ISO_VECTOR (IsoV8Profile *) list;
+  gsize n_untimed; /* samples, which are left out */
+  gsize n_undefined;
+};
