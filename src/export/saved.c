@@ -13,7 +13,6 @@ typedef ISO_VECTOR (char) Bytes;
 typedef struct {
   IsoSavedCodec codec;
   const IsoProfile *profile;
-  GBytes *const *texts;
   Bytes tables;
 
   /* Only the strings that a table refers to are saved, in the order of their first use. */
@@ -98,7 +97,7 @@ static void
 write_text (IsoSavedCodec *codec, IsoFileId file)
 {
   Writer *writer = (Writer *) codec;
-  GBytes *text = writer->texts != NULL ? writer->texts[file] : NULL;
+  GBytes *text = writer->profile->files.data[file].text;
 
   put_number (&writer->tables, text != NULL);
   if (text != NULL) {
@@ -107,21 +106,44 @@ write_text (IsoSavedCodec *codec, IsoFileId file)
   }
 }
 
+/* A copy that borrows all but the list of files and the list of strings. */
+static IsoProfile
+with_sources (const IsoProfile *profile, const IsoSavedSources *sources)
+{
+  IsoProfile copy = *profile;
+
+  copy.files.data = g_memdup2 (copy.files.data, copy.files.len * sizeof (IsoFile));
+  copy.strings.strings.capacity = copy.strings.strings.len;
+  copy.strings.strings.data =
+      g_memdup2 (copy.strings.strings.data, copy.strings.strings.len * sizeof (IsoText));
+  for (IsoFileId id = 1; id < copy.files.len; id++) {
+    IsoFile *file = &copy.files.data[id];
+
+    file->text = sources->texts != NULL ? sources->texts[id] : NULL;
+    if (file->md5 == 0 && sources->checksums != NULL && sources->checksums[id] != NULL) {
+      file->md5 = copy.strings.strings.len;
+      iso_vector_push (&copy.strings.strings, iso_text (sources->checksums[id]));
+    }
+  }
+  return copy;
+}
+
 /* False if the reader would refuse one of the values. */
 static bool
-put_content (Bytes *content, const IsoProfile *profile, GBytes *const *texts)
+put_content (Bytes *content, const IsoProfile *profile, const IsoSavedSources *sources)
 {
-  g_autofree guint32 *places = g_new0 (guint32, profile->strings.strings.len);
-  Writer writer = {
-    { write_count, write_column, write_text }, profile, texts, .place_of_string = places
-  };
+  IsoProfile saved = with_sources (profile, sources != NULL ? sources : &(IsoSavedSources){ 0 });
+  g_autofree guint32 *places = g_new0 (guint32, saved.strings.strings.len);
+  Writer writer = { { write_count, write_column, write_text }, &saved, .place_of_string = places };
 
-  iso_saved_transfer (&writer.codec, (IsoProfile *) profile);
+  iso_saved_transfer (&writer.codec, &saved);
   put_number (content, writer.n_strings);
   put_bytes (content, writer.strings.data, writer.strings.len);
   put_bytes (content, writer.tables.data, writer.tables.len);
   iso_vector_free (&writer.strings);
   iso_vector_free (&writer.tables);
+  iso_vector_free (&saved.files);
+  iso_vector_free (&saved.strings.strings);
   return !writer.codec.failed;
 }
 
@@ -149,11 +171,11 @@ iso_saved_pack (const void *content, gsize length, GError **error)
 }
 
 GBytes *
-iso_saved_encode (const IsoProfile *profile, GBytes *const *texts, GError **error)
+iso_saved_encode (const IsoProfile *profile, const IsoSavedSources *sources, GError **error)
 {
   __attribute__ ((cleanup (iso_vector_free))) Bytes content = { 0 };
 
-  if (!put_content (&content, profile, texts)) {
+  if (!put_content (&content, profile, sources)) {
     iso_fail (error, ISO_ERROR_LIMIT, _ ("the profile holds a value too large to be saved"));
     return NULL;
   }
@@ -167,9 +189,10 @@ iso_saved_encode (const IsoProfile *profile, GBytes *const *texts, GError **erro
 }
 
 bool
-iso_saved_write (const IsoProfile *profile, GBytes *const *texts, const char *path, GError **error)
+iso_saved_write (const IsoProfile *profile, const IsoSavedSources *sources, const char *path,
+                 GError **error)
 {
-  g_autoptr (GBytes) file = iso_saved_encode (profile, texts, error);
+  g_autoptr (GBytes) file = iso_saved_encode (profile, sources, error);
 
   return file != NULL &&
          g_file_set_contents_full (

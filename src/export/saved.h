@@ -2,14 +2,20 @@
 
 #include "model/profile.h"
 
-/* A whole profile as a .isotherm file, which opens without the recorded binaries.
- *
- * `texts` is NULL, or has the source text to embed, or NULL, for each of the profile's files. No
- * other text is embedded, not even what the profile itself carries. */
-GBytes *iso_saved_encode (const IsoProfile *profile, GBytes *const *texts, GError **error);
+/* What to keep about a profile's source files. Each array may be NULL, or has an entry or NULL for
+ * each file, as in IsoSourceCopies. */
+typedef struct {
+  GBytes *const *texts;   /* no other text is embedded, not even what the profile carries */
+  char *const *checksums; /* MD5 in hex, for the files that have none */
+} IsoSavedSources;
+
+/* A whole profile as a .isotherm file, which opens without the recorded binaries. `sources` may be
+ * NULL. */
+GBytes *iso_saved_encode (const IsoProfile *profile, const IsoSavedSources *sources,
+                          GError **error);
 
 /* Replaces the file, whole or not at all. */
-bool iso_saved_write (const IsoProfile *profile, GBytes *const *texts, const char *path,
+bool iso_saved_write (const IsoProfile *profile, const IsoSavedSources *sources, const char *path,
                       GError **error);
 
 /* The last step of encoding: puts the header in front of the compressed content. */

@@ -39,8 +39,8 @@ read_frames (Reader *reader, IsoJsonValue *frames)
   for (gsize i = 0; i < iso_json_length (frames); i++) {
     IsoJsonValue *json = iso_json_item (frames, i);
     IsoStringId name = iso_builder_string (builder, iso_json_get_string (json, "name"));
-    IsoFileId file =
-        iso_builder_file (builder, iso_builder_string (builder, iso_json_get_string (json, "file")));
+    IsoFileId file = iso_builder_file (
+        builder, iso_builder_string (builder, iso_json_get_string (json, "file")));
     gint64 line = iso_json_index (iso_json_get (json, "line"));
     IsoFrame frame = { 0, iso_builder_function (builder, name, 0, file), file, MAX (line, 0) };
 
@@ -168,7 +168,8 @@ static IsoMetricId
 read_evented (Reader *reader, const Part *part)
 {
   bool timed = part->unit == ISO_UNIT_NANOSECONDS;
-  IsoMetricId metric = find_metric (reader, part, timed ? ISO_EVIDENCE_SPANS : ISO_EVIDENCE_SAMPLES);
+  IsoMetricId metric =
+      find_metric (reader, part, timed ? ISO_EVIDENCE_SPANS : ISO_EVIDENCE_SAMPLES);
   g_auto (IsoSliceEdges) edges = read_edges (reader, part);
   g_auto (IsoSlices) slices = { 0 };
   IsoTime end;
@@ -286,11 +287,11 @@ recognise (IsoText head)
 {
   static const char *const keys[] = { "$schema", "shared", "profiles", NULL };
 
-  return iso_json_root_has_key (head, keys) &&
-         (iso_text_find (head, "speedscope") != NULL || iso_text_find (head, "\"frames\"") != NULL ||
-          iso_text_find (head, "\"endValue\"") != NULL ||
-          iso_text_find (head, "\"sampled\"") != NULL ||
-          iso_text_find (head, "\"evented\"") != NULL);
+  return iso_json_root_has_key (head, keys) && (iso_text_find (head, "speedscope") != NULL ||
+                                                iso_text_find (head, "\"frames\"") != NULL ||
+                                                iso_text_find (head, "\"endValue\"") != NULL ||
+                                                iso_text_find (head, "\"sampled\"") != NULL ||
+                                                iso_text_find (head, "\"evented\"") != NULL);
 }
 
 const IsoFormat iso_format_speedscope = {

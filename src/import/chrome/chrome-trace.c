@@ -88,7 +88,8 @@ fail_empty (const IsoImport *import, GError **error)
                         "record it again"),
                      import->sources[0]->name);
   return iso_fail (error, ISO_ERROR_UNRECOGNISED,
-                   _ ("%s: this is JSON or HTML, but it holds no trace events"), import->sources[0]->name);
+                   _ ("%s: this is JSON or HTML, but it holds no trace events"),
+                   import->sources[0]->name);
 }
 
 static bool

@@ -17,7 +17,8 @@ iso_trace_add_chunk (IsoTrace *trace, const IsoTraceEvent *event, IsoTime time)
   gsize length = iso_text_length (data);
   const char *copy = iso_arena_copy (&trace->arena, data.start, length);
   IsoTraceChunk chunk = { time, whole ? 0 : ISO_TRACE_KEY (trace, event->pid, event->id),
-                          iso_trace_find_thread (trace, event), starts, (IsoText){ copy, copy + length } };
+                          iso_trace_find_thread (trace, event), starts,
+                          (IsoText){ copy, copy + length } };
 
   if (length > 0)
     iso_vector_push (&trace->chunks, chunk);

@@ -48,7 +48,9 @@ iso_trace_add_readings (IsoTrace *trace, const IsoTraceEvent *event, IsoTime tim
     double number = g_ascii_strtod (digits.start, &end);
 
     if (end == digits.end && end > digits.start && isfinite (number))
-      iso_vector_push (&trace->readings, (IsoTraceReading){ time, number, find_counter (trace, event, iso_json_requote (key)) });
+      iso_vector_push (
+          &trace->readings,
+          (IsoTraceReading){ time, number, find_counter (trace, event, iso_json_requote (key)) });
   }
 }
 

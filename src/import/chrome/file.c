@@ -231,11 +231,10 @@ report (const Walker *walker, const char *label)
         origin, iso_format_count ((gint64) walker->n_damaged).text,
         iso_format_count ((gint64) walker->first_damage).text);
   if (walker->cut_off)
-    iso_builder_add_problem (
-        builder, -1, NULL,
-        /* Translators: the first is a file's name and a colon, or nothing. */
-        _ ("%sThe trace was cut off at byte %s; showing the events before it"), origin,
-        iso_format_count ((gint64) walker->stream.offset).text);
+    iso_builder_add_problem (builder, -1, NULL,
+                             /* Translators: the first is a file's name and a colon, or nothing. */
+                             _ ("%sThe trace was cut off at byte %s; showing the events before it"),
+                             origin, iso_format_count ((gint64) walker->stream.offset).text);
 }
 
 bool

@@ -73,9 +73,9 @@ iso_json_scale (IsoJsonValue *number, int decimals, gint64 *value)
   if (json_object_is_type (number, json_type_int)) {
     gint64 whole = json_object_get_int64 (number);
 
-    return iso_decimal_scale ((IsoDecimal){ whole < 0 ? -(guint64) whole : (guint64) whole, 0,
-                                            whole < 0 },
-                              decimals, value);
+    return iso_decimal_scale (
+        (IsoDecimal){ whole < 0 ? -(guint64) whole : (guint64) whole, 0, whole < 0 }, decimals,
+        value);
   }
   if (!json_object_is_type (number, json_type_double) &&
       !json_object_is_type (number, json_type_string))

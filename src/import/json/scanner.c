@@ -132,7 +132,8 @@ iso_json_unescape (IsoText value, GString *scratch)
 {
   IsoText text = iso_json_unquote (value);
 
-  if (iso_text_is_empty (text) || G_LIKELY (memchr (text.start, '\\', iso_text_length (text)) == NULL))
+  if (iso_text_is_empty (text) ||
+      G_LIKELY (memchr (text.start, '\\', iso_text_length (text)) == NULL))
     return text;
   g_string_append_len (g_string_truncate (scratch, 0), value.start, value.end - value.start);
 

@@ -61,9 +61,10 @@ add_function (IsoBuilder *builder, const IsoV8Function *function, bool ambiguous
       function->name != 0 ? iso_profile_string (builder->profile, function->name) : "(anonymous)";
   g_autofree char *local = g_filename_from_uri (url, NULL, NULL);
   const char *path = local != NULL ? local : url;
-  g_autofree char *placed = function->line != 0 && (ambiguous || function->name == 0)
-                                ? g_strdup_printf ("%s:%u:%u", name, function->line, function->column)
-                                : NULL;
+  g_autofree char *placed =
+      function->line != 0 && (ambiguous || function->name == 0)
+          ? g_strdup_printf ("%s:%u:%u", name, function->line, function->column)
+          : NULL;
   IsoModuleId module = find_module (builder, function, path);
   IsoFileId file = iso_builder_file (builder, iso_builder_string (builder, path));
   IsoFunctionId id = iso_builder_function (

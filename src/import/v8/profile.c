@@ -77,8 +77,9 @@ define_node (IsoV8Profile *profile, guint32 node, IsoJsonValue *description)
   IsoJsonValue *call_frame = iso_json_get (description, "callFrame");
 
   profile->nodes.data[node - 1].defined = true;
-  profile->nodes.data[node - 1].function = iso_v8_functions_add (
-      &profile->all->functions, profile->all->builder, call_frame != NULL ? call_frame : description);
+  profile->nodes.data[node - 1].function =
+      iso_v8_functions_add (&profile->all->functions, profile->all->builder,
+                            call_frame != NULL ? call_frame : description);
   add_tallies (profile, node, description);
 }
 
@@ -151,8 +152,9 @@ add_samples (IsoV8Profile *profile, IsoJsonValue *samples, IsoJsonValue *timing)
     gint64 line = iso_json_index (iso_json_item (lines, i));
 
     profile->clock = time;
-    iso_vector_push (&profile->samples,
-                     (IsoV8Sample){ time, find_node (profile, iso_json_item (samples, i)), MAX (line, 0) });
+    iso_vector_push (
+        &profile->samples,
+        (IsoV8Sample){ time, find_node (profile, iso_json_item (samples, i)), MAX (line, 0) });
   }
 }
 
