@@ -171,7 +171,7 @@ iso_saved_pack (const void *content, gsize length, GError **error)
 }
 
 GBytes *
-iso_saved_encode (const IsoProfile *profile, const IsoSavedSources *sources, GError **error)
+iso_export_saved (const IsoProfile *profile, const IsoSavedSources *sources, GError **error)
 {
   __attribute__ ((cleanup (iso_vector_free))) Bytes content = { 0 };
 
@@ -189,10 +189,10 @@ iso_saved_encode (const IsoProfile *profile, const IsoSavedSources *sources, GEr
 }
 
 bool
-iso_saved_write (const IsoProfile *profile, const IsoSavedSources *sources, const char *path,
-                 GError **error)
+iso_save_profile (const IsoProfile *profile, const IsoSavedSources *sources, const char *path,
+                  GError **error)
 {
-  g_autoptr (GBytes) file = iso_saved_encode (profile, sources, error);
+  g_autoptr (GBytes) file = iso_export_saved (profile, sources, error);
 
   return file != NULL &&
          g_file_set_contents_full (

@@ -11,12 +11,26 @@ typedef struct {
 
 /* A whole profile as a .isotherm file, which opens without the recorded binaries. `sources` may be
  * NULL. */
-GBytes *iso_saved_encode (const IsoProfile *profile, const IsoSavedSources *sources,
+GBytes *iso_export_saved (const IsoProfile *profile, const IsoSavedSources *sources,
                           GError **error);
 
 /* Replaces the file, whole or not at all. */
-bool iso_saved_write (const IsoProfile *profile, const IsoSavedSources *sources, const char *path,
-                      GError **error);
+bool iso_save_profile (const IsoProfile *profile, const IsoSavedSources *sources, const char *path,
+                       GError **error);
 
 /* The last step of encoding: puts the header in front of the compressed content. */
 GBytes *iso_saved_pack (const void *content, gsize length, GError **error);
+
+/* The same as iso_export_saved (), with texts alone. */
+static inline GBytes *
+iso_saved_encode (const IsoProfile *profile, GBytes *const *texts, GError **error)
+{
+  return iso_export_saved (profile, &(IsoSavedSources){ texts }, error);
+}
+
+/* The same as iso_save_profile (), with texts alone. */
+static inline bool
+iso_saved_write (const IsoProfile *profile, GBytes *const *texts, const char *path, GError **error)
+{
+  return iso_save_profile (profile, &(IsoSavedSources){ texts }, path, error);
+}
