@@ -7,11 +7,15 @@
     <file>column-title.ui</file>
     <file>fact.ui</file>
     <file>filter-bar.ui</file>
+    <file>flame-tools.ui</file>
     <file>function-menu.ui</file>
     <file>functions-view.ui</file>
+    <file>graph-tools.ui</file>
     <file>header-bar.ui</file>
     <file>metric-dialog.ui</file>
     <file>open-menu.ui</file>
+    <file>picture-frame.ui</file>
+    <file>pictures.css</file>
     <file>preferences.ui</file>
     <file>problem-row.ui</file>
     <file>search-bar.ui</file>
@@ -22,6 +26,7 @@
     <file>tab.ui</file>
     <file>thread-chooser.ui</file>
     <file>thread-row.ui</file>
+    <file>timeline-tools.ui</file>
     <file>tree-view.ui</file>
     <file>window.css</file>
     <file>window.ui</file>

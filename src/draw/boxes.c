@@ -26,10 +26,11 @@ iso_box_has_room (const IsoBox *box)
   return box->rect.width >= MIN_LABELLED_WIDTH;
 }
 
-static IsoRect
-without_gap (IsoRect rect)
+IsoRect
+iso_box_face (IsoRect rect, double bottom)
 {
-  return (IsoRect){ rect.x, rect.y, rect.width - (rect.width > 2), rect.height - 1 };
+  return (IsoRect){ rect.x, rect.y, rect.width - (rect.width > 2),
+                    MIN (rect.height - 1, bottom - rect.y) };
 }
 
 static void
@@ -57,7 +58,7 @@ iso_box_paint (const IsoPainter *painter, const IsoBox *box, IsoColor color, con
                const char *figure)
 {
   const IsoPalette *palette = &painter->palette;
-  IsoRect rect = without_gap (box->rect);
+  IsoRect rect = iso_box_face (box->rect, INFINITY);
   bool lit = box->flags & ISO_BOX_LIT;
   bool dimmed = (box->flags & ISO_BOX_DIMMED) && !lit;
   bool roomy = iso_box_has_room (box);
@@ -94,6 +95,6 @@ iso_box_paint (const IsoPainter *painter, const IsoBox *box, IsoColor color, con
 void
 iso_box_paint_selection (const IsoPainter *painter, IsoRect rect)
 {
-  iso_paint_outline (painter, iso_rect_grow (without_gap (rect), 1), RADIUS + 1, 2,
+  iso_paint_outline (painter, iso_rect_grow (iso_box_face (rect, INFINITY), 1), RADIUS + 1, 2,
                      painter->palette.text);
 }

@@ -27,6 +27,9 @@ int iso_box_height (IsoFontSize font);
 /* The whole pixels between `left` and `right`, at least one, cut off just outside `area`. */
 IsoRect iso_box_place (double left, double right, double y, double height, IsoRect area);
 
+/* What is painted of a box: all but its gap, and what is below `bottom`. */
+IsoRect iso_box_face (IsoRect rect, double bottom);
+
 /* Whether there is room for any text, so that it is worth preparing. */
 bool iso_box_has_room (const IsoBox *box);
 

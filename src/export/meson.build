@@ -5,7 +5,7 @@ core_sources += files(
   'csv.c',
   'dot.c',
   'json.c',
-  'page.c',
+  'paper.c',
   'picture.c',
   'report-data.c',
   'report-text.c',

@@ -10,7 +10,7 @@
 #include "draw/legend.h"
 #include "draw/timeline/describe.h"
 #include "draw/timeline/picture.h"
-#include "export/page.h"
+#include "export/paper.h"
 
 #define MIN_GRAPH_WIDTH 640 /* for the legend */
 
@@ -56,34 +56,34 @@ whole_of (const IsoAnalysis *analysis, const IsoPictureOptions *options)
 GBytes *
 iso_export_flame (const IsoAnalysis *analysis, const IsoPictureOptions *options, GError **error)
 {
-  g_autoptr (IsoPage) page = iso_page_new (options);
+  g_autoptr (IsoPaper) paper = iso_paper_new (options);
   IsoFlameRequest request = { options->inverted ? ISO_TO_CALLERS : ISO_TO_CALLEES, options->from,
                               options->to > 0 ? options->to : 1, .n_rows = G_MAXUINT32 };
   g_autoptr (IsoFlame) flame = iso_flame_new (analysis, &request);
-  IsoFontSize font = page->painter.typesetter->size;
+  IsoFontSize font = paper->painter.typesetter->size;
   IsoFlamePicture picture = {
     flame,        font,       options->width,           iso_flame_picture_height (flame, font),
     request.from, request.to, .selected = ISO_NO_BLOCK, .whole = whole_of (analysis, options)
   };
 
-  if (!iso_page_begin (page, picture.width, picture.height, error))
+  if (!iso_paper_begin (paper, picture.width, picture.height, error))
     return NULL;
-  iso_flame_picture_paint (&picture, &page->painter,
+  iso_flame_picture_paint (&picture, &paper->painter,
                            iso_picture_emphasis (options, analysis, ISO_COLOR_BY_KIND));
 
   g_auto (IsoFlameBoxes) boxes = iso_flame_picture_boxes (&picture);
 
   for (gsize i = 0; i < boxes.len; i++)
-    iso_page_add_tip (page, boxes.data[i].box.rect,
-                      iso_flame_picture_describe (&picture, boxes.data[i].block));
-  return iso_page_finish (page, error);
+    iso_paper_add_tip (paper, boxes.data[i].box.rect,
+                       iso_flame_picture_describe (&picture, boxes.data[i].block));
+  return iso_paper_finish (paper, error);
 }
 
 GBytes *
 iso_export_graph (const IsoAnalysis *analysis, const IsoPictureOptions *options, GError **error)
 {
-  g_autoptr (IsoPage) page = iso_page_new (options);
-  IsoFontSize font = page->painter.typesetter->size;
+  g_autoptr (IsoPaper) paper = iso_paper_new (options);
+  IsoFontSize font = paper->painter.typesetter->size;
   g_autoptr (IsoGraphLayout) layout =
       iso_graph_layout_new (analysis, options->slice, font, NULL, error);
 
@@ -97,28 +97,29 @@ iso_export_graph (const IsoAnalysis *analysis, const IsoPictureOptions *options,
                               1,
                               { round ((width - layout->width) / 2), 0 },
                               ISO_NO_ITEM,
+                              ISO_NO_ITEM,
                               whole_of (analysis, options) };
 
-  if (!iso_page_begin (page, picture.width, picture.height, error))
+  if (!iso_paper_begin (paper, picture.width, picture.height, error))
     return NULL;
-  iso_graph_picture_paint (&picture, &page->painter,
+  iso_graph_picture_paint (&picture, &paper->painter,
                            iso_picture_emphasis (options, analysis, ISO_COLOR_BY_TOTAL));
   for (guint32 node = 0; node < layout->slice->nodes.len; node++)
-    iso_page_add_tip (page, iso_graph_picture_place (&picture, layout->nodes[node]),
-                      iso_node_describe (layout->slice, node, picture.whole));
-  return iso_page_finish (page, error);
+    iso_paper_add_tip (paper, iso_graph_picture_place (&picture, layout->nodes[node]),
+                       iso_node_describe (layout->slice, node, picture.whole));
+  return iso_paper_finish (paper, error);
 }
 
 static void
-add_timeline_tips (IsoPage *page, const IsoTimelinePicture *picture)
+add_timeline_tips (IsoPaper *paper, const IsoTimelinePicture *picture)
 {
-  for (gsize i = 0; i < picture->rows->rows.len; i++) {
+  for (gsize i = 0; i < picture->bands->bands.len; i++) {
     g_auto (IsoItems) items =
-        iso_timeline_picture_items (picture, &picture->rows->rows.data[i], 0, G_MAXUINT32);
+        iso_timeline_picture_items (picture, &picture->bands->bands.data[i], 0, G_MAXUINT32);
 
     for (gsize j = 0; j < items.len; j++)
-      iso_page_add_tip (page, items.data[j].box.rect,
-                        iso_item_describe (picture->rows, &items.data[j]));
+      iso_paper_add_tip (paper, items.data[j].box.rect,
+                         iso_item_describe (picture->bands, &items.data[j]));
   }
 }
 
@@ -131,16 +132,16 @@ iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *optio
     return NULL;
   }
 
-  g_autoptr (IsoPage) page = iso_page_new (options);
-  IsoFontSize font = page->painter.typesetter->size;
+  g_autoptr (IsoPaper) paper = iso_paper_new (options);
+  IsoFontSize font = paper->painter.typesetter->size;
   IsoEmphasis emphasis = options->emphasis;
   g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, emphasis.lit, emphasis.matches);
-  g_autofree bool *usual = iso_rows_choose_open (timeline);
-  g_autoptr (IsoRows) rows = iso_rows_new (timeline, analysis->selection,
-                                           options->open != NULL ? options->open : usual, font);
+  g_autofree bool *usual = iso_bands_choose_open (timeline);
+  g_autoptr (IsoBands) bands = iso_bands_new (timeline, analysis->selection,
+                                              options->open != NULL ? options->open : usual, font);
   IsoTime duration = MAX (analysis->profile->duration, 1);
-  IsoTimelinePicture picture = { rows, options->width,
-                                 rows->height + iso_timeline_frame_height (font),
+  IsoTimelinePicture picture = { bands, options->width,
+                                 bands->height + iso_timeline_frame_height (font),
                                  options->from * duration, options->to * duration };
 
   if (options->to == 0) {
@@ -149,9 +150,9 @@ iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *optio
   }
   if (!options->has_coloring)
     emphasis.coloring = iso_timeline_default_coloring (analysis->profile);
-  if (!iso_page_begin (page, picture.width, picture.height, error))
+  if (!iso_paper_begin (paper, picture.width, picture.height, error))
     return NULL;
-  iso_timeline_picture_paint (&picture, &page->painter, emphasis);
-  add_timeline_tips (page, &picture);
-  return iso_page_finish (page, error);
+  iso_timeline_picture_paint (&picture, &paper->painter, emphasis);
+  add_timeline_tips (paper, &picture);
+  return iso_paper_finish (paper, error);
 }

@@ -386,7 +386,6 @@ iso_graph_slice_new (const IsoAnalysis *analysis, IsoSliceOptions options)
 
   slice->analysis = iso_analysis_ref (analysis);
   slice->options = options;
-  slice->has_calls = graph->n_edges > 0 || (earlier != NULL && earlier->n_edges > 0);
   for (IsoFunctionId function = 0; function < n_functions; function++) {
     node_of[function] = NO_NODE;
     slice->n_functions += function != 0 && (iso_figures_present (&analysis->functions[function]) ||

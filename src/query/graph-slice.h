@@ -36,7 +36,6 @@ typedef struct {
   IsoIds nodes; /* functions */
   ISO_VECTOR (IsoSliceEdge) edges;
   guint32 n_functions; /* in the selection, drawn or not */
-  bool has_calls;      /* in the selection, drawn or not */
 } IsoGraphSlice;
 
 IsoGraphSlice *iso_graph_slice_new (const IsoAnalysis *analysis, IsoSliceOptions options);

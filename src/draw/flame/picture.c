@@ -55,8 +55,8 @@ has_vanished (const IsoFlame *flame, const IsoPath *path)
   return flame->tree->analysis->baseline != NULL && !iso_figures_present (&path->figures);
 }
 
-static IsoBox
-box_of (const IsoFlamePicture *picture, guint32 block)
+IsoBox
+iso_flame_picture_box (const IsoFlamePicture *picture, guint32 block)
 {
   const IsoPath *path = iso_flame_path (picture->flame, block);
   IsoRect rect = iso_flame_picture_place (picture, block);
@@ -82,7 +82,7 @@ collect_row (const IsoFlamePicture *picture, guint32 row, IsoFlameBoxes *boxes)
   guint32 block = iso_flame_seek (flame, row, position_at (picture, 0.5));
 
   while (block < end && x_of (picture, flame->blocks.data[block].from) < picture->width - 0.5) {
-    IsoBox box = box_of (picture, block);
+    IsoBox box = iso_flame_picture_box (picture, block);
     guint32 next = block + 1;
 
     /* The rest of this box's last pixel has no room for another. */
@@ -226,7 +226,7 @@ iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *paint
     paint_box (picture, painter, &scheme, boxes.data[i]);
   if (picture->selected != ISO_NO_BLOCK &&
       iso_rects_overlap (iso_flame_picture_place (picture, picture->selected), area))
-    iso_box_paint_selection (painter, box_of (picture, picture->selected).rect);
+    iso_box_paint_selection (painter, iso_flame_picture_box (picture, picture->selected).rect);
   iso_legend_paint (&legend, painter, &scheme,
                     (IsoRect){ 0, area.height, area.width, picture->height - area.height });
 }

@@ -35,6 +35,9 @@ IsoRect iso_flame_picture_area (const IsoFlamePicture *picture);
 /* Where the block is, on show or not. */
 IsoRect iso_flame_picture_place (const IsoFlamePicture *picture, guint32 block);
 
+/* The same on whole pixels, and cut off at the sides. */
+IsoBox iso_flame_picture_box (const IsoFlamePicture *picture, guint32 block);
+
 /* The boxes on show. The work depends on the picture's size, not on the number of blocks. */
 IsoFlameBoxes iso_flame_picture_boxes (const IsoFlamePicture *picture);
 

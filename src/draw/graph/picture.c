@@ -83,12 +83,10 @@ static bool
 is_stressed (const Job *job, guint32 index)
 {
   const IsoSliceEdge *edge = &job->slice->edges.data[index];
-  IsoFunctionId lit = job->scheme->emphasis.lit;
 
   if (job->picture->selected_edge != ISO_NO_ITEM)
     return index == job->picture->selected_edge;
-  return lit != 0 &&
-         (job->slice->nodes.data[edge->from] == lit || job->slice->nodes.data[edge->to] == lit);
+  return edge->from == job->picture->selected_node || edge->to == job->picture->selected_node;
 }
 
 static IsoColor
@@ -244,7 +242,7 @@ paint_node (const Job *job, guint32 node)
   if (iso_node_has_vanished (job->slice, node))
     iso_paint_hatching (painter, iso_rect_grow (rect, -2),
                         iso_color_mix (fill, iso_label_color (text), 0.22));
-  if (function != 0 && function == job->scheme->emphasis.lit)
+  if (node == job->picture->selected_node)
     iso_paint_outline (painter, iso_rect_grow (rect, 4), radius + 4, 2.5, palette->accent);
 
   if (job->picture->zoom >= DETAIL_ZOOM)

@@ -10,6 +10,7 @@ typedef struct {
   double height;
   double zoom;
   IsoPoint origin;       /* where the layout's top left corner is */
+  guint32 selected_node; /* or ISO_NO_ITEM */
   guint32 selected_edge; /* or ISO_NO_ITEM */
   IsoCost whole;         /* what shares are of */
 } IsoGraphPicture;

@@ -5,17 +5,17 @@
 #include "query/names.h"
 
 static const IsoProfile *
-profile_of (const IsoRows *rows)
+profile_of (const IsoBands *bands)
 {
-  return rows->timeline->analysis->profile;
+  return bands->timeline->analysis->profile;
 }
 
 static const IsoCounter *
-counter_of (const IsoRows *rows, IsoRowKey key)
+counter_of (const IsoBands *bands, IsoBandKey key)
 {
-  const IsoProcessLine *process = &rows->timeline->processes.data[key.process];
+  const IsoProcessLine *process = &bands->timeline->processes.data[key.process];
 
-  return &profile_of (rows)->counters.data[process->counters.data[key.line].counter];
+  return &profile_of (bands)->counters.data[process->counters.data[key.line].counter];
 }
 
 static IsoCaption
@@ -30,28 +30,28 @@ process_title (const IsoProfile *profile, const IsoProcessLine *process)
 }
 
 IsoCaption
-iso_row_title (const IsoRows *rows, IsoRowKey key)
+iso_band_title (const IsoBands *bands, IsoBandKey key)
 {
-  const IsoProfile *profile = profile_of (rows);
+  const IsoProfile *profile = profile_of (bands);
   g_autofree char *thread = NULL;
   const char *title = "";
 
   switch (key.kind) {
-  case ISO_ROW_PROCESS:
-    return process_title (profile, &rows->timeline->processes.data[key.process]);
-  case ISO_ROW_COUNTER:
-    title = iso_profile_string (profile, counter_of (rows, key)->name);
+  case ISO_BAND_PROCESS:
+    return process_title (profile, &bands->timeline->processes.data[key.process]);
+  case ISO_BAND_COUNTER:
+    title = iso_profile_string (profile, counter_of (bands, key)->name);
     break;
-  case ISO_ROW_THREAD:
-    title = thread = iso_thread_title (profile, iso_rows_thread (rows, key)->thread);
+  case ISO_BAND_THREAD:
+    title = thread = iso_thread_title (profile, iso_bands_thread (bands, key)->thread);
     break;
-  case ISO_ROW_WAITS:
+  case ISO_BAND_WAITS:
     title = _ ("Off CPU");
     break;
-  case ISO_ROW_MARKS:
+  case ISO_BAND_MARKS:
     title = _ ("Marks");
     break;
-  case ISO_ROW_LANE:
+  case ISO_BAND_LANE:
     title = iso_profile_string (profile, profile->lanes.data[key.lane]->name);
     break;
   default:
@@ -72,18 +72,18 @@ iso_item_count (const IsoItem *item)
 {
   IsoQuantity count = iso_format_count (item->count);
 
-  if (item->row.kind == ISO_ROW_MARKS)
+  if (item->band.kind == ISO_BAND_MARKS)
     return iso_caption_printf (ngettext ("%s mark", "%s marks", item->count), count.text);
-  if (item->row.kind == ISO_ROW_WAITS)
+  if (item->band.kind == ISO_BAND_WAITS)
     return iso_caption_printf (ngettext ("%s wait", "%s waits", item->count), count.text);
   return iso_caption_printf (ngettext ("%s span", "%s spans", item->count), count.text);
 }
 
 const IsoMark *
-iso_item_mark (const IsoRows *rows, const IsoItem *item)
+iso_item_mark (const IsoBands *bands, const IsoItem *item)
 {
-  return &profile_of (rows)
-              ->marks.data[iso_rows_thread (rows, item->row)->first_mark + item->index];
+  return &profile_of (bands)
+              ->marks.data[iso_bands_thread (bands, item->band)->first_mark + item->index];
 }
 
 static void
@@ -123,34 +123,34 @@ describe_span (const IsoProfile *profile, const IsoItem *item)
   add_arguments (card, profile, span.detail->arguments);
   if (span.detail->unfinished)
     card->note = _ ("It had not ended when the recording did");
-  else if (profile->lanes.data[item->row.lane]->metric == ISO_NO_METRIC)
+  else if (profile->lanes.data[item->band.lane]->metric == ISO_NO_METRIC)
     card->note = _ ("It doesn’t count in any total");
   return card;
 }
 
 static IsoCard *
-describe_thread (const IsoRows *rows, const IsoItem *item)
+describe_thread (const IsoBands *bands, const IsoItem *item)
 {
-  const IsoThreadLine *line = iso_rows_thread (rows, item->row);
-  const IsoMetric *metric = rows->timeline->analysis->metric;
-  IsoCard *card = iso_card_new (iso_row_title (rows, item->row).text);
+  const IsoThreadLine *line = iso_bands_thread (bands, item->band);
+  const IsoMetric *metric = bands->timeline->analysis->metric;
+  IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
 
   if (line->activities.len > 0) {
     iso_card_add (card, _ ("Share of the run"), iso_caption_busy (line).text);
     iso_card_add (
         card, _ ("Cost"),
-        iso_caption_cost (rows->timeline->analysis, line->cost, line->cost, metric->total).text);
+        iso_caption_cost (bands->timeline->analysis, line->cost, line->cost, metric->total).text);
   }
   return card;
 }
 
 static IsoCard *
-describe_counter (const IsoRows *rows, const IsoItem *item)
+describe_counter (const IsoBands *bands, const IsoItem *item)
 {
-  const IsoCounter *counter = counter_of (rows, item->row);
+  const IsoCounter *counter = counter_of (bands, item->band);
   const IsoCounterLine *line =
-      &rows->timeline->processes.data[item->row.process].counters.data[item->row.line];
-  IsoCard *card = iso_card_new (iso_row_title (rows, item->row).text);
+      &bands->timeline->processes.data[item->band.process].counters.data[item->band.line];
+  IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
   gsize after = iso_first_after (&counter->time, 0, item->start);
 
   if (after > 0)
@@ -161,16 +161,16 @@ describe_counter (const IsoRows *rows, const IsoItem *item)
 }
 
 static IsoCard *
-describe_box (const IsoRows *rows, const IsoItem *item)
+describe_box (const IsoBands *bands, const IsoItem *item)
 {
-  const IsoProfile *profile = profile_of (rows);
-  bool chart = item->row.kind == ISO_ROW_CHART;
+  const IsoProfile *profile = profile_of (bands);
+  bool chart = item->band.kind == ISO_BAND_CHART;
   IsoCard *card;
 
   if (item->count > 1 && !chart) {
     card = iso_card_new (iso_item_count (item).text);
     card->note = _ ("Zoom in to tell them apart");
-  } else if (item->row.kind == ISO_ROW_LANE) {
+  } else if (item->band.kind == ISO_BAND_LANE) {
     return describe_span (profile, item);
   } else {
     card = iso_card_new_for_function (profile, item->box.function);
@@ -181,32 +181,32 @@ describe_box (const IsoRows *rows, const IsoItem *item)
 }
 
 static IsoCard *
-describe_mark (const IsoRows *rows, const IsoItem *item)
+describe_mark (const IsoBands *bands, const IsoItem *item)
 {
-  const IsoMark *mark = iso_item_mark (rows, item);
-  IsoCard *card = iso_card_new (iso_profile_string (profile_of (rows), mark->name));
+  const IsoMark *mark = iso_item_mark (bands, item);
+  IsoCard *card = iso_card_new (iso_profile_string (profile_of (bands), mark->name));
 
   if (item->count > 1)
     card->place = g_strdup (iso_item_count (item).text);
   iso_card_add (card, _ ("Time"), iso_caption_moment (mark->time, 1000).text);
-  add_arguments (card, profile_of (rows), mark->arguments);
+  add_arguments (card, profile_of (bands), mark->arguments);
   return card;
 }
 
 IsoCard *
-iso_item_describe (const IsoRows *rows, const IsoItem *item)
+iso_item_describe (const IsoBands *bands, const IsoItem *item)
 {
-  switch (item->row.kind) {
-  case ISO_ROW_NONE:
-  case ISO_ROW_PROCESS:
+  switch (item->band.kind) {
+  case ISO_BAND_NONE:
+  case ISO_BAND_PROCESS:
     return NULL;
-  case ISO_ROW_COUNTER:
-    return describe_counter (rows, item);
-  case ISO_ROW_THREAD:
-    return describe_thread (rows, item);
-  case ISO_ROW_MARKS:
-    return describe_mark (rows, item);
+  case ISO_BAND_COUNTER:
+    return describe_counter (bands, item);
+  case ISO_BAND_THREAD:
+    return describe_thread (bands, item);
+  case ISO_BAND_MARKS:
+    return describe_mark (bands, item);
   default:
-    return describe_box (rows, item);
+    return describe_box (bands, item);
   }
 }

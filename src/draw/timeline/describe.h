@@ -3,8 +3,8 @@
 #include "draw/card.h"
 #include "draw/timeline/items.h"
 
-/* The name that stands beside a row. It may be empty. */
-IsoCaption iso_row_title (const IsoRows *rows, IsoRowKey key);
+/* The name that stands beside a band. It may be empty. */
+IsoCaption iso_band_title (const IsoBands *bands, IsoBandKey key);
 
 /* A thread's share of the run, marked where it is worked out from the gaps between samples. */
 IsoCaption iso_caption_busy (const IsoThreadLine *line);
@@ -12,7 +12,7 @@ IsoCaption iso_caption_busy (const IsoThreadLine *line);
 /* What a folded box or mark stands for: "1,204 spans". */
 IsoCaption iso_item_count (const IsoItem *item);
 
-const IsoMark *iso_item_mark (const IsoRows *rows, const IsoItem *item);
+const IsoMark *iso_item_mark (const IsoBands *bands, const IsoItem *item);
 
 /* NULL for no item. */
-IsoCard *iso_item_describe (const IsoRows *rows, const IsoItem *item);
+IsoCard *iso_item_describe (const IsoBands *bands, const IsoItem *item);

@@ -10,7 +10,7 @@
 
 typedef struct {
   const IsoTimelinePicture *picture;
-  const IsoRow *row;
+  const IsoBand *band;
   IsoTimeAxis axis;
   double pixel; /* in time */
   IsoItems items;
@@ -31,7 +31,7 @@ iso_timeline_frame_height (IsoFontSize font)
 IsoRect
 iso_timeline_picture_area (const IsoTimelinePicture *picture)
 {
-  IsoFontSize font = picture->rows->font;
+  IsoFontSize font = picture->bands->font;
   double frame = iso_timeline_frame_height (font);
 
   return (IsoRect){ 0, frame - iso_legend_height (font), picture->width, picture->height - frame };
@@ -40,29 +40,29 @@ iso_timeline_picture_area (const IsoTimelinePicture *picture)
 IsoTimeAxis
 iso_timeline_picture_axis (const IsoTimelinePicture *picture)
 {
-  double x = iso_timeline_names_width (picture->width, picture->rows->font);
+  double x = iso_timeline_names_width (picture->width, picture->bands->font);
 
   return (IsoTimeAxis){ picture->from, picture->to, x, fmax (picture->width - x, 1) };
 }
 
 IsoRect
-iso_timeline_picture_row (const IsoTimelinePicture *picture, const IsoRow *row)
+iso_timeline_picture_band (const IsoTimelinePicture *picture, const IsoBand *band)
 {
-  return (IsoRect){ 0, iso_timeline_picture_area (picture).y + row->y - round (picture->scroll),
-                    picture->width, row->height };
+  return (IsoRect){ 0, iso_timeline_picture_area (picture).y + band->y - round (picture->scroll),
+                    picture->width, band->height };
 }
 
 static IsoRect
-place_in_row (const IsoTimelinePicture *picture, const IsoRow *row, const IsoItem *item)
+place_in_band (const IsoTimelinePicture *picture, const IsoBand *band, const IsoItem *item)
 {
   IsoTimeAxis axis = iso_timeline_picture_axis (picture);
-  IsoRect rect = iso_timeline_picture_row (picture, row);
-  double height = iso_box_height (picture->rows->font);
+  IsoRect rect = iso_timeline_picture_band (picture, band);
+  double height = iso_box_height (picture->bands->font);
   double x = iso_axis_x (axis, item->start);
 
-  if (row->n_levels == 0)
+  if (band->n_levels == 0)
     return (IsoRect){ 0, rect.y, axis.x, rect.height };
-  if (row->key.kind == ISO_ROW_MARKS)
+  if (band->key.kind == ISO_BAND_MARKS)
     return (IsoRect){ x - MARK_WIDTH / 2.0, rect.y + 1, MARK_WIDTH, height };
   return (IsoRect){ x, rect.y + 1 + item->level * height, iso_axis_x (axis, item->end) - x,
                     height };
@@ -71,9 +71,9 @@ place_in_row (const IsoTimelinePicture *picture, const IsoRow *row, const IsoIte
 IsoRect
 iso_timeline_picture_place (const IsoTimelinePicture *picture, const IsoItem *item)
 {
-  const IsoRow *row = iso_rows_find (picture->rows, item->row);
+  const IsoBand *band = iso_bands_find (picture->bands, item->band);
 
-  return row != NULL ? place_in_row (picture, row, item) : (IsoRect){ 0 };
+  return band != NULL ? place_in_band (picture, band, item) : (IsoRect){ 0 };
 }
 
 static void
@@ -81,9 +81,9 @@ add_item (Collector *collector, IsoItem item)
 {
   IsoRect area = { collector->axis.x, 0, collector->axis.width, 0 };
 
-  item.row = collector->row->key;
+  item.band = collector->band->key;
 
-  IsoRect rect = place_in_row (collector->picture, collector->row, &item);
+  IsoRect rect = place_in_band (collector->picture, collector->band, &item);
 
   item.box.rect = iso_box_place (rect.x, rect.x + rect.width, rect.y, rect.height, area);
   iso_vector_push (&collector->items, item);
@@ -130,8 +130,8 @@ is_narrow (const Collector *collector, const IsoItem *item)
 static void
 collect_spans (Collector *collector, const IsoSpanRow *spans, guint32 level)
 {
-  const IsoAnalysis *analysis = collector->picture->rows->timeline->analysis;
-  bool waits = collector->row->key.kind == ISO_ROW_WAITS;
+  const IsoAnalysis *analysis = collector->picture->bands->timeline->analysis;
+  bool waits = collector->band->key.kind == ISO_BAND_WAITS;
   IsoItem run = { 0 };
 
   for (gsize i = iso_first_after (&spans->end, 0, collector->axis.from - 1), next;
@@ -198,7 +198,7 @@ close_boxes (Collector *collector, Chart *chart, guint32 n_kept)
 static void
 add_cell (Collector *collector, Chart *chart, IsoItem cell)
 {
-  const IsoCallTree *tree = collector->picture->rows->timeline->analysis->tree;
+  const IsoCallTree *tree = collector->picture->bands->timeline->analysis->tree;
   guint32 depth = tree->depth[cell.node];
   guint32 n_wanted = MIN (depth - MIN (depth, chart->first_level), chart->n_levels);
   guint32 n_kept = chart->n_open;
@@ -232,7 +232,7 @@ static void
 collect_chart (Collector *collector, const IsoStrand *samples, guint32 first_level,
                guint32 n_levels)
 {
-  const IsoAnalysis *analysis = collector->picture->rows->timeline->analysis;
+  const IsoAnalysis *analysis = collector->picture->bands->timeline->analysis;
   const IsoNumbers *times = &samples->track->time;
   g_autofree IsoItem *open = g_new (IsoItem, n_levels);
   Chart chart = { first_level, open, 0, n_levels };
@@ -256,55 +256,55 @@ collect_chart (Collector *collector, const IsoStrand *samples, guint32 first_lev
 }
 
 IsoItems
-iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoRow *row,
+iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoBand *band,
                             guint32 first_level, guint32 n_levels)
 {
-  const IsoProfile *profile = picture->rows->timeline->analysis->profile;
+  const IsoProfile *profile = picture->bands->timeline->analysis->profile;
   IsoTimeAxis axis = iso_timeline_picture_axis (picture);
-  Collector collector = { picture, row, axis, (axis.to - axis.from) / axis.width };
+  Collector collector = { picture, band, axis, (axis.to - axis.from) / axis.width };
 
-  if (first_level >= row->n_levels)
+  if (first_level >= band->n_levels)
     return collector.items;
-  n_levels = MIN (n_levels, row->n_levels - first_level);
+  n_levels = MIN (n_levels, band->n_levels - first_level);
 
-  const IsoThreadLine *line = iso_rows_thread (picture->rows, row->key);
+  const IsoThreadLine *line = iso_bands_thread (picture->bands, band->key);
 
-  if (row->key.kind == ISO_ROW_WAITS)
+  if (band->key.kind == ISO_BAND_WAITS)
     collect_spans (&collector, &line->waits, 0);
-  else if (row->key.kind == ISO_ROW_MARKS)
+  else if (band->key.kind == ISO_BAND_MARKS)
     collect_marks (&collector, &line->mark_times);
-  else if (row->key.kind == ISO_ROW_CHART)
+  else if (band->key.kind == ISO_BAND_CHART)
     collect_chart (&collector, &line->samples, first_level, n_levels);
-  for (guint32 i = first_level; row->key.kind == ISO_ROW_LANE && i < first_level + n_levels; i++)
-    collect_spans (&collector, &profile->lanes.data[row->key.lane]->rows.data[i], i);
+  for (guint32 i = first_level; band->key.kind == ISO_BAND_LANE && i < first_level + n_levels; i++)
+    collect_spans (&collector, &profile->lanes.data[band->key.lane]->rows.data[i], i);
   return collector.items;
 }
 
 IsoItem
 iso_timeline_picture_pick (const IsoTimelinePicture *picture, IsoPoint point)
 {
-  const IsoRows *rows = picture->rows;
+  const IsoBands *bands = picture->bands;
   IsoRect area = iso_timeline_picture_area (picture);
   double y = point.y - area.y + round (picture->scroll);
-  gsize index = iso_rows_seek (rows, y);
+  gsize index = iso_bands_seek (bands, y);
   IsoItem found = { 0 };
 
-  if (!iso_rect_holds (area, point) || index == rows->rows.len)
+  if (!iso_rect_holds (area, point) || index == bands->bands.len)
     return found;
 
-  const IsoRow *row = &rows->rows.data[index];
+  const IsoBand *band = &bands->bands.data[index];
   IsoTimeAxis axis = iso_timeline_picture_axis (picture);
 
-  if (row->n_levels == 0) {
-    found.row = row->key;
+  if (band->n_levels == 0) {
+    found.band = band->key;
     found.start = found.end =
         point.x < axis.x ? ISO_UNKNOWN : (IsoTime) iso_axis_time (axis, point.x);
-    found.box.rect = place_in_row (picture, row, &found);
+    found.box.rect = place_in_band (picture, band, &found);
     return found;
   }
 
   g_auto (IsoItems) items = iso_timeline_picture_items (
-      picture, row, fmax (y - row->y - 1, 0) / iso_box_height (rows->font), 1);
+      picture, band, fmax (y - band->y - 1, 0) / iso_box_height (bands->font), 1);
 
   /* A box of one pixel is hard to hit, so a near miss counts. */
   for (gsize i = 0; i < items.len && point.x >= axis.x; i++) {
@@ -317,13 +317,13 @@ iso_timeline_picture_pick (const IsoTimelinePicture *picture, IsoPoint point)
 }
 
 IsoItem
-iso_item_of_span (const IsoRows *rows, IsoSpanRef span)
+iso_item_of_span (const IsoBands *bands, IsoSpanRef span)
 {
-  const IsoAnalysis *analysis = rows->timeline->analysis;
+  const IsoAnalysis *analysis = bands->timeline->analysis;
   IsoItem item = item_in (
       analysis, &analysis->profile->lanes.data[span.lane]->rows.data[span.depth], span.index);
 
-  item.row = iso_rows_key_of_lane (rows, span.lane);
+  item.band = iso_bands_key_of_lane (bands, span.lane);
   item.level = span.depth;
   return item;
 }
@@ -331,7 +331,7 @@ iso_item_of_span (const IsoRows *rows, IsoSpanRef span)
 IsoSpanRef
 iso_item_span (const IsoItem *item)
 {
-  if (item->row.kind != ISO_ROW_LANE)
+  if (item->band.kind != ISO_BAND_LANE)
     return ISO_NO_SPAN;
-  return (IsoSpanRef){ item->row.lane, item->level, item->index };
+  return (IsoSpanRef){ item->band.lane, item->level, item->index };
 }

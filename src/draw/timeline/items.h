@@ -2,12 +2,12 @@
 
 #include "draw/boxes.h"
 #include "draw/timeline/axis.h"
-#include "draw/timeline/rows.h"
+#include "draw/timeline/bands.h"
 #include "query/timeline/spans.h"
 
-/* Something on a timeline that can be pointed at: a box, a mark, or else a row as a whole. */
+/* Something on a timeline that can be pointed at: a box, a mark, or else a band as a whole. */
 typedef struct {
-  IsoRowKey row; /* of no kind for no item */
+  IsoBandKey band; /* of no kind for no item */
   guint32 level;
   IsoTime start;
   IsoTime end;
@@ -21,7 +21,7 @@ typedef ISO_VECTOR (IsoItem) IsoItems;
 
 /* The part of a timeline that is on show: names on the left, a ruler above and a legend below. */
 typedef struct {
-  const IsoRows *rows;
+  const IsoBands *bands;
   double width;
   double height;
   double from;
@@ -36,22 +36,22 @@ double iso_timeline_names_width (double width, IsoFontSize font);
 /* What the ruler and the legend take of the height. */
 double iso_timeline_frame_height (IsoFontSize font);
 
-/* Where the rows are, with their names. */
+/* Where the bands are, with their names. */
 IsoRect iso_timeline_picture_area (const IsoTimelinePicture *picture);
 IsoTimeAxis iso_timeline_picture_axis (const IsoTimelinePicture *picture);
-IsoRect iso_timeline_picture_row (const IsoTimelinePicture *picture, const IsoRow *row);
+IsoRect iso_timeline_picture_band (const IsoTimelinePicture *picture, const IsoBand *band);
 
-/* Where the item is, on show or not. It has no height if its row isn't there. */
+/* Where the item is, on show or not. It has no height if its band isn't there. */
 IsoRect iso_timeline_picture_place (const IsoTimelinePicture *picture, const IsoItem *item);
 
-/* The items on show at some levels of a row, from left to right within each level. The work depends
- * on the picture's size, not on the number of samples or spans. */
-IsoItems iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoRow *row,
+/* The items on show at some levels of a band, from left to right within each level. The work
+ * depends on the picture's size, not on the number of samples or spans. */
+IsoItems iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoBand *band,
                                      guint32 first_level, guint32 n_levels);
 
 IsoItem iso_timeline_picture_pick (const IsoTimelinePicture *picture, IsoPoint point);
 
-IsoItem iso_item_of_span (const IsoRows *rows, IsoSpanRef span);
+IsoItem iso_item_of_span (const IsoBands *bands, IsoSpanRef span);
 
 /* ISO_NO_SPAN unless the item is in a lane. */
 IsoSpanRef iso_item_span (const IsoItem *item);

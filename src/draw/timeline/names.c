@@ -8,18 +8,18 @@
 #define CHECK_WIDTH 28
 
 static IsoRect
-name_rect (const IsoTimelinePicture *picture, const IsoRow *row)
+name_rect (const IsoTimelinePicture *picture, const IsoBand *band)
 {
-  IsoRect rect = iso_timeline_picture_row (picture, row);
+  IsoRect rect = iso_timeline_picture_band (picture, band);
 
   rect.width = iso_timeline_picture_axis (picture).x;
   return rect;
 }
 
 IsoRect
-iso_timeline_check_box (const IsoTimelinePicture *picture, const IsoRow *row)
+iso_timeline_check_box (const IsoTimelinePicture *picture, const IsoBand *band)
 {
-  IsoRect rect = name_rect (picture, row);
+  IsoRect rect = name_rect (picture, band);
 
   return (IsoRect){ rect.width - CHECK_WIDTH, rect.y, CHECK_WIDTH, rect.height };
 }
@@ -37,69 +37,72 @@ stroke_corner (const IsoPainter *painter, IsoPoint origin, const IsoPoint offset
 }
 
 static void
-paint_controls (const IsoTimelinePicture *picture, const IsoPainter *painter, const IsoRow *row)
+paint_controls (const IsoTimelinePicture *picture, const IsoPainter *painter, const IsoBand *band)
 {
   static const IsoPoint closed[] = { { -2, -4 }, { 2, 0 }, { -2, 4 } };
   static const IsoPoint open[] = { { -4, -2 }, { 0, 2 }, { 4, -2 } };
   static const IsoPoint tick[] = { { -3.5, 0 }, { -1, 2.5 }, { 3.5, -2.5 } };
   const IsoPalette *palette = &painter->palette;
-  IsoPoint center = iso_rect_center (iso_timeline_check_box (picture, row));
+  IsoPoint center = iso_rect_center (iso_timeline_check_box (picture, band));
 
   center = (IsoPoint){ round (center.x), round (center.y) };
   iso_paint_outline (painter, iso_rect_grow ((IsoRect){ center.x, center.y }, 7), 4, 1,
                      iso_color_mix (palette->border, palette->text, 0.15));
-  if (!row->hidden)
+  if (!band->hidden)
     stroke_corner (painter, center, tick, palette->faint_text);
-  if (row->can_open)
-    stroke_corner (painter, (IsoPoint){ INDENT / 2.0 + 1, center.y }, row->open ? open : closed,
+  if (band->can_open)
+    stroke_corner (painter, (IsoPoint){ INDENT / 2.0 + 1, center.y }, band->open ? open : closed,
                    palette->text);
 }
 
 static void
-paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter, const IsoRow *row)
+paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
+                   const IsoBand *band)
 {
   const IsoPalette *palette = &painter->palette;
-  const IsoThreadLine *line = iso_rows_thread (picture->rows, row->key);
-  IsoRect rect = name_rect (picture, row);
+  const IsoThreadLine *line = iso_bands_thread (picture->bands, band->key);
+  IsoRect rect = name_rect (picture, band);
 
-  paint_controls (picture, painter, row);
+  paint_controls (picture, painter, band);
   rect.x += INDENT;
   rect.width -= INDENT + CHECK_WIDTH;
   if (line->activities.len > 0)
     rect.width -= 6 + iso_paint_text (painter, rect, iso_caption_busy (line).text,
                                       (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });
-  iso_paint_text (painter, rect, iso_row_title (picture->rows, row->key).text,
-                  (IsoInk){ row->hidden ? palette->faint_text : palette->text });
+  iso_paint_text (painter, rect, iso_band_title (picture->bands, band->key).text,
+                  (IsoInk){ band->hidden ? palette->faint_text : palette->text });
 }
 
-/* A tall row keeps its name in sight, or its thread's once that has scrolled away. */
+/* A tall band keeps its name in sight, or its thread's once that has scrolled away. */
 static void
-paint_detail_name (const IsoTimelinePicture *picture, const IsoPainter *painter, const IsoRow *row)
+paint_detail_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
+                   const IsoBand *band)
 {
-  IsoRect rect = name_rect (picture, row);
+  IsoRect rect = name_rect (picture, band);
   double top = iso_timeline_picture_area (picture).y;
-  double height = iso_box_height (picture->rows->font);
-  IsoCaption title = iso_row_title (picture->rows, row->key);
+  double height = iso_box_height (picture->bands->font);
+  IsoCaption title = iso_band_title (picture->bands, band->key);
   IsoRect line = { INDENT, fmin (fmax (rect.y, top), rect.y + rect.height - height),
-                   rect.width - INDENT - 6, row->n_levels > 0 ? height : rect.height };
+                   rect.width - INDENT - 6, band->n_levels > 0 ? height : rect.height };
 
   if (title.text[0] == '\0' && rect.y <= top)
-    title = iso_row_title (picture->rows, (IsoRowKey){ ISO_ROW_THREAD, .line = row->key.line });
+    title =
+        iso_band_title (picture->bands, (IsoBandKey){ ISO_BAND_THREAD, .line = band->key.line });
   iso_paint_text (painter, line, title.text, (IsoInk){ painter->palette.faint_text });
 }
 
 void
 iso_timeline_paint_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
-                         const IsoRow *row)
+                         const IsoBand *band)
 {
-  IsoRect rect = iso_timeline_picture_row (picture, row);
+  IsoRect rect = iso_timeline_picture_band (picture, band);
 
-  if (row->key.kind == ISO_ROW_PROCESS)
+  if (band->key.kind == ISO_BAND_PROCESS)
     iso_paint_text (painter, (IsoRect){ 8, rect.y, rect.width - 16, rect.height },
-                    iso_row_title (picture->rows, row->key).text,
+                    iso_band_title (picture->bands, band->key).text,
                     (IsoInk){ painter->palette.text, ISO_FACE_BOLD });
-  else if (row->key.kind == ISO_ROW_THREAD)
-    paint_thread_name (picture, painter, row);
+  else if (band->key.kind == ISO_BAND_THREAD)
+    paint_thread_name (picture, painter, band);
   else
-    paint_detail_name (picture, painter, row);
+    paint_detail_name (picture, painter, band);
 }

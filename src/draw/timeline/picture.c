@@ -30,25 +30,25 @@ iso_timeline_default_coloring (const IsoProfile *profile)
 }
 
 static IsoRect
-graph_rect (const Job *job, const IsoRow *row)
+graph_rect (const Job *job, const IsoBand *band)
 {
-  IsoRect rect = iso_timeline_picture_row (job->picture, row);
+  IsoRect rect = iso_timeline_picture_band (job->picture, band);
 
   return (IsoRect){ job->axis.x, rect.y + 5, job->axis.width, rect.height - 8 };
 }
 
 static void
-paint_activity (Job *job, const IsoRow *row)
+paint_activity (Job *job, const IsoBand *band)
 {
-  const IsoThreadLine *line = iso_rows_thread (job->picture->rows, row->key);
+  const IsoThreadLine *line = iso_bands_thread (job->picture->bands, band->key);
   IsoLayer first =
-      row->hidden || job->timeline->analysis->stack_kept != NULL ? ISO_LAYER_ALL : ISO_LAYER_KEPT;
-  IsoLayer last = row->hidden ? ISO_LAYER_ALL : ISO_LAYER_LIT;
+      band->hidden || job->timeline->analysis->stack_kept != NULL ? ISO_LAYER_ALL : ISO_LAYER_KEPT;
+  IsoLayer last = band->hidden ? ISO_LAYER_ALL : ISO_LAYER_LIT;
 
   for (IsoLayer layer = first; layer <= last; layer++) {
     iso_timeline_measure (job->timeline, line, layer, job->axis.from, job->column_time,
                           job->n_columns, job->columns);
-    iso_paint_columns (job->painter, graph_rect (job, row), job->columns, job->n_columns,
+    iso_paint_columns (job->painter, graph_rect (job, band), job->columns, job->n_columns,
                        job->timeline->full_rate * job->column_time,
                        iso_layer_color (&job->painter->palette, layer));
   }
@@ -56,10 +56,10 @@ paint_activity (Job *job, const IsoRow *row)
 
 /* A column has the highest value within it, so that no peak is lost. */
 static void
-paint_counter (Job *job, const IsoRow *row)
+paint_counter (Job *job, const IsoBand *band)
 {
   const IsoCounterLine *line =
-      &job->timeline->processes.data[row->key.process].counters.data[row->key.line];
+      &job->timeline->processes.data[band->key.process].counters.data[band->key.line];
   const IsoCounter *counter = &job->timeline->analysis->profile->counters.data[line->counter];
   gsize next = iso_first_after (&counter->time, 0, job->axis.from);
 
@@ -71,7 +71,7 @@ paint_counter (Job *job, const IsoRow *row)
       value = MAX (value, counter->value.data[next]);
     job->columns[i] = value - line->low;
   }
-  iso_paint_columns (job->painter, graph_rect (job, row), job->columns, job->n_columns,
+  iso_paint_columns (job->painter, graph_rect (job, band), job->columns, job->n_columns,
                      line->high - line->low, iso_scheme_kind_color (job->scheme, ISO_CODE_KERNEL));
 }
 
@@ -95,7 +95,7 @@ paint_mark (const Job *job, const IsoItem *item, double next_x)
                     item->count > 1
                         ? iso_item_count (item).text
                         : iso_profile_string (job->timeline->analysis->profile,
-                                              iso_item_mark (job->picture->rows, item)->name),
+                                              iso_item_mark (job->picture->bands, item)->name),
                     (IsoInk){ painter->palette.text });
 }
 
@@ -105,7 +105,7 @@ paint_box (Job *job, const IsoItem *item)
   const IsoAnalysis *analysis = job->timeline->analysis;
   IsoBox box = item->box;
   IsoColor color =
-      iso_scheme_function_color (job->scheme, item->row.kind == ISO_ROW_WAITS ? 0 : box.function);
+      iso_scheme_function_color (job->scheme, item->band.kind == ISO_BAND_WAITS ? 0 : box.function);
 
   if (iso_scheme_dims (job->scheme, box.function))
     box.flags |= ISO_BOX_DIMMED;
@@ -119,22 +119,22 @@ paint_box (Job *job, const IsoItem *item)
   else if (box.flags & ISO_BOX_FOLDED)
     iso_box_paint (job->painter, &box, color, iso_item_count (item).text, NULL);
   else
-    iso_box_paint (job->painter, &box, color, iso_function_name (analysis->profile, box.function),
-                   item->row.kind != ISO_ROW_CHART ? iso_format_time (item->end - item->start).text
-                                                   : NULL);
+    iso_box_paint (
+        job->painter, &box, color, iso_function_name (analysis->profile, box.function),
+        item->band.kind != ISO_BAND_CHART ? iso_format_time (item->end - item->start).text : NULL);
 }
 
 static void
-paint_items (Job *job, const IsoRow *row)
+paint_items (Job *job, const IsoBand *band)
 {
-  double height = iso_box_height (job->picture->rows->font);
-  double above = job->area.y - iso_timeline_picture_row (job->picture, row).y - 1;
+  double height = iso_box_height (job->picture->bands->font);
+  double above = job->area.y - iso_timeline_picture_band (job->picture, band).y - 1;
   guint32 first = fmax (above / height, 0);
   g_auto (IsoItems) items = iso_timeline_picture_items (
-      job->picture, row, first, fmax (ceil ((above + job->area.height) / height) - first, 1));
+      job->picture, band, first, fmax (ceil ((above + job->area.height) / height) - first, 1));
 
   for (gsize i = 0; i < items.len; i++) {
-    if (row->key.kind == ISO_ROW_MARKS)
+    if (band->key.kind == ISO_BAND_MARKS)
       paint_mark (job, &items.data[i],
                   i + 1 < items.len ? items.data[i + 1].box.rect.x : job->picture->width);
     else
@@ -143,37 +143,37 @@ paint_items (Job *job, const IsoRow *row)
 }
 
 static void
-paint_row (Job *job, const IsoRow *row)
+paint_band (Job *job, const IsoBand *band)
 {
   const IsoPalette *palette = &job->painter->palette;
-  IsoRect rect = iso_timeline_picture_row (job->picture, row);
+  IsoRect rect = iso_timeline_picture_band (job->picture, band);
 
-  if (row->key.kind == ISO_ROW_PROCESS)
+  if (band->key.kind == ISO_BAND_PROCESS)
     iso_paint_rect (job->painter, rect, palette->panel);
-  if (row->n_levels == 0)
+  if (band->n_levels == 0)
     iso_paint_rect (job->painter, (IsoRect){ 0, rect.y - 1, rect.width, 1 }, palette->grid);
-  iso_timeline_paint_name (job->picture, job->painter, row);
+  iso_timeline_paint_name (job->picture, job->painter, band);
 
   iso_paint_save_and_clip (
       job->painter, (IsoRect){ job->axis.x, job->area.y, job->axis.width, job->area.height });
-  if (row->key.kind == ISO_ROW_THREAD)
-    paint_activity (job, row);
-  else if (row->key.kind == ISO_ROW_COUNTER)
-    paint_counter (job, row);
-  else if (row->n_levels > 0)
-    paint_items (job, row);
+  if (band->key.kind == ISO_BAND_THREAD)
+    paint_activity (job, band);
+  else if (band->key.kind == ISO_BAND_COUNTER)
+    paint_counter (job, band);
+  else if (band->n_levels > 0)
+    paint_items (job, band);
   cairo_restore (job->painter->cr);
 }
 
-/* The span's box or, if its thread is closed, that thread's row at its time. */
+/* The span's box or, if its thread is closed, that thread's band at its time. */
 static IsoRect
 place_span (const Job *job, IsoSpanRef span)
 {
-  IsoItem item = iso_item_of_span (job->picture->rows, span);
+  IsoItem item = iso_item_of_span (job->picture->bands, span);
   IsoRect rect = iso_timeline_picture_place (job->picture, &item);
 
   if (rect.height == 0) {
-    item.row = (IsoRowKey){ ISO_ROW_THREAD, item.row.process, item.row.line };
+    item.band = (IsoBandKey){ ISO_BAND_THREAD, item.band.process, item.band.line };
     rect = iso_timeline_picture_place (job->picture, &item);
     rect.x = iso_axis_x (job->axis, item.start);
     rect.width = 0;
@@ -218,7 +218,7 @@ paint_selection (const Job *job)
   IsoRect rect = iso_timeline_picture_place (picture, &picture->selected);
   IsoRect graphs = { job->axis.x, job->area.y, job->axis.width, job->area.height };
 
-  if (picture->selected.row.kind <= ISO_ROW_THREAD) {
+  if (picture->selected.band.kind <= ISO_BAND_THREAD) {
     if (rect.height > 0)
       iso_paint_outline (job->painter, iso_rect_grow (rect, -2), 5, 2,
                          job->painter->palette.accent);
@@ -266,14 +266,14 @@ void
 iso_timeline_picture_paint (const IsoTimelinePicture *picture, const IsoPainter *painter,
                             IsoEmphasis emphasis)
 {
-  const IsoRows *rows = picture->rows;
+  const IsoBands *bands = picture->bands;
   g_auto (IsoScheme) scheme =
-      iso_scheme_new (rows->timeline->analysis, &painter->palette, emphasis);
+      iso_scheme_new (bands->timeline->analysis, &painter->palette, emphasis);
   IsoTimeAxis axis = iso_timeline_picture_axis (picture);
   gsize n_columns = ceil (axis.width / ISO_COLUMN_WIDTH);
   g_autofree double *columns = g_new (double, n_columns);
   Job job = { picture,
-              rows->timeline,
+              bands->timeline,
               painter,
               &scheme,
               axis,
@@ -285,9 +285,9 @@ iso_timeline_picture_paint (const IsoTimelinePicture *picture, const IsoPainter 
   iso_axis_paint_grid (axis, painter, job.area);
   iso_paint_rect (painter, (IsoRect){ axis.x - 1, job.area.y, 1, job.area.height },
                   painter->palette.grid);
-  for (gsize i = iso_rows_seek (rows, picture->scroll);
-       i < rows->rows.len && rows->rows.data[i].y < picture->scroll + job.area.height; i++)
-    paint_row (&job, &rows->rows.data[i]);
+  for (gsize i = iso_bands_seek (bands, picture->scroll);
+       i < bands->bands.len && bands->bands.data[i].y < picture->scroll + job.area.height; i++)
+    paint_band (&job, &bands->bands.data[i]);
   paint_selection (&job);
   paint_frame (&job);
 }

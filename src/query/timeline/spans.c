@@ -24,20 +24,8 @@ iso_span_get (const IsoProfile *profile, IsoSpanRef span)
   };
 }
 
-IsoSpanRef
-iso_span_parent (const IsoProfile *profile, IsoSpanRef span)
-{
-  if (span.depth == 0)
-    return ISO_NO_SPAN;
-
-  const IsoSpanRow *row = row_of (profile, span.lane, span.depth - 1);
-  gsize index = iso_lower_bound (row->end.data, row->end.len, iso_span_get (profile, span).end);
-
-  return index < row->end.len ? (IsoSpanRef){ span.lane, span.depth - 1, index } : ISO_NO_SPAN;
-}
-
-IsoSpanRef
-iso_span_first_child (const IsoProfile *profile, IsoSpanRef span)
+static IsoSpanRef
+first_child (const IsoProfile *profile, IsoSpanRef span)
 {
   const IsoSpanRow *row = row_of (profile, span.lane, span.depth + 1);
   IsoSpan parent = iso_span_get (profile, span);
@@ -63,7 +51,7 @@ IsoTime
 iso_span_self_time (const IsoProfile *profile, IsoSpanRef span)
 {
   IsoSpan parent = iso_span_get (profile, span);
-  IsoSpanRef child = iso_span_first_child (profile, span);
+  IsoSpanRef child = first_child (profile, span);
   const IsoSpanRow *row = row_of (profile, span.lane, span.depth + 1);
   IsoTime self = parent.end - parent.start;
 

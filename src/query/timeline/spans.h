@@ -30,9 +30,7 @@ IsoSpan iso_span_get (const IsoProfile *profile, IsoSpanRef span);
 /* Its length less that of the spans directly below it. */
 IsoTime iso_span_self_time (const IsoProfile *profile, IsoSpanRef span);
 
-/* These give ISO_NO_SPAN if there is none. A neighbour is at the same depth. */
-IsoSpanRef iso_span_parent (const IsoProfile *profile, IsoSpanRef span);
-IsoSpanRef iso_span_first_child (const IsoProfile *profile, IsoSpanRef span);
+/* The next at the same depth for 1 and the one before for -1, or ISO_NO_SPAN. */
 IsoSpanRef iso_span_neighbor (const IsoProfile *profile, IsoSpanRef span, int step);
 
 typedef enum { ISO_INSTANCE_PREVIOUS, ISO_INSTANCE_NEXT, ISO_INSTANCE_SLOWEST } IsoInstance;

@@ -9,17 +9,17 @@ typedef struct {
   IsoPictureFormat format;
   GString *bytes;
   GString *tips;
-} IsoPage;
+} IsoPaper;
 
-IsoPage *iso_page_new (const IsoPictureOptions *options);
-void iso_page_free (IsoPage *page);
+IsoPaper *iso_paper_new (const IsoPictureOptions *options);
+void iso_paper_free (IsoPaper *paper);
 
 /* Fails if the format has no room for a picture of that size. */
-bool iso_page_begin (IsoPage *page, double width, double height, GError **error);
+bool iso_paper_begin (IsoPaper *paper, double width, double height, GError **error);
 
 /* Takes over the card, whose text an SVG shows under the pointer. It may be NULL. */
-void iso_page_add_tip (IsoPage *page, IsoRect rect, IsoCard *card);
+void iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *card);
 
-GBytes *iso_page_finish (IsoPage *page, GError **error);
+GBytes *iso_paper_finish (IsoPaper *paper, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoPage, iso_page_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoPaper, iso_paper_free)

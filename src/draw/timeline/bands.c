@@ -1,0 +1,153 @@
+#include "draw/timeline/bands.h"
+
+#include "draw/boxes.h"
+
+#define FEW_THREADS 8
+#define LEVELS_AT_FIRST 48
+#define GAP 4
+
+static int
+compare_costs (const void *a, const void *b, void *context)
+{
+  const IsoThreadLine *lines = context;
+
+  return ISO_COMPARE (lines[*(const guint32 *) b].cost, lines[*(const guint32 *) a].cost);
+}
+
+bool *
+iso_bands_choose_open (const IsoTimeline *timeline)
+{
+  bool *open = g_new0 (bool, timeline->analysis->profile->threads.len);
+  g_auto (IsoIds) sampled = { 0 };
+  gsize n_levels = 0;
+
+  for (guint32 i = 0; i < timeline->threads.len; i++) {
+    const IsoThreadLine *line = &timeline->threads.data[i];
+
+    if (line->samples.track != NULL)
+      iso_vector_push (&sampled, i);
+    else
+      open[line->thread] = true;
+  }
+  iso_vector_sort (&sampled, compare_costs, timeline->threads.data);
+  for (gsize i = 0; i < sampled.len && sampled.len <= FEW_THREADS; i++) {
+    const IsoThreadLine *line = &timeline->threads.data[sampled.data[i]];
+
+    n_levels += line->depth;
+    open[line->thread] = sampled.len == 1 || n_levels <= LEVELS_AT_FIRST;
+  }
+  return open;
+}
+
+static IsoBand *
+add_band (IsoBands *bands, IsoBandKey key, IsoBandKind kind, double height)
+{
+  key.kind = kind;
+  iso_vector_push (&bands->bands, (IsoBand){ key, bands->height, height });
+  bands->height += height;
+  return &iso_vector_last (&bands->bands);
+}
+
+static void
+add_levels (IsoBands *bands, IsoBandKey key, IsoBandKind kind, guint32 n_levels)
+{
+  if (n_levels > 0)
+    add_band (bands, key, kind, (double) n_levels * iso_box_height (bands->font) + GAP)->n_levels =
+        n_levels;
+}
+
+static void
+add_thread (IsoBands *bands, IsoBandKey key, const IsoSelection *selection, const bool *open)
+{
+  const IsoTimeline *timeline = bands->timeline;
+  const IsoThreadLine *line = iso_bands_thread (bands, key);
+  guint32 depth = line->samples.track != NULL ? line->depth : 0;
+  bool hidden = !iso_selection_shows_thread (selection, line->thread);
+  bool tall = !hidden && depth > 0 && timeline->threads.len <= 2 * FEW_THREADS;
+  IsoBand *band =
+      add_band (bands, key, ISO_BAND_THREAD, (tall ? 2 : 1) * bands->font.line_height + 10);
+
+  band->hidden = hidden;
+  band->can_open = !hidden && (depth > 0 || line->lanes.len > 0 || line->mark_times.len > 0);
+  band->open = band->can_open && open[line->thread];
+
+  bool details = band->open;
+
+  add_levels (bands, key, ISO_BAND_WAITS, !hidden && line->waits.start.len > 0);
+  if (!details)
+    return;
+  add_levels (bands, key, ISO_BAND_MARKS, line->mark_times.len > 0);
+  for (gsize i = 0; i < line->lanes.len; i++) {
+    key.lane = line->lanes.data[i];
+    add_levels (bands, key, ISO_BAND_LANE,
+                timeline->analysis->profile->lanes.data[key.lane]->rows.len);
+  }
+  key.lane = 0;
+  add_levels (bands, key, ISO_BAND_CHART, depth);
+}
+
+IsoBands *
+iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const bool *open,
+               IsoFontSize font)
+{
+  IsoBands *bands = g_new0 (IsoBands, 1);
+
+  bands->timeline = timeline;
+  bands->font = font;
+  for (guint32 i = 0; i < timeline->processes.len; i++) {
+    const IsoProcessLine *process = &timeline->processes.data[i];
+    IsoBandKey key = { .process = i };
+
+    if (process->pid != ISO_UNKNOWN || process->name != 0 || timeline->processes.len > 1)
+      add_band (bands, key, ISO_BAND_PROCESS, font.line_height + 8);
+    for (key.line = 0; key.line < process->counters.len; key.line++)
+      add_band (bands, key, ISO_BAND_COUNTER, 2 * font.line_height + 4);
+    for (gsize j = 0; j < process->threads.len; j++) {
+      key.line = process->threads.data[j];
+      add_thread (bands, key, selection, open);
+    }
+  }
+  return bands;
+}
+
+void
+iso_bands_free (IsoBands *bands)
+{
+  iso_vector_free (&bands->bands);
+  g_free (bands);
+}
+
+gsize
+iso_bands_seek (const IsoBands *bands, double y)
+{
+  gsize index = 0;
+
+  while (index < bands->bands.len &&
+         bands->bands.data[index].y + bands->bands.data[index].height <= y)
+    index++;
+  return index;
+}
+
+const IsoBand *
+iso_bands_find (const IsoBands *bands, IsoBandKey key)
+{
+  for (gsize i = 0; i < bands->bands.len; i++) {
+    if (memcmp (&bands->bands.data[i].key, &key, sizeof key) == 0)
+      return &bands->bands.data[i];
+  }
+  return NULL;
+}
+
+IsoBandKey
+iso_bands_key_of_lane (const IsoBands *bands, guint32 lane)
+{
+  IsoThreadId thread = bands->timeline->analysis->profile->lanes.data[lane]->thread;
+
+  for (gsize i = 0; i < bands->bands.len; i++) {
+    IsoBandKey key = bands->bands.data[i].key;
+
+    if (key.kind == ISO_BAND_THREAD && iso_bands_thread (bands, key)->thread == thread)
+      return (IsoBandKey){ ISO_BAND_LANE, key.process, key.line, lane };
+  }
+  return (IsoBandKey){ ISO_BAND_NONE };
+}
