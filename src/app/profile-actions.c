@@ -4,6 +4,7 @@
 
 #include "app/file-dialog.h"
 #include "app/filters/metric-dialog.h"
+#include "app/saving.h"
 #include "app/strv.h"
 
 #include <glib/gi18n.h>
@@ -37,5 +38,6 @@ iso_profile_actions_add (GActionMap *actions, IsoWorkspace *workspace)
     { "locate-symbols", locate_symbols },
   };
 
+  iso_saving_add_actions (actions, workspace);
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), workspace);
 }

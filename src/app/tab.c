@@ -4,14 +4,12 @@
 
 #include "app/alert.h"
 #include "app/file-dialog.h"
+#include "app/progress.h"
 #include "app/recent.h"
 #include "app/window.h"
 #include "base/error.h"
 
 #include <glib/gi18n.h>
-
-/* What is read faster than this never shows its progress. */
-#define TICK_MILLISECONDS 150
 
 struct _IsoTab {
   AdwBin parent_instance;
@@ -19,8 +17,7 @@ struct _IsoTab {
   GtkStack *pages;
   GtkWidget *progress_page;
   GtkLabel *reading_title;
-  GtkInscription *stage;
-  GtkProgressBar *progress;
+  IsoProgress *progress;
   AdwStatusPage *error_page;
   GtkLabel *error_text;
   GtkWidget *choose_executable;
@@ -57,14 +54,8 @@ static gboolean
 show_progress (gpointer data)
 {
   IsoTab *self = data;
-  const IsoJob *job = iso_document_get_job (self->document);
-  double fraction = iso_job_fraction (job);
 
-  gtk_inscription_set_text (self->stage, job->stage);
-  if (fraction >= 0)
-    gtk_progress_bar_set_fraction (self->progress, fraction);
-  else
-    gtk_progress_bar_pulse (self->progress);
+  iso_progress_show (self->progress, iso_document_get_job (self->document));
   show_page (self, self->progress_page);
   return G_SOURCE_CONTINUE;
 }
@@ -117,7 +108,7 @@ document_changed (IsoTab *self)
 
   g_clear_handle_id (&self->ticker, g_source_remove);
   if (iso_document_get_job (self->document) != NULL) {
-    self->ticker = g_timeout_add (TICK_MILLISECONDS, show_progress, self);
+    self->ticker = g_timeout_add (ISO_PROGRESS_MILLISECONDS, show_progress, self);
   } else if (session == NULL) {
     if (error != NULL)
       show_error (self, error);
@@ -182,11 +173,11 @@ iso_tab_class_init (IsoTabClass *class)
 
   G_OBJECT_CLASS (class)->dispose = iso_tab_dispose;
   widget_class->grab_focus = iso_tab_grab_focus;
+  g_type_ensure (ISO_TYPE_PROGRESS);
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/tab.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoTab, pages);
   gtk_widget_class_bind_template_child (widget_class, IsoTab, progress_page);
   gtk_widget_class_bind_template_child (widget_class, IsoTab, reading_title);
-  gtk_widget_class_bind_template_child (widget_class, IsoTab, stage);
   gtk_widget_class_bind_template_child (widget_class, IsoTab, progress);
   gtk_widget_class_bind_template_child (widget_class, IsoTab, error_page);
   gtk_widget_class_bind_template_child (widget_class, IsoTab, error_text);

@@ -10,20 +10,31 @@
 #define SEPARATOR "  ·  "
 
 static char *
-describe_cost (IsoSession *session, const IsoFigures *figures, IsoFigure figure)
+describe_cost (IsoSession *session, const IsoRow *row, IsoFigure figure)
 {
   const IsoAnalysis *analysis = iso_session_get_analysis (session);
   IsoCost whole =
-      iso_percent_base_cost (iso_session_get_percent_base (session), analysis, ISO_UNKNOWN);
-  IsoCell cell = iso_cost_cell (analysis->metric, figures, figure);
+      iso_percent_base_cost (iso_session_get_percent_base (session), analysis, row->parent_total);
+  IsoCell cell = iso_cost_cell (analysis->metric, row->figures, figure);
 
   cell.whole = (double) whole / (double) analysis->metric->divisor;
-  cell.estimated = figure == ISO_FIGURE_TOTAL && analysis->estimated;
+  cell.estimated = row->estimated || (figure == ISO_FIGURE_TOTAL && analysis->estimated);
 
   g_autofree char *amount = iso_cell_format (&cell, ISO_CELL_COST);
   g_autofree char *share = iso_cell_format_share (&cell);
 
-  return share[0] != '\0' ? g_strdup_printf ("%s (%s)", amount, share) : g_steal_pointer (&amount);
+  if (analysis->baseline != NULL && row->before != NULL) {
+    IsoCell earlier = iso_cost_cell (analysis->baseline->metric, row->before, figure);
+
+    earlier.estimated = cell.estimated;
+
+    g_autofree char *before = iso_cell_format (&earlier, ISO_CELL_COST);
+
+    return g_strdup_printf ("%s → %s", before, amount);
+  }
+  if (share[0] == '\0' || analysis->baseline != NULL)
+    return g_steal_pointer (&amount);
+  return g_strdup_printf ("%s (%s)", amount, share);
 }
 
 static void
@@ -41,32 +52,51 @@ append_counts (GString *text, const IsoMetric *metric, const IsoFigures *figures
   }
 }
 
-char *
-iso_describe_figures (IsoSession *session, const IsoFigures *figures)
+static GString *
+describe_costs (IsoSession *session, const IsoRow *row)
 {
-  g_autofree char *self = describe_cost (session, figures, ISO_FIGURE_SELF);
-  g_autofree char *total = describe_cost (session, figures, ISO_FIGURE_TOTAL);
+  const IsoAnalysis *analysis = iso_session_get_analysis (session);
+  g_autofree char *self = describe_cost (session, row, ISO_FIGURE_SELF);
+  g_autofree char *total = describe_cost (session, row, ISO_FIGURE_TOTAL);
   GString *text = g_string_new (NULL);
 
   g_string_append_printf (text, _ ("Self %s"), self);
-  g_string_append (text, SEPARATOR);
-  if (figures->total_max > figures->total)
-    g_string_append_printf (text, _ ("Total %s, a range because of recursion"), total);
-  else
-    g_string_append_printf (text, _ ("Total %s"), total);
-  append_counts (text, iso_session_get_analysis (session)->metric, figures);
-  return g_string_free (text, false);
+  if (!analysis->flat) {
+    g_string_append (text, SEPARATOR);
+    if (row->figures->total_max > row->figures->total)
+      g_string_append_printf (text, _ ("Total %s, a range because of recursion"), total);
+    else
+      g_string_append_printf (text, _ ("Total %s"), total);
+  }
+  append_counts (text, analysis->metric, row->figures);
+  return text;
+}
+
+char *
+iso_describe_figures (IsoSession *session, const IsoFigures *figures)
+{
+  return g_string_free (describe_costs (session, &(IsoRow){ .figures = figures, .parent_total = ISO_UNKNOWN }), false);
 }
 
 char *
 iso_describe_function (IsoSession *session, IsoFunctionId function, const IsoFigures *figures)
 {
+  return iso_describe_row (session, &(IsoRow){ .function = function, .figures = figures, .parent_total = ISO_UNKNOWN });
+}
+
+char *
+iso_describe_row (IsoSession *session, const IsoRow *row)
+{
   const IsoAnalysis *analysis = iso_session_get_analysis (session);
   const IsoProfile *profile = analysis->profile;
+  IsoFunctionId function = row->function;
   const IsoFunction *record = &profile->functions.data[function];
-  g_autofree char *numbers =
-      iso_describe_figures (session, figures != NULL ? figures : &analysis->functions[function]);
-  GString *text = g_string_new (numbers);
+  IsoRow own = {
+    .figures = &analysis->functions[function],
+    .before = analysis->baseline != NULL ? &analysis->baseline->functions[function] : NULL,
+    .parent_total = ISO_UNKNOWN,
+  };
+  GString *text = describe_costs (session, row->figures != NULL ? row : &own);
 
   if (record->module != 0)
     g_string_append_printf (text, SEPARATOR "%s",

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "app/session.h"
+#include "app/table/rows.h"
 
 /* One line: the figures, or with NULL the function's own, then where it is and its full name. */
 char *iso_describe_function (IsoSession *session, IsoFunctionId function,
                              const IsoFigures *figures);
+
+/* The same for a row that has a function. */
+char *iso_describe_row (IsoSession *session, const IsoRow *row);
 
 /* "Self 10 ms (25.0%) · Total 40 ms (100%) · 160 samples". */
 char *iso_describe_figures (IsoSession *session, const IsoFigures *figures);

@@ -2,7 +2,7 @@
 
 /* It lives from its thread's start until the main thread has dealt with its outcome. */
 typedef struct {
-  const IsoWork *work;
+  IsoWork work;
   IsoWorker *worker; /* NULL once that is freed */
   gpointer input;
   IsoJob job;
@@ -11,7 +11,7 @@ typedef struct {
 } Run;
 
 struct IsoWorker {
-  const IsoWork *work;
+  IsoWork work;
   gpointer owner;
   Run *running;
   gpointer waiting;
@@ -26,7 +26,7 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 {
   Run *run = data;
 
-  run->result = run->work->run (run->input, &run->job, &run->error);
+  run->result = run->work.run (run->input, &run->job, &run->error);
   g_task_return_boolean (task, true);
 }
 
@@ -41,11 +41,11 @@ finish_run (GObject *source, GAsyncResult *task, gpointer data)
     start_waiting (worker);
   }
   if (worker != NULL && !g_cancellable_is_cancelled (run->job.cancellable))
-    run->work->done (worker->owner, run->result, run->error);
+    run->work.done (worker->owner, run->result, run->error);
   else if (run->result != NULL)
-    run->work->free_result (run->result);
+    run->work.free_result (run->result);
 
-  run->work->free_input (run->input);
+  run->work.free_input (run->input);
   g_clear_error (&run->error);
   g_object_unref (run->job.cancellable);
   g_free (run);
@@ -76,7 +76,7 @@ iso_worker_new (const IsoWork *work, gpointer owner)
 {
   IsoWorker *worker = g_new0 (IsoWorker, 1);
 
-  worker->work = work;
+  worker->work = *work;
   worker->owner = owner;
   return worker;
 }
@@ -93,9 +93,9 @@ iso_worker_free (IsoWorker *worker)
 void
 iso_worker_run (IsoWorker *worker, gpointer input)
 {
-  if (!worker->work->keep_pace)
+  if (!worker->work.keep_pace)
     iso_worker_cancel (worker);
-  g_clear_pointer (&worker->waiting, worker->work->free_input);
+  g_clear_pointer (&worker->waiting, worker->work.free_input);
   worker->waiting = input;
   if (worker->running == NULL)
     start_waiting (worker);
@@ -104,7 +104,7 @@ iso_worker_run (IsoWorker *worker, gpointer input)
 void
 iso_worker_cancel (IsoWorker *worker)
 {
-  g_clear_pointer (&worker->waiting, worker->work->free_input);
+  g_clear_pointer (&worker->waiting, worker->work.free_input);
   if (worker->running != NULL)
     g_cancellable_cancel (worker->running->job.cancellable);
 }

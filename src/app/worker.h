@@ -21,7 +21,6 @@ typedef struct {
 /* Does such work for one owner, one input at a time. The newest input wins. */
 typedef struct IsoWorker IsoWorker;
 
-/* `work` is borrowed, and is usually static. */
 IsoWorker *iso_worker_new (const IsoWork *work, gpointer owner);
 
 /* Never waits: what still runs is cancelled, and the owner hears no more. */

@@ -63,6 +63,7 @@ show_relatives (IsoFunctionsView *self)
 {
   IsoFunctionId subject = iso_session_get_subject (self->session);
   bool all_metrics = gtk_toggle_button_get_active (self->all_metrics);
+  const char *no_calls = iso_session_get_analysis (self->session)->flat ? _ ("This recording holds no calls") : NULL;
 
   if (subject == 0)
     return;
@@ -76,9 +77,9 @@ show_relatives (IsoFunctionsView *self)
   gtk_label_set_label (self->lower_title, lower);
   iso_table_show (self->upper,
                   (IsoTableContent){ all_metrics ? &iso_metric_rows : &iso_path_rows, subject,
-                                     ISO_TO_CALLERS, .if_empty = _ ("No callers") });
+                                     ISO_TO_CALLERS, .if_empty = no_calls != NULL ? no_calls : _ ("No callers") });
   iso_table_show (self->callees, (IsoTableContent){ &iso_path_rows, subject, ISO_TO_CALLEES,
-                                                    .if_empty = _ ("No callees") });
+                                                    .if_empty = no_calls != NULL ? no_calls : _ ("No callees") });
 }
 
 static void
@@ -264,7 +265,7 @@ iso_functions_view_new (IsoSession *session)
   if (analysis->metric->evidence == ISO_EVIDENCE_SPANS || self->other_metrics.len > 0)
     iso_paned_remember (self->columns, "functions-wide", 0.64);
   else
-    iso_paned_remember (self->columns, "functions", 0.56);
+    iso_paned_remember (self->columns, "functions", 0.58);
   iso_paned_remember (self->relatives, "callers", 0.45);
   show_list (self);
   return GTK_WIDGET (self);

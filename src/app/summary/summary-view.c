@@ -143,6 +143,7 @@ analysis_changed (gpointer widget, IsoChanges changes)
   for (IsoMetricId metric = 0; metric < profile->metrics.len; metric++)
     n_metrics += !(profile->metrics.data[metric].flags & ISO_METRIC_HIDDEN);
   show_tiles (self, analysis);
+  show_section (self->hot_path, !analysis->flat);
   show_section (self->spreads, hands_work_to_threads (analysis));
   show_section (self->metrics, n_metrics > 1);
 }
@@ -226,7 +227,7 @@ iso_summary_view_new (IsoSession *session)
   set_up_table (
       self, self->functions,
       (IsoTableContent){ &iso_function_rows, .variant = ISO_FUNCTIONS_BRIEF, .limit = N_HOTTEST });
-  set_up_table (self, self->hot_path, (IsoTableContent){ &iso_hot_path_rows });
+  set_up_table (self, self->hot_path, (IsoTableContent){ &iso_hot_path_rows, .limit = 2 * N_HOTTEST });
   set_up_table (self, self->spreads, (IsoTableContent){ &iso_spread_rows, .limit = 2 * N_HOTTEST });
   set_up_table (self, self->metrics, (IsoTableContent){ &iso_metric_rows });
 

@@ -13,6 +13,12 @@ format_amount (const IsoCell *cell)
 
   if (g_str_equal (low.text, high.text))
     return g_strconcat (sign, low.text, NULL);
+
+  /* "1.20–1.45 s", where both ends have the same unit. */
+  char *low_unit = low.text + strcspn (low.text, " ");
+
+  if (g_str_equal (low_unit, high.text + strcspn (high.text, " ")))
+    *low_unit = '\0';
   return g_strconcat (sign, low.text, "–", high.text, NULL);
 }
 
@@ -33,6 +39,12 @@ iso_cell_format (const IsoCell *cell, IsoCellKind kind)
     return g_strconcat (cell->estimated ? "≈" : "", cell->value > 0 ? "+" : "−",
                         iso_format_value (cell->unit, fabs (cell->value)).text, NULL);
   return format_amount (cell);
+}
+
+char *
+iso_cell_format_lower_bound (const IsoCell *cell)
+{
+  return g_strconcat ("≥", iso_format_value (cell->unit, cell->value).text, NULL);
 }
 
 char *

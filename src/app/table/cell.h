@@ -34,3 +34,6 @@ iso_cell_kind_is_number (IsoCellKind kind)
 /* For people. */
 char *iso_cell_format (const IsoCell *cell, IsoCellKind kind);
 char *iso_cell_format_share (const IsoCell *cell);
+
+/* For a range that there is no room for. */
+char *iso_cell_format_lower_bound (const IsoCell *cell);

@@ -159,14 +159,18 @@ samples_cell (const IsoRows *rows, const IsoRow *row, guint32 argument)
 void
 iso_columns_add_calls (IsoRows *rows)
 {
-  IsoFigures blank = iso_analysis_blank_figures (rows->query.analysis);
-
-  if (blank.calls != ISO_UNKNOWN)
+  if (iso_analysis_blank_figures (rows->query.analysis).calls != ISO_UNKNOWN)
     iso_columns_add (rows, (IsoColumn){ N_ ("Calls"), ISO_CELL_COUNT, calls_cell });
-  else if (blank.samples != ISO_UNKNOWN && rows->query.analysis->baseline == NULL)
+}
+
+void
+iso_columns_add_samples (IsoRows *rows)
+{
+  const IsoAnalysis *analysis = rows->query.analysis;
+
+  if (analysis->metric->evidence == ISO_EVIDENCE_SAMPLES && analysis->overall.samples != ISO_UNKNOWN && analysis->baseline == NULL)
     iso_columns_add (rows, (IsoColumn){ N_ ("Samples"), ISO_CELL_COUNT, samples_cell, 0,
-                                        _ ("The samples behind the total. Sampling counts no "
-                                           "calls.") });
+                                        _ ("How many samples the total rests on") });
 }
 
 static IsoCell

@@ -30,6 +30,7 @@ void iso_columns_add_name (IsoRows *rows, const char *title);
 int iso_columns_add_cost (IsoRows *rows, IsoFigure figure);
 
 void iso_columns_add_calls (IsoRows *rows);
+void iso_columns_add_samples (IsoRows *rows);
 void iso_columns_add_cost_per_call (IsoRows *rows);
 
 /* For rows that have `stats`, of which `all` holds every one. */

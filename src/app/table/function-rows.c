@@ -169,7 +169,8 @@ init (IsoRows *rows)
 
   iso_columns_add_name (rows, N_ ("Function"));
   rows->sort_column = iso_columns_add_cost (rows, ISO_FIGURE_SELF);
-  iso_columns_add_cost (rows, ISO_FIGURE_TOTAL);
+  if (!rows->query.analysis->flat)
+    iso_columns_add_cost (rows, ISO_FIGURE_TOTAL);
   if (variant != ISO_FUNCTIONS_BRIEF)
     add_detail_columns (self);
   if (variant != ISO_GROUP_BY_MODULE)

@@ -9,6 +9,8 @@
 #define QUIET 0.7F
 #define MISSED 0.35F
 
+#define LEAST_ASIDE_DIGITS 7
+
 typedef struct {
   IsoTable *table;
   GtkSnapshot *snapshot;
@@ -103,6 +105,25 @@ paint_expander (const Painter *painter, double x, bool open)
   gtk_snapshot_restore (painter->snapshot);
 }
 
+/* The first column that had no room, usually the module, follows the name where that is short. */
+static void
+paint_left_out_column (const Painter *painter, const IsoRow *row, double x)
+{
+  const IsoTable *table = painter->table;
+
+  for (gsize column = 1; column < table->places.len; column++) {
+    if (table->rows->columns.data[column].kind != ISO_CELL_PATH)
+      continue;
+
+    const char *text = iso_path_last_part (iso_rows_cell (table->rows, row, column).text);
+    int room = table->places.data[0].width - (int) x - CELL_PADDING;
+
+    if (table->places.data[column].width == 0 && room >= LEAST_ASIDE_DIGITS * table->digit_width)
+      paint_text (painter, text, x, room, FAINT);
+    return;
+  }
+}
+
 static void
 paint_name (Painter painter, const IsoRow *row, gsize line)
 {
@@ -128,7 +149,8 @@ paint_name (Painter painter, const IsoRow *row, gsize line)
   x += paint_text (&name_painter, name, x, room, 1);
   pango_layout_set_font_description (painter.layout, NULL);
   if (row->tag != NULL)
-    paint_text (&painter, row->tag, x + CELL_PADDING, tag_width, FAINT);
+    x += CELL_PADDING + paint_text (&painter, row->tag, x + CELL_PADDING, tag_width, FAINT);
+  paint_left_out_column (&painter, row, x + CELL_PADDING);
 }
 
 static void
@@ -189,6 +211,10 @@ paint_cell (const Painter *painter, const IsoRow *row, gsize column)
 
     paint_number (painter, share, right, cell.faint ? FAINT : 1);
     right -= iso_table_share_width (painter->table);
+  }
+  if (cell.spread > 0 && set_text (painter, text) > right - place.x) {
+    g_free (text);
+    text = iso_cell_format_lower_bound (&cell);
   }
   paint_number (painter, text, right, cell.faint ? FAINT : 1);
 }

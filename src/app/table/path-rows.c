@@ -1,18 +1,16 @@
 #include "config.h"
 
+#include "app/table/path-rows.h"
+
 #include "app/stack.h"
 #include "app/table/columns.h"
 #include "app/table/row-kinds.h"
-#include "query/path-tree.h"
 
 #include <glib/gi18n.h>
 
 /* How far the hot path opens. Beside the table of functions there is room for less. */
 #define WHOLE_TREE_DEPTH 200
 #define FUNCTION_TREE_DEPTH 8
-
-/* The hot path's last functions are the ones that matter. */
-#define HOT_PATH_ROWS 12
 
 /* A row's id is its path's. */
 typedef struct {
@@ -24,15 +22,17 @@ typedef struct {
   IsoIds node_of_path;   /* 0 for a path that only the baseline has */
 } PathRows;
 
-static void
-follow_hot_path (PathRows *self, guint32 max_depth)
+IsoIds
+iso_list_hot_path (IsoPathTree *tree, guint32 max_depth)
 {
-  IsoPathId path = iso_path_tree_hot_path (self->tree, max_depth);
-  const IsoPath *paths = self->tree->paths.data;
+  IsoPathId path = iso_path_tree_hot_path (tree, max_depth);
+  const IsoPath *paths = tree->paths.data;
+  IsoIds hot_path = { 0 };
 
-  iso_vector_extend (&self->hot_path, paths[path].depth + 1);
+  iso_vector_extend (&hot_path, paths[path].depth + 1);
   for (; path != 0; path = paths[path].parent)
-    self->hot_path.data[paths[path].depth] = path;
+    hot_path.data[paths[path].depth] = path;
+  return hot_path;
 }
 
 static void
@@ -44,7 +44,7 @@ init (IsoRows *rows)
   bool whole = rows->query.function == 0;
 
   self->tree = iso_path_tree_new (analysis, direction, rows->query.function);
-  follow_hot_path (self, whole ? WHOLE_TREE_DEPTH : FUNCTION_TREE_DEPTH);
+  self->hot_path = iso_list_hot_path (self->tree, whole ? WHOLE_TREE_DEPTH : FUNCTION_TREE_DEPTH);
 
   iso_columns_add_name (rows, whole                         ? N_ ("Function")
                               : direction == ISO_TO_CALLERS ? N_ ("Caller")
@@ -60,11 +60,13 @@ init (IsoRows *rows)
   if (whole && direction == ISO_TO_CALLEES && analysis->metric->evidence == ISO_EVIDENCE_SPANS) {
     self->stats = iso_region_stats_new (analysis, true);
     iso_columns_add_region_stats (rows, self->stats, analysis->tree->n_nodes);
-  } else if (whole || iso_analysis_blank_figures (analysis).calls != ISO_UNKNOWN) {
+  } else {
     iso_columns_add_calls (rows);
   }
   if (whole && direction == ISO_TO_CALLEES && self->stats == NULL)
     iso_columns_add_cost_per_call (rows);
+  if (whole)
+    iso_columns_add_samples (rows);
   iso_columns_add_module (rows);
   if (whole)
     iso_columns_add_file (rows);
@@ -118,19 +120,18 @@ list_children (IsoRows *rows, IsoRowId parent, IsoIds *children)
     iso_vector_push (children, self->tree->paths.data[path].first_child + i);
 }
 
-static void
-describe_path (const IsoRows *rows, IsoRow *row)
+void
+iso_describe_path (const IsoPathTree *tree, IsoPathId id, IsoRow *row)
 {
-  const PathRows *self = (const PathRows *) rows;
-  const IsoPath *path = &self->tree->paths.data[row->id];
+  const IsoPath *path = &tree->paths.data[id];
 
   row->function = path->function;
-  row->name = iso_function_name (rows->query.analysis->profile, path->function);
+  row->name = iso_function_name (tree->analysis->profile, path->function);
   row->tag = path->recursion ? _ ("recursion") : path->inlined ? _ ("inlined") : NULL;
   row->estimated = path->estimated;
   row->figures = &path->figures;
   row->before = &path->before;
-  row->parent_total = self->tree->paths.data[path->parent].figures.total;
+  row->parent_total = tree->paths.data[path->parent].figures.total;
 }
 
 static void
@@ -139,7 +140,7 @@ describe (const IsoRows *rows, IsoRow *row)
   const PathRows *self = (const PathRows *) rows;
   const IsoPath *path = &self->tree->paths.data[row->id];
 
-  describe_path (rows, row);
+  iso_describe_path (self->tree, row->id, row);
   row->key = path->function;
   row->has_children = path->expandable || path->n_children > 0;
   row->starts_open =
@@ -159,30 +160,4 @@ locate (const IsoRows *rows, const IsoIds *stack, IsoIds *keys)
 
 const IsoRowsKind iso_path_rows = {
   sizeof (PathRows), init, clear, list_children, describe, locate,
-};
-
-static void
-init_hot_path (IsoRows *rows)
-{
-  PathRows *self = (PathRows *) rows;
-
-  self->tree = iso_path_tree_new (rows->query.analysis, ISO_TO_CALLEES, 0);
-  follow_hot_path (self, WHOLE_TREE_DEPTH);
-  iso_columns_add_name (rows, N_ ("Function"));
-  iso_columns_add_cost (rows, ISO_FIGURE_SELF);
-  iso_columns_add_cost (rows, ISO_FIGURE_TOTAL);
-  iso_columns_add_module (rows);
-}
-
-static void
-list_hot_path (IsoRows *rows, IsoRowId parent, IsoIds *children)
-{
-  const IsoIds *path = &((PathRows *) rows)->hot_path;
-
-  for (gsize depth = MAX (path->len, HOT_PATH_ROWS + 1) - HOT_PATH_ROWS; depth < path->len; depth++)
-    iso_vector_push (children, path->data[depth]);
-}
-
-const IsoRowsKind iso_hot_path_rows = {
-  sizeof (PathRows), init_hot_path, clear, list_hot_path, describe_path,
 };

@@ -11,7 +11,7 @@ enum { ISO_FUNCTIONS_UNGROUPED = -1, ISO_FUNCTIONS_BRIEF = -2 };
  * along the hot path. The variant is an IsoDirection, and a row's key is its function. */
 extern const IsoRowsKind iso_path_rows;
 
-/* The functions on the hot path, from the root down. */
+/* The last `limit` steps of the hot path, from the root down. */
 extern const IsoRowsKind iso_hot_path_rows;
 
 /* The query's function, or with function 0 the whole selection, by every metric. */

@@ -7,7 +7,7 @@
 
 /* In digits. */
 #define LEAST_NAME_WIDTH 22
-#define GOOD_NAME_WIDTH 34
+#define GOOD_NAME_WIDTH 36
 #define LEAST_TEXT_WIDTH 14
 #define MOST_PATH_WIDTH 28
 
@@ -72,13 +72,13 @@ least_width (const IsoTable *self, guint index)
     [ISO_CELL_NAME] = LEAST_NAME_WIDTH,
     [ISO_CELL_TEXT] = LEAST_TEXT_WIDTH,
     [ISO_CELL_PATH] = LEAST_TEXT_WIDTH,
-    [ISO_CELL_COST] = 8,
+    [ISO_CELL_COST] = 7,
     [ISO_CELL_AMOUNT] = 7,
-    [ISO_CELL_CHANGE] = 9,
+    [ISO_CELL_CHANGE] = 8,
     [ISO_CELL_COUNT] = 4,
     [ISO_CELL_SHARE] = 6,
   };
-  int n_digits = MAX (digits[column->kind], column->digits) + (column->ranges ? 6 : 0);
+  int n_digits = MAX (digits[column->kind], column->digits) + (column->ranges ? 3 : 0);
   int width = n_digits * self->digit_width + 2 * CELL_PADDING;
   int title_width = 0;
 

@@ -1,6 +1,7 @@
 #include "app/function-menu.h"
 #include "app/table/rows-text.h"
 #include "app/table/table-private.h"
+#include "app/wording.h"
 
 /* How many lines one key opens along the heaviest path. */
 #define MOST_LEVELS_AT_ONCE 100
@@ -10,10 +11,14 @@ describe_line (IsoTable *self, gsize line)
 {
   IsoRow row = line != ISO_NO_LINE ? iso_table_row_at (self, line) : (IsoRow){ 0 };
 
-  if (row.detail != NULL || row.function == 0)
+  if (row.function == 0) {
     iso_session_set_hover (self->session, row.detail);
-  else
-    iso_session_hover_function (self->session, row.function, row.figures);
+    return;
+  }
+
+  g_autofree char *text = iso_describe_row (self->session, &row);
+
+  iso_session_set_hover (self->session, text);
 }
 
 static void

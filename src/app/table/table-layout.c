@@ -56,6 +56,11 @@ redraw_lines (IsoTable *self)
 void
 iso_table_marks_changed (IsoTable *self)
 {
+  /* Until it has a cursor, the whole table shows that it has the focus. */
+  if (self->cursor != ISO_NO_LINE)
+    gtk_widget_add_css_class (GTK_WIDGET (self), "with-cursor");
+  else
+    gtk_widget_remove_css_class (GTK_WIDGET (self), "with-cursor");
   for (guint i = 0; i < self->line_widgets->len; i++)
     iso_line_widget_update_marks (self->line_widgets->pdata[i]);
 }

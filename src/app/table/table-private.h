@@ -107,5 +107,5 @@ void iso_table_paint_line (IsoTable *self, gsize line, GtkWidget *widget, GtkSna
 static inline int
 iso_table_share_width (const IsoTable *self)
 {
-  return self->digit_width * 13 / 2 + CELL_PADDING / 2;
+  return self->digit_width * 6 + CELL_PADDING / 2;
 }

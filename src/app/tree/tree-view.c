@@ -43,9 +43,9 @@ static void
 session_changed (gpointer widget, IsoChanges changes)
 {
   IsoTreeView *self = widget;
-  const IsoMetric *metric = iso_session_get_analysis (self->session)->metric;
+  const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
 
-  gtk_widget_set_visible (self->estimate_note, metric->evidence == ISO_EVIDENCE_ARCS);
+  gtk_widget_set_visible (self->estimate_note, analysis->metric->evidence == ISO_EVIDENCE_ARCS && !analysis->flat);
   if ((changes & ISO_CHANGE_FUNCTION) && !self->selecting)
     iso_table_reveal (self->table, iso_session_get_stack (self->session));
 }

@@ -1,0 +1,173 @@
+#include "config.h"
+
+#include "app/saving.h"
+
+#include "app/errand.h"
+#include "app/file-dialog.h"
+#include "app/source/session-finder.h"
+#include "export/saved.h"
+#include "export/terminal.h"
+#include "query/source/copies.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define KEY "iso-saving"
+
+/* It is handed from step to step: finding the sources, asking about them, asking for a path, and
+ * writing. While the user is asked, the workspace keeps it. */
+typedef struct {
+  IsoProfile *profile;
+  IsoLoadOptions *places;
+  GStrv maps;
+  GStrv ownership;
+  IsoSourceCopies *copies;
+  bool with_sources;
+  char *path;
+} Saving;
+
+static void
+saving_clear (gpointer data)
+{
+  Saving *saving = data;
+
+  iso_profile_unref (saving->profile);
+  iso_load_options_free (saving->places);
+  g_strfreev (saving->maps);
+  g_strfreev (saving->ownership);
+  g_clear_pointer (&saving->copies, iso_source_copies_free);
+  g_free (saving->path);
+}
+
+static void
+saving_release (gpointer saving)
+{
+  g_atomic_rc_box_release_full (saving, saving_clear);
+}
+
+static gpointer
+write_file (gpointer input, IsoJob *job, GError **error)
+{
+  Saving *saving = input;
+  IsoSavedSources sources = { saving->with_sources ? saving->copies->texts : NULL,
+                              saving->copies->checksums };
+
+  if (!iso_saved_write (saving->profile, &sources, saving->path, error))
+    return NULL;
+  return g_filename_display_basename (saving->path);
+}
+
+static void
+written (gpointer workspace, gpointer result, const GError *error)
+{
+  g_autofree char *name = result;
+  g_autofree char *message = g_strdup_printf (_ ("Saved “%s”"), name);
+
+  iso_session_message (iso_workspace_get_session (workspace), message);
+}
+
+static void
+path_chosen (gpointer workspace, const char *path)
+{
+  static const IsoErrand writing = {
+    N_ ("Saving"), N_ ("Could Not Save"), { write_file, written, saving_release, g_free }
+  };
+  Saving *saving = g_object_steal_data (workspace, KEY);
+
+  saving->path = g_strdup (path);
+  iso_errand_run (&writing, workspace, saving);
+}
+
+static void
+ask_for_path (IsoWorkspace *workspace)
+{
+  g_autofree char *title = iso_document_get_title (iso_workspace_get_document (workspace));
+  g_autofree char *name = g_strconcat (title, g_str_has_suffix (title, ".isotherm") ? NULL : ".isotherm", NULL);
+
+  gtk_file_chooser_set_current_name (
+      iso_choose_file (workspace, _ ("Save the Profile"), GTK_FILE_CHOOSER_ACTION_SAVE, path_chosen),
+      name);
+}
+
+static void
+answered (IsoWorkspace *workspace, const char *response)
+{
+  Saving *saving = g_object_get_data (G_OBJECT (workspace), KEY);
+
+  saving->with_sources = g_str_equal (response, "with");
+  if (!g_str_equal (response, "cancel"))
+    ask_for_path (workspace);
+}
+
+/* A stranger's profile can name any file, so the user sees each one before it is embedded. */
+static void
+sources_found (gpointer workspace, gpointer result, const GError *error)
+{
+  Saving *saving = result;
+  g_autoptr (GString) paths = g_string_new (NULL);
+
+  g_object_set_data_full (workspace, KEY, saving, saving_release);
+  for (IsoFileId file = 0; file < saving->copies->n_files; file++) {
+    const char *path = saving->copies->paths[file];
+
+    if (saving->copies->texts[file] == NULL)
+      continue;
+
+    g_autofree char *name = g_filename_display_name (path != NULL ? path : iso_file_path (saving->profile, file));
+
+    g_string_append (paths, paths->len > 0 ? "\n" : "");
+    iso_terminal_append (paths, name);
+  }
+  if (paths->len == 0) {
+    ask_for_path (workspace);
+    return;
+  }
+
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/isotherm/save-dialog.ui");
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (gtk_builder_get_object (builder, "dialog"));
+
+  gtk_label_set_label (GTK_LABEL (gtk_builder_get_object (builder, "paths")), paths->str);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "with", _ ("_Include"),
+                                    "without", _ ("_Leave Out"), NULL);
+  adw_message_dialog_set_default_response (dialog, "without");
+  g_signal_connect_object (dialog, "response", G_CALLBACK (answered), workspace, G_CONNECT_SWAPPED);
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), GTK_WINDOW (gtk_widget_get_root (workspace)));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static gpointer
+find_sources (gpointer input, IsoJob *job, GError **error)
+{
+  Saving *saving = input;
+  IsoSourceOptions options = { saving->maps, saving->places->sysroot, saving->places->debug_dirs };
+
+  saving->copies =
+      iso_source_copies_new (saving->profile, &options, (const char *const *) saving->ownership);
+  return g_atomic_rc_box_acquire (saving);
+}
+
+static void
+save (GSimpleAction *action, GVariant *parameter, gpointer workspace)
+{
+  static const IsoErrand finding = {
+    N_ ("Looking for Source Files"),
+    N_ ("Could Not Save"),
+    { find_sources, sources_found, saving_release, saving_release },
+  };
+  IsoSession *session = iso_workspace_get_session (workspace);
+  Saving *saving = g_atomic_rc_box_new0 (Saving);
+
+  saving->profile = iso_profile_ref (iso_session_get_profile (session));
+  saving->places = iso_load_options_copy (iso_session_get_load_options (session));
+  saving->maps = iso_source_get_maps ();
+  saving->ownership = g_strdupv (iso_session_get_selection (session)->ownership);
+  iso_errand_run (&finding, workspace, saving);
+}
+
+void
+iso_saving_add_actions (GActionMap *actions, IsoWorkspace *workspace)
+{
+  static const GActionEntry entry = { "save", save };
+
+  g_action_map_add_action_entries (actions, &entry, 1, workspace);
+}

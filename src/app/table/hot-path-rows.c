@@ -1,0 +1,111 @@
+#include "config.h"
+
+#include "app/table/columns.h"
+#include "app/table/path-rows.h"
+#include "app/table/row-kinds.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_DEPTH 1000
+
+/* A row's id is its place among the steps. */
+typedef struct {
+  IsoPathId path;
+  char *note; /* on the frames that it stands for besides its own; may be NULL */
+} Step;
+
+typedef struct {
+  IsoRows rows;
+  IsoPathTree *tree;
+  ISO_VECTOR (Step) steps;
+} HotPathRows;
+
+static bool
+is_own (const HotPathRows *self, IsoPathId path)
+{
+  return self->tree->analysis->ownership->own_function[self->tree->paths.data[path].function];
+}
+
+static void
+add_step (HotPathRows *self, IsoPathId path, guint n_folded)
+{
+  char *note = n_folded == 0 ? NULL
+                             : g_strdup_printf (ngettext ("and %u more library frame",
+                                                          "and %u more library frames", n_folded),
+                                                n_folded);
+
+  iso_vector_push (&self->steps, (Step){ path, note });
+}
+
+/* What the user can change is their own code and what it calls. So the frames that start a program
+ * are left out, and a stretch of library frames is one step, but for where the path ends. */
+static void
+choose_steps (HotPathRows *self, const IsoIds *path)
+{
+  gsize depth = 1;
+
+  while (depth < path->len && !is_own (self, path->data[depth]))
+    depth++;
+
+  bool folds = depth < path->len;
+
+  for (depth = folds ? depth : 1; depth < path->len;) {
+    gsize end = depth + 1;
+
+    while (folds && !is_own (self, path->data[depth]) && end + 1 < path->len &&
+           !is_own (self, path->data[end]))
+      end++;
+    add_step (self, path->data[depth], end - depth - 1);
+    depth = end;
+  }
+}
+
+static void
+init (IsoRows *rows)
+{
+  HotPathRows *self = (HotPathRows *) rows;
+
+  self->tree = iso_path_tree_new (rows->query.analysis, ISO_TO_CALLEES, 0);
+
+  g_auto (IsoIds) path = iso_list_hot_path (self->tree, MAX_DEPTH);
+
+  choose_steps (self, &path);
+  iso_columns_add_name (rows, N_ ("Function"));
+  iso_columns_add_cost (rows, ISO_FIGURE_SELF);
+  iso_columns_add_cost (rows, ISO_FIGURE_TOTAL);
+  iso_columns_add_module (rows);
+}
+
+static void
+clear (IsoRows *rows)
+{
+  HotPathRows *self = (HotPathRows *) rows;
+
+  for (gsize i = 0; i < self->steps.len; i++)
+    g_free (self->steps.data[i].note);
+  iso_vector_free (&self->steps);
+  iso_path_tree_free (self->tree);
+}
+
+/* Of a long path, the end matters most. */
+static void
+list_children (IsoRows *rows, IsoRowId parent, IsoIds *children)
+{
+  gsize n_steps = ((HotPathRows *) rows)->steps.len;
+
+  for (IsoRowId id = n_steps - MIN (n_steps, rows->query.limit); id < n_steps; id++)
+    iso_vector_push (children, id);
+}
+
+static void
+describe (const IsoRows *rows, IsoRow *row)
+{
+  const HotPathRows *self = (const HotPathRows *) rows;
+  const Step *step = &self->steps.data[row->id];
+
+  iso_describe_path (self->tree, step->path, row);
+  if (step->note != NULL)
+    row->tag = step->note;
+}
+
+const IsoRowsKind iso_hot_path_rows = { sizeof (HotPathRows), init, clear, list_children, describe };
