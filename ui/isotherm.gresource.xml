@@ -18,6 +18,8 @@
     <file>pictures.css</file>
     <file>preferences.ui</file>
     <file>problem-row.ui</file>
+    <file>progress.ui</file>
+    <file>save-dialog.ui</file>
     <file>search-bar.ui</file>
     <file>source-pane.ui</file>
     <file>source.css</file>

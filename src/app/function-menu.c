@@ -209,6 +209,9 @@ iso_function_menu_install (GtkWidget *views, IsoSession *session, GActionMap *ac
   gtk_shortcut_controller_add_shortcut (
       keys, gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Menu|<Shift>F10"),
                               gtk_callback_action_new (popup_by_key, NULL, NULL)));
+  gtk_shortcut_controller_add_shortcut (
+      keys, gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("<Control>c"),
+                              gtk_named_action_new ("win.copy-name")));
   gtk_widget_add_controller (views, GTK_EVENT_CONTROLLER (keys));
 }
 

@@ -4,8 +4,8 @@
 
 /* Pops up the menu of the session's selected function at a point of `widget`.
  *
- * Its keys work in every view that leaves them alone: S, E, F, M, D, L, R, Ctrl+C, Ctrl+Shift+C,
- * and Menu or Shift+F10 for the menu itself. */
+ * Its keys, which ui/function-menu.ui names, work in every view that leaves them alone. So do
+ * Ctrl+C for the name, and Menu or Shift+F10 for the menu itself. */
 void iso_function_menu_popup (GtkWidget *widget, double x, double y);
 
 /* Adds the menu's actions to the map, and their keys to `views`. */

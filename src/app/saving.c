@@ -49,10 +49,9 @@ static gpointer
 write_file (gpointer input, IsoJob *job, GError **error)
 {
   Saving *saving = input;
-  IsoSavedSources sources = { saving->with_sources ? saving->copies->texts : NULL,
-                              saving->copies->checksums };
+  GBytes **sources = saving->with_sources ? saving->copies->texts : NULL;
 
-  if (!iso_saved_write (saving->profile, &sources, saving->path, error))
+  if (!iso_saved_write (saving->profile, sources, saving->path, error))
     return NULL;
   return g_filename_display_basename (saving->path);
 }
@@ -69,9 +68,9 @@ written (gpointer workspace, gpointer result, const GError *error)
 static void
 path_chosen (gpointer workspace, const char *path)
 {
-  static const IsoErrand writing = {
-    N_ ("Saving"), N_ ("Could Not Save"), { write_file, written, saving_release, g_free }
-  };
+  static const IsoErrand writing = { N_ ("Saving"),
+                                     N_ ("Could Not Save"),
+                                     { write_file, written, saving_release, g_free } };
   Saving *saving = g_object_steal_data (workspace, KEY);
 
   saving->path = g_strdup (path);
@@ -82,11 +81,12 @@ static void
 ask_for_path (IsoWorkspace *workspace)
 {
   g_autofree char *title = iso_document_get_title (iso_workspace_get_document (workspace));
-  g_autofree char *name = g_strconcat (title, g_str_has_suffix (title, ".isotherm") ? NULL : ".isotherm", NULL);
+  g_autofree char *name =
+      g_strconcat (title, g_str_has_suffix (title, ".isotherm") ? NULL : ".isotherm", NULL);
 
-  gtk_file_chooser_set_current_name (
-      iso_choose_file (workspace, _ ("Save the Profile"), GTK_FILE_CHOOSER_ACTION_SAVE, path_chosen),
-      name);
+  gtk_file_chooser_set_current_name (iso_choose_file (workspace, _ ("Save the Profile"),
+                                                      GTK_FILE_CHOOSER_ACTION_SAVE, path_chosen),
+                                     name);
 }
 
 static void
@@ -113,7 +113,8 @@ sources_found (gpointer workspace, gpointer result, const GError *error)
     if (saving->copies->texts[file] == NULL)
       continue;
 
-    g_autofree char *name = g_filename_display_name (path != NULL ? path : iso_file_path (saving->profile, file));
+    g_autofree char *name =
+        g_filename_display_name (path != NULL ? path : iso_file_path (saving->profile, file));
 
     g_string_append (paths, paths->len > 0 ? "\n" : "");
     iso_terminal_append (paths, name);

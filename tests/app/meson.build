@@ -6,6 +6,7 @@ app_support_sources = files(
 )
 
 app_tests = [
+  'filters',
   'functions',
   'opening',
 ]

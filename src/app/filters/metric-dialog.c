@@ -83,5 +83,6 @@ iso_metric_dialog_show (GtkWidget *parent, IsoSession *session)
 
   self->session = g_object_ref (session);
   gtk_label_set_label (self->metrics, text);
+  gtk_widget_grab_focus (GTK_WIDGET (self->formula));
   gtk_window_present (GTK_WINDOW (self));
 }

@@ -2,7 +2,10 @@
 
 #include "app/filters/thread-chooser.h"
 
+#include "app/worker.h"
+#include "model/quantity.h"
 #include "query/names.h"
+#include "query/weigh.h"
 
 #include <glib/gi18n.h>
 
@@ -23,6 +26,9 @@ struct _IsoThreadChooser {
   GtkStringList *titles;
 
   IsoSession *session; /* its watch keeps it alive */
+  IsoWorker *weigher;
+  IsoFigures *weights; /* of each thread, hidden or not; NULL until they are known */
+  IsoCost whole;
   ISO_VECTOR (Choice) choices;
   GPtrArray *bound; /* the list's items that show a choice */
 };
@@ -106,16 +112,25 @@ holds (IsoThreadChooser *self, guint position, IsoThreadId thread)
   return key_of (iso_session_get_profile (self->session), thread, choice.grouping) == choice.key;
 }
 
-static void
-count_threads (IsoThreadChooser *self, guint position, guint *shown, guint *hidden)
+typedef struct {
+  guint shown;
+  guint hidden;
+  IsoCost cost;
+} Tally;
+
+static Tally
+tally_threads (IsoThreadChooser *self, guint position)
 {
   const IsoSelection *selection = iso_session_get_selection (self->session);
+  Tally tally = { 0 };
 
-  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
-       thread++) {
-    if (holds (self, position, thread))
-      ++*(iso_selection_shows_thread (selection, thread) ? shown : hidden);
+  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len; thread++) {
+    if (!holds (self, position, thread))
+      continue;
+    ++*(iso_selection_shows_thread (selection, thread) ? &tally.shown : &tally.hidden);
+    tally.cost += self->weights != NULL ? self->weights[thread].self : 0;
   }
+  return tally;
 }
 
 static void
@@ -123,14 +138,12 @@ choose (IsoThreadChooser *self, guint position, bool only)
 {
   g_autoptr (IsoSelection) selection =
       iso_selection_copy (iso_session_get_selection (self->session));
-  guint shown = 0;
-  guint hidden = 0;
+  bool show = only || tally_threads (self, position).hidden > 0;
 
-  count_threads (self, position, &shown, &hidden);
   for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
        thread++) {
     if (holds (self, position, thread))
-      iso_selection_show_thread (selection, thread, only || hidden > 0);
+      iso_selection_show_thread (selection, thread, show);
     else if (only)
       iso_selection_show_thread (selection, thread, false);
   }
@@ -155,12 +168,12 @@ update_row (gpointer item, gpointer self)
 {
   GtkCheckButton *check =
       GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
-  guint shown = 0;
-  guint hidden = 0;
+  GtkWidget *share = gtk_widget_get_prev_sibling (gtk_widget_get_last_child (gtk_list_item_get_child (item)));
+  Tally tally = tally_threads (self, gtk_list_item_get_position (item));
 
-  count_threads (self, gtk_list_item_get_position (item), &shown, &hidden);
-  gtk_check_button_set_active (check, hidden == 0);
-  gtk_check_button_set_inconsistent (check, hidden > 0 && shown > 0);
+  gtk_check_button_set_active (check, tally.hidden == 0);
+  gtk_check_button_set_inconsistent (check, tally.hidden > 0 && tally.shown > 0);
+  gtk_inscription_set_text (GTK_INSCRIPTION (share), ISO_THREAD_CHOOSER (self)->weights != NULL ? iso_format_share (iso_share (tally.cost, ISO_THREAD_CHOOSER (self)->whole)).text : NULL);
 }
 
 static void
@@ -190,10 +203,42 @@ unbind_row (IsoThreadChooser *self, GtkListItem *item)
   g_ptr_array_remove_fast (self->bound, item);
 }
 
-static void
-selection_changed (gpointer widget, IsoChanges changes)
+static gpointer
+weigh_threads (gpointer input, IsoJob *job, GError **error)
 {
-  g_ptr_array_foreach (ISO_THREAD_CHOOSER (widget)->bound, update_row, widget);
+  const IsoAnalysis *analysis = input;
+  g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
+
+  selection->hidden_threads.len = 0;
+
+  g_autoptr (IsoAnalysis) all = iso_analysis_new (analysis->profile, selection, analysis);
+
+  return iso_weigh_threads (all);
+}
+
+static void
+threads_weighed (gpointer owner, gpointer result, const GError *error)
+{
+  IsoThreadChooser *self = owner;
+
+  g_free (self->weights);
+  self->weights = result;
+  self->whole = 0;
+  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len; thread++)
+    self->whole += self->weights[thread].self;
+  g_ptr_array_foreach (self->bound, update_row, self);
+}
+
+static const IsoWork weighing = { weigh_threads, threads_weighed, (GDestroyNotify) iso_analysis_unref, g_free };
+
+static void
+session_changed (gpointer widget, IsoChanges changes)
+{
+  IsoThreadChooser *self = widget;
+
+  g_ptr_array_foreach (self->bound, update_row, self);
+  if (changes & ISO_CHANGE_ANALYSIS)
+    iso_worker_run (self->weigher, iso_analysis_ref (iso_session_get_analysis (self->session)));
 }
 
 static void
@@ -201,6 +246,8 @@ iso_thread_chooser_finalize (GObject *object)
 {
   IsoThreadChooser *self = ISO_THREAD_CHOOSER (object);
 
+  iso_worker_free (self->weigher);
+  g_free (self->weights);
   iso_vector_free (&self->choices);
   g_ptr_array_unref (self->bound);
   G_OBJECT_CLASS (iso_thread_chooser_parent_class)->finalize (object);
@@ -224,6 +271,7 @@ static void
 iso_thread_chooser_init (IsoThreadChooser *self)
 {
   self->bound = g_ptr_array_new ();
+  self->weigher = iso_worker_new (&weighing, self);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -234,7 +282,7 @@ iso_thread_chooser_new (IsoSession *session)
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   self->session = session;
-  iso_session_watch (session, self, ISO_CHANGE_SELECTION, selection_changed);
+  iso_session_watch (session, self, ISO_CHANGE_SELECTION | ISO_CHANGE_ANALYSIS, session_changed);
   for (Grouping grouping = BY_NOTHING; grouping <= BY_THREAD; grouping++)
     add_choices (self, grouping, builder);
 

@@ -103,9 +103,13 @@ list_filled (IsoFunctionsView *self)
 {
   const IsoRows *rows = iso_table_get_rows (self->list);
 
-  if (iso_session_get_subject (self->session) == 0 && rows->lines.len > 0 && !rows->nested)
+  if (rows->lines.len == 0 || rows->nested || iso_table_get_cursor (self->list) != ISO_NO_LINE)
+    return;
+  if (iso_session_get_subject (self->session) == 0)
     iso_session_preview_subject (self->session,
                                  iso_rows_describe (rows, rows->lines.data[0].id).function);
+  else
+    reveal_subject (self);
 }
 
 static void
