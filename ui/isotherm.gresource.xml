@@ -21,6 +21,7 @@
     <file>progress.ui</file>
     <file>save-dialog.ui</file>
     <file>search-bar.ui</file>
+    <file>shortcuts.ui</file>
     <file>source-pane.ui</file>
     <file>source.css</file>
     <file>start-page.ui</file>

@@ -85,6 +85,17 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
+windows_changed (GListModel *windows, guint position, guint n_removed, guint n_added)
+{
+  for (guint i = position; i < position + n_added; i++) {
+    g_autoptr (GtkWidget) window = g_list_model_get_item (windows, i);
+
+    if (!gdk_display_is_composited (gdk_display_get_default ()))
+      gtk_widget_add_css_class (window, "uncomposited");
+  }
+}
+
+static void
 started (GtkApplication *application)
 {
   static const GActionEntry entry = { "quit", quit };
@@ -94,6 +105,7 @@ started (GtkApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), &entry, 1, application);
   set_accelerators (application);
   load_styles ();
+  g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed), NULL);
 }
 
 GtkApplication *

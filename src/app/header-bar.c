@@ -43,9 +43,12 @@ fill_open_menu (GtkPopoverMenu *popover)
 static void
 show_metric (IsoHeaderBar *self)
 {
-  gtk_label_set_label (self->metric_name,
-                       iso_metric_name (iso_session_get_profile (self->session),
-                                        iso_session_get_selection (self->session)->metric));
+  const char *name = iso_metric_name (iso_session_get_profile (self->session),
+                                        iso_session_get_selection (self->session)->metric);
+
+  /* In a narrow window the titles of the views give way first. */
+  gtk_label_set_width_chars (self->metric_name, MIN ((int) g_utf8_strlen (name, -1), 9));
+  gtk_label_set_label (self->metric_name, name);
 }
 
 void
@@ -88,15 +91,25 @@ iso_header_bar_class_init (IsoHeaderBarClass *class)
   gtk_widget_class_bind_template_callback (widget_class, fill_open_menu);
 }
 
+static GtkWidget *
+create_view_button (int index)
+{
+  const IsoView *view = &iso_views[index];
+  g_autofree char *key = gtk_accelerator_get_label (GDK_KEY_1 + index, GDK_ALT_MASK);
+  g_autofree char *tooltip = g_strdup_printf ("%s (%s)", _ (view->title), key);
+  GtkWidget *button = gtk_toggle_button_new_with_label (_ (view->title));
+
+  g_object_set (button, "has-frame", false, "focus-on-click", false, "tooltip-text", tooltip, "action-target",
+                g_variant_new_string (view->id), "action-name", "win.view", NULL);
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
+  return button;
+}
+
 static void
 iso_header_bar_init (IsoHeaderBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->metric, provide_metric_menu, self, NULL);
-  for (gsize i = 0; i < ISO_N_VIEWS; i++)
-    gtk_box_append (self->switcher,
-                    g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ (iso_views[i].title),
-                                  "has-frame", false, "focus-on-click", false, "action-target",
-                                  g_variant_new_string (iso_views[i].id), "action-name", "win.view",
-                                  NULL));
+  for (int i = 0; i < ISO_N_VIEWS; i++)
+    gtk_box_append (self->switcher, create_view_button (i));
 }

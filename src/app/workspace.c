@@ -68,6 +68,15 @@ iso_workspace_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (part) || gtk_widget_child_focus (part, GTK_DIR_TAB_FORWARD);
 }
 
+void
+iso_workspace_refocus (GtkWidget *widget)
+{
+  GtkWidget *workspace = gtk_widget_get_ancestor (widget, ISO_TYPE_WORKSPACE);
+
+  if (workspace != NULL)
+    gtk_widget_grab_focus (workspace);
+}
+
 static void
 change_view (GSimpleAction *action, GVariant *id, gpointer data)
 {

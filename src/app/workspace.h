@@ -15,5 +15,8 @@ GActionGroup *iso_workspace_get_actions (IsoWorkspace *self);
 IsoDocument *iso_workspace_get_document (IsoWorkspace *self);
 IsoSession *iso_workspace_get_session (IsoWorkspace *self);
 
+/* Hands the focus to the view of the workspace that holds the widget. */
+void iso_workspace_refocus (GtkWidget *widget);
+
 /* Takes over the source pane's state and, by its name, the selected function. */
 void iso_workspace_continue_from (IsoWorkspace *self, IsoWorkspace *earlier);

@@ -30,7 +30,7 @@ remove_filter (GtkWidget *button)
     selection->hidden_threads.len = 0;
   else
     iso_selection_set_transform (selection, chip.transform, false);
-  gtk_widget_grab_focus (gtk_widget_get_ancestor (button, ISO_TYPE_WORKSPACE));
+  iso_workspace_refocus (button);
   iso_session_set_selection (chip.session, selection);
 }
 

@@ -5,6 +5,7 @@
 #include "app/filters/chips.h"
 #include "app/filters/thread-chooser.h"
 #include "app/summary/problem-list.h"
+#include "app/workspace.h"
 
 #include <glib/gi18n.h>
 
@@ -48,8 +49,10 @@ percent_base_changed (gpointer widget, IsoChanges changes)
 static void
 provide_thread_chooser (GtkMenuButton *button, gpointer session)
 {
-  if (gtk_menu_button_get_popover (button) == NULL)
-    gtk_menu_button_set_popover (button, iso_thread_chooser_new (session));
+  if (gtk_menu_button_get_popover (button) != NULL)
+    return;
+  gtk_menu_button_set_popover (button, iso_thread_chooser_new (session));
+  g_signal_connect_swapped (gtk_menu_button_get_popover (button), "closed", G_CALLBACK (iso_workspace_refocus), button);
 }
 
 static void

@@ -215,7 +215,7 @@ visibility_changed (IsoSearchBar *self)
   if (gtk_widget_get_visible (GTK_WIDGET (self)))
     gtk_widget_grab_focus (GTK_WIDGET (self->entry));
   else
-    gtk_widget_grab_focus (gtk_widget_get_ancestor (GTK_WIDGET (self), ISO_TYPE_WORKSPACE));
+    iso_workspace_refocus (GTK_WIDGET (self));
   search_again (self);
 }
 

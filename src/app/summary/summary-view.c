@@ -143,6 +143,9 @@ analysis_changed (gpointer widget, IsoChanges changes)
   for (IsoMetricId metric = 0; metric < profile->metrics.len; metric++)
     n_metrics += !(profile->metrics.data[metric].flags & ISO_METRIC_HIDDEN);
   show_tiles (self, analysis);
+
+  /* A span's line is only where it is declared. */
+  show_section (self->lines, profile->files.len > 1 && analysis->metric->evidence != ISO_EVIDENCE_SPANS);
   show_section (self->hot_path, !analysis->flat);
   show_section (self->spreads, hands_work_to_threads (analysis));
   show_section (self->metrics, n_metrics > 1);
@@ -221,7 +224,6 @@ iso_summary_view_new (IsoSession *session)
 
   show_heading (self, profile);
   show_facts (self, profile);
-  show_section (self->lines, profile->files.len > 1);
   set_up_table (self, self->lines,
                 (IsoTableContent){ &iso_hot_line_rows, .limit = N_HOTTEST, .memo = self->finder });
   set_up_table (

@@ -74,16 +74,48 @@ paint_number (const Painter *painter, const char *text, double right, float stre
   paint_layout (painter, right - set_text (painter, text), strength);
 }
 
-static char *
-name_that_fits (const Painter *painter, const char *name, int room)
+static bool
+fits (const Painter *painter, const char *text, int room)
 {
-  for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE;; length++) {
-    g_autofree char *text = iso_name_shorten (name, length);
+  return g_utf8_strlen (text, -1) < room / 3 && set_text (painter, text) <= room;
+}
 
-    if (length == ISO_NAME_NO_SCOPE ||
-        (g_utf8_strlen (text, -1) < room / 4 && set_text (painter, text) <= room))
-      return g_steal_pointer (&text);
+/* Returns the width that it took. */
+static int
+paint_function_name (const Painter *painter, const char *name, double x, int room)
+{
+  g_autofree char *text = NULL;
+
+  for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE; length < ISO_NAME_NO_SCOPE; length++) {
+    g_free (text);
+    text = iso_name_shorten (name, length);
+    if (fits (painter, text, room))
+      return paint_text (painter, text, x, room, 1);
   }
+
+  g_autofree char *bare = iso_name_shorten (name, ISO_NAME_NO_SCOPE);
+
+  if (g_utf8_strlen (text, -1) > room || !fits (painter, bare, room - 4 * painter->table->digit_width))
+    return paint_text (painter, bare, x, room, 1);
+
+  /* The end of its scope tells one "operator()" from another. */
+  pango_layout_set_ellipsize (painter->layout, PANGO_ELLIPSIZE_START);
+  paint_text (painter, text, x, room, 1);
+  pango_layout_set_ellipsize (painter->layout, PANGO_ELLIPSIZE_END);
+  return room;
+}
+
+static int
+paint_source_text (const Painter *painter, const char *text, double x, int room)
+{
+  g_autoptr (PangoFontDescription) monospace = pango_font_description_from_string ("Monospace");
+
+  pango_layout_set_font_description (painter->layout, monospace);
+
+  int width = paint_text (painter, text, x, room, 1);
+
+  pango_layout_set_font_description (painter->layout, NULL);
+  return width;
 }
 
 static void
@@ -132,10 +164,6 @@ paint_name (Painter painter, const IsoRow *row, gsize line)
   double x = table->rows->nested ? indent + EXPANDER_WIDTH + 2 : CELL_PADDING;
   int tag_width = row->tag != NULL ? set_text (&painter, row->tag) + CELL_PADDING : 0;
   int room = MAX (table->places.data[0].width - (int) x - CELL_PADDING - tag_width, 1);
-  g_autofree char *name = row->function != 0 && !row->is_source_text
-                              ? name_that_fits (&painter, row->name, room)
-                              : g_strdup (row->name);
-  g_autoptr (PangoFontDescription) monospace = pango_font_description_from_string ("Monospace");
   Painter name_painter = painter;
 
   if (row->has_children)
@@ -145,9 +173,11 @@ paint_name (Painter painter, const IsoRow *row, gsize line)
     gtk_style_context_lookup_color (gtk_widget_get_style_context (GTK_WIDGET (table)),
                                     "accent_color", &name_painter.color);
   if (row->is_source_text)
-    pango_layout_set_font_description (painter.layout, monospace);
-  x += paint_text (&name_painter, name, x, room, 1);
-  pango_layout_set_font_description (painter.layout, NULL);
+    x += paint_source_text (&painter, row->name, x, room);
+  else if (row->function != 0)
+    x += paint_function_name (&name_painter, row->name, x, room);
+  else
+    x += paint_text (&painter, row->name, x, room, 1);
   if (row->tag != NULL)
     x += CELL_PADDING + paint_text (&painter, row->tag, x + CELL_PADDING, tag_width, FAINT);
   paint_left_out_column (&painter, row, x + CELL_PADDING);
@@ -258,8 +288,14 @@ iso_table_paint_line (IsoTable *self, gsize line, GtkWidget *widget, GtkSnapshot
         &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), self->line_height));
   }
   paint_name (painter, &row, line);
+
+  iso_table_clip_to_scrolling_columns (self, snapshot, self->line_height);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (-self->shift, 0));
   for (gsize column = 1; column < self->places.len; column++) {
-    if (self->places.data[column].width > 0)
+    IsoColumnPlace place = self->places.data[column];
+
+    if (place.width > 0 && place.x - self->shift < gtk_widget_get_width (widget))
       paint_cell (&painter, &row, column);
   }
+  gtk_snapshot_pop (snapshot);
 }

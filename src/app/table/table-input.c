@@ -42,7 +42,7 @@ pointer_left (IsoTable *self)
 static bool
 hits_expander (IsoTable *self, gsize line, double x)
 {
-  double left = iso_table_expander_left (self, line);
+  double left = iso_table_indent_of (self, line);
 
   return iso_table_row_at (self, line).has_children && x >= left - CELL_PADDING / 2. &&
          x < left + EXPANDER_WIDTH + 2;
@@ -155,8 +155,18 @@ static void
 sort_by_neighbour (IsoTable *self, int step)
 {
   int n_columns = (int) self->rows->columns.len;
+  int column = MAX (self->rows->sort_column, 0);
+  GtkAdjustment *adjustment = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
 
-  iso_table_sort_by (self, (MAX (self->rows->sort_column, 0) + step + n_columns) % n_columns);
+  do
+    column = (column + step + n_columns) % n_columns;
+  while (self->places.data[column].width == 0);
+
+  IsoColumnPlace place = self->places.data[column];
+
+  if (adjustment != NULL)
+    gtk_adjustment_clamp_page (adjustment, place.x - self->places.data[0].width, place.x + place.width);
+  iso_table_sort_by (self, column);
 }
 
 static bool
@@ -198,7 +208,7 @@ key_pressed (IsoTable *self, guint key, guint code, GdkModifierType state)
 {
   GdkModifierType modifiers = state & gtk_accelerator_get_default_mod_mask ();
 
-  if (iso_table_n_lines (self) == 0 || self->places.len == 0 || (modifiers & GDK_ALT_MASK))
+  if (iso_table_n_lines (self) == 0 || self->places.len != self->rows->columns.len || (modifiers & GDK_ALT_MASK))
     return false;
   key = gdk_keyval_to_lower (key);
   return press_table_key (self, key, modifiers) ||

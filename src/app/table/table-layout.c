@@ -40,12 +40,6 @@ iso_table_indent_of (const IsoTable *self, gsize line)
          CELL_PADDING / 2.;
 }
 
-double
-iso_table_expander_left (const IsoTable *self, gsize line)
-{
-  return iso_table_indent_of (self, line) - scrolled (self, GTK_ORIENTATION_HORIZONTAL);
-}
-
 static void
 redraw_lines (IsoTable *self)
 {
@@ -207,7 +201,7 @@ place_lines (IsoTable *self, int width, int page)
     gtk_widget_set_child_visible (widget, line < end);
     iso_line_widget_bind (widget, line < end ? line : ISO_NO_LINE);
     if (line < end)
-      place_child (widget, -scrolled (self, GTK_ORIENTATION_HORIZONTAL),
+      place_child (widget, 0,
                    iso_table_line_top (self, line), width, self->line_height);
   }
 }
@@ -227,15 +221,18 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
   configure_scrolling (self, GTK_ORIENTATION_VERTICAL,
                        (double) iso_table_n_lines (self) * self->line_height, page);
   self->cursor_wanted_in_sight = false;
+  if (self->shift != (int) scrolled (self, GTK_ORIENTATION_HORIZONTAL))
+    redraw_lines (self);
+  self->shift = (int) scrolled (self, GTK_ORIENTATION_HORIZONTAL);
 
   for (guint i = 0; i < self->titles->len; i++) {
     IsoColumnPlace place = self->places.data[i];
 
     gtk_widget_set_child_visible (self->titles->pdata[i], place.width > 0);
-    place_child (self->titles->pdata[i], place.x - scrolled (self, GTK_ORIENTATION_HORIZONTAL), 0,
+    place_child (self->titles->pdata[i], i > 0 ? place.x - self->shift : 0, 0,
                  place.width, self->header_height);
   }
-  place_lines (self, full_width, page);
+  place_lines (self, width, page);
 }
 
 static void
@@ -252,20 +249,33 @@ snapshot_empty_note (IsoTable *self, GtkSnapshot *snapshot)
   gtk_snapshot_append_layout (snapshot, layout, &color);
 }
 
+void
+iso_table_clip_to_scrolling_columns (IsoTable *self, GtkSnapshot *snapshot, int height)
+{
+  gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (self->places.data[0].width, 0,
+                                                         gtk_widget_get_width (GTK_WIDGET (self)), height));
+}
+
 static void
 snapshot_table (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   IsoTable *self = ISO_TABLE (widget);
 
-  for (guint i = 0; i < self->titles->len; i++)
+  if (self->places.len == 0)
+    return;
+  gtk_widget_snapshot_child (widget, self->titles->pdata[0], snapshot);
+  iso_table_clip_to_scrolling_columns (self, snapshot, self->header_height);
+  for (guint i = 1; i < self->titles->len; i++)
     gtk_widget_snapshot_child (widget, self->titles->pdata[i], snapshot);
+  gtk_snapshot_pop (snapshot);
+
   gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, self->header_height,
                                                          gtk_widget_get_width (widget),
                                                          gtk_widget_get_height (widget)));
   for (guint i = 0; i < self->line_widgets->len; i++)
     gtk_widget_snapshot_child (widget, self->line_widgets->pdata[i], snapshot);
   gtk_snapshot_pop (snapshot);
-  if (self->rows != NULL && self->rows->lines.len == 0 && self->content.if_empty != NULL)
+  if (self->rows->lines.len == 0 && self->content.if_empty != NULL)
     snapshot_empty_note (self, snapshot);
 }
 

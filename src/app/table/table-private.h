@@ -37,6 +37,7 @@ struct _IsoTable {
   int digit_width;
   int line_height;
   int header_height;
+  int shift; /* of all columns but the first, which stays while they scroll */
   guint32 least_depth; /* that is indented */
   double indent;       /* for each level */
 };
@@ -86,10 +87,11 @@ void iso_table_set_hovered (IsoTable *self, gsize line);
 /* These take and give the widget's coordinates. */
 gsize iso_table_line_at (const IsoTable *self, double y);
 double iso_table_line_top (const IsoTable *self, gsize line);
-double iso_table_expander_left (const IsoTable *self, gsize line);
 
-/* How far a line's expander is from the left of the first column. */
+/* How far a line's expander is from the left. */
 double iso_table_indent_of (const IsoTable *self, gsize line);
+
+void iso_table_clip_to_scrolling_columns (IsoTable *self, GtkSnapshot *snapshot, int height);
 
 /* table-input.c */
 void iso_table_init_input (IsoTable *self);
