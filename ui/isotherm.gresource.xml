@@ -31,6 +31,7 @@
     <file>thread-row.ui</file>
     <file>timeline-tools.ui</file>
     <file>tree-view.ui</file>
+    <file>uncomposited.css</file>
     <file>window.css</file>
     <file>window.ui</file>
     <file>workspace.ui</file>

@@ -105,7 +105,8 @@ started (GtkApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), &entry, 1, application);
   set_accelerators (application);
   load_styles ();
-  g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed), NULL);
+  g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed),
+                    NULL);
 }
 
 GtkApplication *

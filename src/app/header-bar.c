@@ -44,7 +44,7 @@ static void
 show_metric (IsoHeaderBar *self)
 {
   const char *name = iso_metric_name (iso_session_get_profile (self->session),
-                                        iso_session_get_selection (self->session)->metric);
+                                      iso_session_get_selection (self->session)->metric);
 
   /* In a narrow window the titles of the views give way first. */
   gtk_label_set_width_chars (self->metric_name, MIN ((int) g_utf8_strlen (name, -1), 9));
@@ -99,9 +99,10 @@ create_view_button (int index)
   g_autofree char *tooltip = g_strdup_printf ("%s (%s)", _ (view->title), key);
   GtkWidget *button = gtk_toggle_button_new_with_label (_ (view->title));
 
-  g_object_set (button, "has-frame", false, "focus-on-click", false, "tooltip-text", tooltip, "action-target",
-                g_variant_new_string (view->id), "action-name", "win.view", NULL);
-  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
+  g_object_set (button, "has-frame", false, "focus-on-click", false, "tooltip-text", tooltip,
+                "action-target", g_variant_new_string (view->id), "action-name", "win.view", NULL);
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
+                           PANGO_ELLIPSIZE_END);
   return button;
 }
 

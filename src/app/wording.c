@@ -75,13 +75,16 @@ describe_costs (IsoSession *session, const IsoRow *row)
 char *
 iso_describe_figures (IsoSession *session, const IsoFigures *figures)
 {
-  return g_string_free (describe_costs (session, &(IsoRow){ .figures = figures, .parent_total = ISO_UNKNOWN }), false);
+  return g_string_free (
+      describe_costs (session, &(IsoRow){ .figures = figures, .parent_total = ISO_UNKNOWN }),
+      false);
 }
 
 char *
 iso_describe_function (IsoSession *session, IsoFunctionId function, const IsoFigures *figures)
 {
-  return iso_describe_row (session, &(IsoRow){ .function = function, .figures = figures, .parent_total = ISO_UNKNOWN });
+  return iso_describe_row (
+      session, &(IsoRow){ .function = function, .figures = figures, .parent_total = ISO_UNKNOWN });
 }
 
 char *

@@ -52,7 +52,8 @@ provide_thread_chooser (GtkMenuButton *button, gpointer session)
   if (gtk_menu_button_get_popover (button) != NULL)
     return;
   gtk_menu_button_set_popover (button, iso_thread_chooser_new (session));
-  g_signal_connect_swapped (gtk_menu_button_get_popover (button), "closed", G_CALLBACK (iso_workspace_refocus), button);
+  g_signal_connect_swapped (gtk_menu_button_get_popover (button), "closed",
+                            G_CALLBACK (iso_workspace_refocus), button);
 }
 
 static void

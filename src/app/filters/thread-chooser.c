@@ -124,7 +124,8 @@ tally_threads (IsoThreadChooser *self, guint position)
   const IsoSelection *selection = iso_session_get_selection (self->session);
   Tally tally = { 0 };
 
-  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len; thread++) {
+  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
+       thread++) {
     if (!holds (self, position, thread))
       continue;
     ++*(iso_selection_shows_thread (selection, thread) ? &tally.shown : &tally.hidden);
@@ -168,12 +169,17 @@ update_row (gpointer item, gpointer self)
 {
   GtkCheckButton *check =
       GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
-  GtkWidget *share = gtk_widget_get_prev_sibling (gtk_widget_get_last_child (gtk_list_item_get_child (item)));
+  GtkWidget *share =
+      gtk_widget_get_prev_sibling (gtk_widget_get_last_child (gtk_list_item_get_child (item)));
   Tally tally = tally_threads (self, gtk_list_item_get_position (item));
 
   gtk_check_button_set_active (check, tally.hidden == 0);
   gtk_check_button_set_inconsistent (check, tally.hidden > 0 && tally.shown > 0);
-  gtk_inscription_set_text (GTK_INSCRIPTION (share), ISO_THREAD_CHOOSER (self)->weights != NULL ? iso_format_share (iso_share (tally.cost, ISO_THREAD_CHOOSER (self)->whole)).text : NULL);
+  gtk_inscription_set_text (
+      GTK_INSCRIPTION (share),
+      ISO_THREAD_CHOOSER (self)->weights != NULL
+          ? iso_format_share (iso_share (tally.cost, ISO_THREAD_CHOOSER (self)->whole)).text
+          : NULL);
 }
 
 static void
@@ -224,12 +230,14 @@ threads_weighed (gpointer owner, gpointer result, const GError *error)
   g_free (self->weights);
   self->weights = result;
   self->whole = 0;
-  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len; thread++)
+  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
+       thread++)
     self->whole += self->weights[thread].self;
   g_ptr_array_foreach (self->bound, update_row, self);
 }
 
-static const IsoWork weighing = { weigh_threads, threads_weighed, (GDestroyNotify) iso_analysis_unref, g_free };
+static const IsoWork weighing = { weigh_threads, threads_weighed,
+                                  (GDestroyNotify) iso_analysis_unref, g_free };
 
 static void
 session_changed (gpointer widget, IsoChanges changes)

@@ -63,7 +63,8 @@ show_relatives (IsoFunctionsView *self)
 {
   IsoFunctionId subject = iso_session_get_subject (self->session);
   bool all_metrics = gtk_toggle_button_get_active (self->all_metrics);
-  const char *no_calls = iso_session_get_analysis (self->session)->flat ? _ ("This recording holds no calls") : NULL;
+  const char *no_calls =
+      iso_session_get_analysis (self->session)->flat ? _ ("This recording holds no calls") : NULL;
 
   if (subject == 0)
     return;
@@ -77,9 +78,11 @@ show_relatives (IsoFunctionsView *self)
   gtk_label_set_label (self->lower_title, lower);
   iso_table_show (self->upper,
                   (IsoTableContent){ all_metrics ? &iso_metric_rows : &iso_path_rows, subject,
-                                     ISO_TO_CALLERS, .if_empty = no_calls != NULL ? no_calls : _ ("No callers") });
-  iso_table_show (self->callees, (IsoTableContent){ &iso_path_rows, subject, ISO_TO_CALLEES,
-                                                    .if_empty = no_calls != NULL ? no_calls : _ ("No callees") });
+                                     ISO_TO_CALLERS,
+                                     .if_empty = no_calls != NULL ? no_calls : _ ("No callers") });
+  iso_table_show (self->callees,
+                  (IsoTableContent){ &iso_path_rows, subject, ISO_TO_CALLEES,
+                                     .if_empty = no_calls != NULL ? no_calls : _ ("No callees") });
 }
 
 static void

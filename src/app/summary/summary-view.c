@@ -145,7 +145,8 @@ analysis_changed (gpointer widget, IsoChanges changes)
   show_tiles (self, analysis);
 
   /* A span's line is only where it is declared. */
-  show_section (self->lines, profile->files.len > 1 && analysis->metric->evidence != ISO_EVIDENCE_SPANS);
+  show_section (self->lines,
+                profile->files.len > 1 && analysis->metric->evidence != ISO_EVIDENCE_SPANS);
   show_section (self->hot_path, !analysis->flat);
   show_section (self->spreads, hands_work_to_threads (analysis));
   show_section (self->metrics, n_metrics > 1);
@@ -229,7 +230,8 @@ iso_summary_view_new (IsoSession *session)
   set_up_table (
       self, self->functions,
       (IsoTableContent){ &iso_function_rows, .variant = ISO_FUNCTIONS_BRIEF, .limit = N_HOTTEST });
-  set_up_table (self, self->hot_path, (IsoTableContent){ &iso_hot_path_rows, .limit = 2 * N_HOTTEST });
+  set_up_table (self, self->hot_path,
+                (IsoTableContent){ &iso_hot_path_rows, .limit = 2 * N_HOTTEST });
   set_up_table (self, self->spreads, (IsoTableContent){ &iso_spread_rows, .limit = 2 * N_HOTTEST });
   set_up_table (self, self->metrics, (IsoTableContent){ &iso_metric_rows });
 

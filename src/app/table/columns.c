@@ -168,7 +168,8 @@ iso_columns_add_samples (IsoRows *rows)
 {
   const IsoAnalysis *analysis = rows->query.analysis;
 
-  if (analysis->metric->evidence == ISO_EVIDENCE_SAMPLES && analysis->overall.samples != ISO_UNKNOWN && analysis->baseline == NULL)
+  if (analysis->metric->evidence == ISO_EVIDENCE_SAMPLES &&
+      analysis->overall.samples != ISO_UNKNOWN && analysis->baseline == NULL)
     iso_columns_add (rows, (IsoColumn){ N_ ("Samples"), ISO_CELL_COUNT, samples_cell, 0,
                                         _ ("How many samples the total rests on") });
 }

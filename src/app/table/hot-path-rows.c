@@ -108,4 +108,5 @@ describe (const IsoRows *rows, IsoRow *row)
     row->tag = step->note;
 }
 
-const IsoRowsKind iso_hot_path_rows = { sizeof (HotPathRows), init, clear, list_children, describe };
+const IsoRowsKind iso_hot_path_rows = { sizeof (HotPathRows), init, clear, list_children,
+                                        describe };

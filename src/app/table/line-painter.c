@@ -68,10 +68,16 @@ paint_text (const Painter *painter, const char *text, double x, int room, float 
   return MIN (width, room);
 }
 
+/* A number that scrolling has cut would read as another, so it is left out. */
 static void
-paint_number (const Painter *painter, const char *text, double right, float strength)
+paint_number (const Painter *painter, const char *text, int right, float strength)
 {
-  paint_layout (painter, right - set_text (painter, text), strength);
+  IsoTable *table = painter->table;
+  int left = right - set_text (painter, text);
+
+  if (left - table->shift >= table->places.data[0].width &&
+      right - table->shift <= gtk_widget_get_width (GTK_WIDGET (table)))
+    paint_layout (painter, left, strength);
 }
 
 static bool
@@ -95,7 +101,8 @@ paint_function_name (const Painter *painter, const char *name, double x, int roo
 
   g_autofree char *bare = iso_name_shorten (name, ISO_NAME_NO_SCOPE);
 
-  if (g_utf8_strlen (text, -1) > room || !fits (painter, bare, room - 4 * painter->table->digit_width))
+  if (g_utf8_strlen (text, -1) > room ||
+      !fits (painter, bare, room - 4 * painter->table->digit_width))
     return paint_text (painter, bare, x, room, 1);
 
   /* The end of its scope tells one "operator()" from another. */

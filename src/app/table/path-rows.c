@@ -36,6 +36,36 @@ iso_list_hot_path (IsoPathTree *tree, guint32 max_depth)
 }
 
 static void
+add_tree_columns (PathRows *self)
+{
+  IsoRows *rows = &self->rows;
+  const IsoAnalysis *analysis = rows->query.analysis;
+  bool top_down = rows->query.variant == ISO_TO_CALLEES;
+
+  if (top_down)
+    iso_columns_add_cost (rows, ISO_FIGURE_SELF);
+  if (top_down && analysis->metric->evidence == ISO_EVIDENCE_SPANS) {
+    self->stats = iso_region_stats_new (analysis, true);
+    iso_columns_add_region_stats (rows, self->stats, analysis->tree->n_nodes);
+  } else if (top_down) {
+    iso_columns_add_calls (rows);
+    iso_columns_add_cost_per_call (rows);
+  }
+  iso_columns_add_samples (rows);
+  iso_columns_add_module (rows);
+  iso_columns_add_file (rows);
+}
+
+static void
+add_pane_columns (IsoRows *rows)
+{
+  iso_columns_add_calls (rows);
+  if (rows->query.variant == ISO_TO_CALLEES && rows->query.analysis->baseline == NULL)
+    iso_columns_add_cost (rows, ISO_FIGURE_SELF);
+  iso_columns_add_module (rows);
+}
+
+static void
 init (IsoRows *rows)
 {
   PathRows *self = (PathRows *) rows;
@@ -54,22 +84,10 @@ init (IsoRows *rows)
   /* A comparison keeps the tree's own order, by the larger of the two costs. */
   if (analysis->baseline == NULL)
     rows->sort_column = total;
-  if (direction == ISO_TO_CALLEES && (whole || analysis->baseline == NULL))
-    iso_columns_add_cost (rows, ISO_FIGURE_SELF);
-
-  if (whole && direction == ISO_TO_CALLEES && analysis->metric->evidence == ISO_EVIDENCE_SPANS) {
-    self->stats = iso_region_stats_new (analysis, true);
-    iso_columns_add_region_stats (rows, self->stats, analysis->tree->n_nodes);
-  } else {
-    iso_columns_add_calls (rows);
-  }
-  if (whole && direction == ISO_TO_CALLEES && self->stats == NULL)
-    iso_columns_add_cost_per_call (rows);
   if (whole)
-    iso_columns_add_samples (rows);
-  iso_columns_add_module (rows);
-  if (whole)
-    iso_columns_add_file (rows);
+    add_tree_columns (self);
+  else
+    add_pane_columns (rows);
 }
 
 static void

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 /* In digits. */
-#define LEAST_NAME_WIDTH 23
+#define LEAST_NAME_WIDTH 21
 #define GOOD_NAME_WIDTH 36
 #define LEAST_TEXT_WIDTH 14
 #define MOST_PATH_WIDTH 28
@@ -27,9 +27,10 @@ add_title (IsoTable *self)
   GtkWidget *button = GTK_WIDGET (gtk_builder_get_object (builder, "button"));
 
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (title_clicked), self);
-  
+
   /* The first is on top, because the others scroll beneath it. */
-  gtk_widget_insert_before (button, GTK_WIDGET (self), self->titles->len > 0 ? self->titles->pdata[0] : NULL);
+  gtk_widget_insert_before (button, GTK_WIDGET (self),
+                            self->titles->len > 0 ? self->titles->pdata[0] : NULL);
   return button;
 }
 

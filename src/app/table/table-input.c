@@ -165,7 +165,8 @@ sort_by_neighbour (IsoTable *self, int step)
   IsoColumnPlace place = self->places.data[column];
 
   if (adjustment != NULL)
-    gtk_adjustment_clamp_page (adjustment, place.x - self->places.data[0].width, place.x + place.width);
+    gtk_adjustment_clamp_page (adjustment, place.x - self->places.data[0].width,
+                               place.x + place.width);
   iso_table_sort_by (self, column);
 }
 
@@ -208,7 +209,8 @@ key_pressed (IsoTable *self, guint key, guint code, GdkModifierType state)
 {
   GdkModifierType modifiers = state & gtk_accelerator_get_default_mod_mask ();
 
-  if (iso_table_n_lines (self) == 0 || self->places.len != self->rows->columns.len || (modifiers & GDK_ALT_MASK))
+  if (iso_table_n_lines (self) == 0 || self->places.len != self->rows->columns.len ||
+      (modifiers & GDK_ALT_MASK))
     return false;
   key = gdk_keyval_to_lower (key);
   return press_table_key (self, key, modifiers) ||

@@ -201,8 +201,7 @@ place_lines (IsoTable *self, int width, int page)
     gtk_widget_set_child_visible (widget, line < end);
     iso_line_widget_bind (widget, line < end ? line : ISO_NO_LINE);
     if (line < end)
-      place_child (widget, 0,
-                   iso_table_line_top (self, line), width, self->line_height);
+      place_child (widget, 0, iso_table_line_top (self, line), width, self->line_height);
   }
 }
 
@@ -229,8 +228,8 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
     IsoColumnPlace place = self->places.data[i];
 
     gtk_widget_set_child_visible (self->titles->pdata[i], place.width > 0);
-    place_child (self->titles->pdata[i], i > 0 ? place.x - self->shift : 0, 0,
-                 place.width, self->header_height);
+    place_child (self->titles->pdata[i], i > 0 ? place.x - self->shift : 0, 0, place.width,
+                 self->header_height);
   }
   place_lines (self, width, page);
 }
@@ -252,8 +251,9 @@ snapshot_empty_note (IsoTable *self, GtkSnapshot *snapshot)
 void
 iso_table_clip_to_scrolling_columns (IsoTable *self, GtkSnapshot *snapshot, int height)
 {
-  gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (self->places.data[0].width, 0,
-                                                         gtk_widget_get_width (GTK_WIDGET (self)), height));
+  gtk_snapshot_push_clip (snapshot,
+                          &GRAPHENE_RECT_INIT (self->places.data[0].width, 0,
+                                               gtk_widget_get_width (GTK_WIDGET (self)), height));
 }
 
 static void

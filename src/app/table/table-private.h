@@ -37,7 +37,7 @@ struct _IsoTable {
   int digit_width;
   int line_height;
   int header_height;
-  int shift; /* of all columns but the first, which stays while they scroll */
+  int shift;           /* of all columns but the first, which stays while they scroll */
   guint32 least_depth; /* that is indented */
   double indent;       /* for each level */
 };

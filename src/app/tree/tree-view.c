@@ -45,7 +45,8 @@ session_changed (gpointer widget, IsoChanges changes)
   IsoTreeView *self = widget;
   const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
 
-  gtk_widget_set_visible (self->estimate_note, analysis->metric->evidence == ISO_EVIDENCE_ARCS && !analysis->flat);
+  gtk_widget_set_visible (self->estimate_note,
+                          analysis->metric->evidence == ISO_EVIDENCE_ARCS && !analysis->flat);
   if ((changes & ISO_CHANGE_FUNCTION) && !self->selecting)
     iso_table_reveal (self->table, iso_session_get_stack (self->session));
 }
