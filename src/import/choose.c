@@ -13,6 +13,7 @@ static const struct {
 } mistakes[] = {
   { "\177ELF", N_ ("this is an ELF program or library, not a recording of one") },
   { "#!", N_ ("this is a script, not a recording of one") },
+  { "# To display the perf.data", N_ ("this is a report by perf; open the perf.data itself") },
   { "%PDF", N_ ("this is a PDF document, not a profile") },
   { "\x89PNG", N_ ("this is a picture, not a profile") },
   { "<svg", N_ ("this is a picture, not a profile") },
@@ -34,10 +35,24 @@ iso_read_head (const IsoSource *source, IsoText *head, GError **error)
   return g_steal_pointer (&buffer);
 }
 
-static const IsoFormat *
-format_of (IsoText head)
+/* Such a text would be read as one long line. Only JSON and HTML don't mind. */
+static bool
+has_bare_returns (IsoText head)
+{
+  IsoText first = iso_text_take_field (&head, '\r');
+  gsize length = head.end - first.start;
+
+  return !iso_text_is_empty (head) && memchr (first.start, '\n', length) == NULL &&
+         memchr (first.start, '\0', length) == NULL && strchr ("{[<", *first.start) == NULL;
+}
+
+const IsoFormat *
+iso_format_of (IsoText head)
 {
   const IsoFormat *const *format = iso_formats;
+
+  if (has_bare_returns (head))
+    return NULL;
 
   while (*format != NULL && !(*format)->recognise (head))
     format++;
@@ -53,6 +68,8 @@ describe (IsoText head)
     if (iso_text_has_prefix (head, mistakes[i].magic))
       return _ (mistakes[i].message);
   }
+  if (has_bare_returns (head))
+    return _ ("its lines end in a carriage return alone; save it with LF or CRLF");
   return _ ("not a profile in any known format");
 }
 
@@ -73,7 +90,7 @@ iso_choose_format (const IsoSource *source, GError **error)
 {
   IsoText head;
   g_autofree char *buffer = iso_read_head (source, &head, error);
-  const IsoFormat *format = buffer != NULL ? format_of (head) : NULL;
+  const IsoFormat *format = buffer != NULL ? iso_format_of (head) : NULL;
 
   if (buffer != NULL && format == NULL)
     fail_unrecognised (error, source->name, describe (head));
@@ -104,7 +121,7 @@ census_add (Census *census, const IsoSource *source, bool in_folder)
 {
   IsoText head;
   g_autofree char *buffer = iso_read_head (source, &head, NULL);
-  const IsoFormat *format = buffer != NULL ? format_of (head) : NULL;
+  const IsoFormat *format = buffer != NULL ? iso_format_of (head) : NULL;
 
   if (format == NULL || (in_folder && !format->opens_folder))
     return false;

@@ -4,6 +4,9 @@
 
 /* Which format the input has, by its content alone. */
 
+/* NULL if it has none. */
+const IsoFormat *iso_format_of (IsoText head);
+
 /* An error says what the source is instead, where that is plain, and what can be opened. */
 const IsoFormat *iso_choose_format (const IsoSource *source, GError **error);
 

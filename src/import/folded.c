@@ -234,7 +234,7 @@ read_source (Reader *reader, const IsoImport *import, const IsoSource *source, G
     if (is_remark (line))
       continue;
     if (!take_weights (reader, &line, weights)) {
-      if (!in_banner || iso_text_find (line, ";") != NULL)
+      if (!in_banner || (iso_text_find (line, ";") != NULL && iso_text_find (line, "; ") == NULL))
         iso_bad_lines_add (&bad, lines.number);
       continue;
     }

@@ -10,6 +10,23 @@ iso_is_blank (char c)
   return c == ' ' || c == '\t';
 }
 
+/* A quicker iso_text_take_decimal () for text that is followed by something other than a digit, as
+ * a line from IsoLines is. */
+static inline bool
+iso_line_take_decimal (IsoText *line, guint64 *number)
+{
+  const char *at = line->start;
+  guint64 value = 0;
+
+  for (; (guint8) (*at - '0') < 10; at++)
+    value = value * 10 + (*at - '0');
+  if (G_UNLIKELY (at == line->start || at - line->start > 19))
+    return iso_text_take_decimal (line, number);
+  line->start = at;
+  *number = value;
+  return true;
+}
+
 /* The first occurrence, or NULL. */
 static inline const char *
 iso_text_find (IsoText text, const char *part)

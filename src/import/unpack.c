@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "import/choose.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -14,6 +14,8 @@
 #define BLOCK_SIZE ((gsize) 128 * 1024)
 #define MAX_MEMBERS 500
 #define MAX_LAYERS 4
+#define SUSPECT_SIZE ((guint64) 64 << 20)
+#define SUSPECT_RATIO 100
 
 typedef struct {
   IsoUnpacked *unpacked;
@@ -68,12 +70,18 @@ note_damage (Unpacker *unpacker, const char *cause)
 }
 
 static bool
+starts_with (const IsoSource *source, const char *two_bytes)
+{
+  char start[2] = { 0 };
+
+  iso_source_read (source, 0, start, sizeof start, NULL);
+  return memcmp (start, two_bytes, sizeof start) == 0;
+}
+
+static bool
 is_utf16 (const IsoSource *source)
 {
-  guint16 mark = 0;
-
-  iso_source_read (source, 0, &mark, sizeof mark, NULL);
-  return mark == 0xfeff || mark == 0xfffe;
+  return starts_with (source, "\xff\xfe") || starts_with (source, "\xfe\xff");
 }
 
 static bool
@@ -110,7 +118,9 @@ open_archive (Unpacker *unpacker, const IsoSource *source, struct archive_entry 
   archive_read_support_filter_xz (archive);
   archive_read_support_filter_bzip2 (archive);
   archive_read_support_filter_zstd (archive);
-  archive_read_support_format_zip (archive);
+  /* libarchive also looks for a zip at the end, where a recording may hold any bytes at all. */
+  if (starts_with (source, "PK"))
+    archive_read_support_format_zip (archive);
   archive_read_support_format_tar (archive);
   archive_read_support_format_raw (archive);
   archive_read_support_format_empty (archive);
@@ -127,10 +137,22 @@ open_archive (Unpacker *unpacker, const IsoSource *source, struct archive_entry 
   return g_steal_pointer (&archive);
 }
 
+/* What shrank this much is no further layer of compression, so its start shows what it is. */
+static bool
+is_bulky_waste (const IsoSource *source, guint64 packed_size)
+{
+  IsoText head;
+  g_autofree char *buffer = iso_read_head (source, &head, NULL);
+
+  return buffer != NULL && source->size / SUSPECT_RATIO > packed_size && !is_utf16 (source) &&
+         iso_format_of (head) == NULL;
+}
+
 static bool
 extract_entry (Unpacker *unpacker, Archive *archive, IsoSource *source, GError **error)
 {
-  la_int64_t consumed = archive_filter_bytes (archive, -1);
+  la_int64_t start = archive_filter_bytes (archive, -1);
+  la_int64_t consumed = start;
   la_ssize_t n;
 
   while ((n = archive_read_data (archive, unpacker->block, BLOCK_SIZE)) > 0) {
@@ -140,6 +162,9 @@ extract_entry (Unpacker *unpacker, Archive *archive, IsoSource *source, GError *
         !iso_job_advance (unpacker->job, now - consumed, error))
       return false;
     consumed = now;
+    if (source->size >= SUSPECT_SIZE && source->size - n < SUSPECT_SIZE &&
+        is_bulky_waste (source, consumed - start))
+      break;
   }
   if (n < 0)
     note_damage (unpacker, archive_error_string (archive));
@@ -164,6 +189,8 @@ extract (Unpacker *unpacker, const IsoSource *packed, Archive *archive, struct a
 
     if (source == NULL || !extract_entry (unpacker, archive, source, error))
       return false;
+    if (raw)
+      return true;
   }
   if (status != ARCHIVE_EOF)
     note_damage (unpacker, archive_error_string (archive));

@@ -1,4 +1,6 @@
 cli_tests = [
+  'callgrind-and-opencv',
+  'gprof-and-script',
   'report',
 ]
 

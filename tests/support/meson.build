@@ -1,5 +1,6 @@
 support_sources = files(
   'lined-profiles.c',
+  'name-sums.c',
   'profiles.c',
   'programs.c',
   'random-profiles.c',

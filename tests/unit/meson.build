@@ -2,6 +2,9 @@ unit_tests = [
   'annotation',
   'annotation-properties',
   'base',
+  'callgrind',
+  'folded',
+  'gprof',
   'layers',
   'model',
   'names',
@@ -10,6 +13,11 @@ unit_tests = [
   'query-properties',
   'source-finder',
   'source-pages',
+  'opencv',
+  'perf-script',
+  'query',
+  'query-properties',
+  'unpack',
 ]
 
 foreach name : unit_tests

@@ -1,6 +1,6 @@
 /* The one pass over a file's lines: positions, costs, calls and jumps.
  *
- * IsoLines leaves a line's CR or LF behind it, so a scan for digits needs no other bound. */
+ * IsoLines leaves a line's CR or LF behind it, so a scan along it needs no other bound. */
 
 #include "base/lines.h"
 #include "import/callgrind/reader.h"
@@ -41,32 +41,20 @@ skip_blanks (const char *at)
   return at;
 }
 
-/* Hexadecimal, or so long that it might not fit. Returns where it ends, or NULL. */
-static G_GNUC_NO_INLINE const char *
-scan_unusual_number (const char *at, const char *end, guint64 *number)
-{
-  IsoText text = { at, end };
-  bool found = iso_text_take (&text, "0x") ? iso_text_take_hex (&text, number)
-                                           : iso_text_take_decimal (&text, number);
-
-  return found ? text.start : NULL;
-}
-
+/* Returns where the number ends, or NULL. */
 static inline const char *
 scan_number (const char *at, const char *end, guint64 *number)
 {
-  const char *start = at;
-  guint64 value = 0;
+  IsoText text = { at, end };
 
-  for (; (guint8) (*at - '0') < 10; at++)
-    value = value * 10 + (*at - '0');
-  if (G_UNLIKELY ((gsize) (at - start - 1) >= 18 || *at == 'x'))
-    return scan_unusual_number (start, end, number);
-  *number = value;
-  return at;
+  if (!iso_line_take_decimal (&text, number) ||
+      (G_UNLIKELY (*text.start == 'x') &&
+       !(*number == 0 && iso_text_take (&text, "x") && iso_text_take_hex (&text, number))))
+    return NULL;
+  return text.start;
 }
 
-static inline const char *
+G_ALWAYS_INLINE static inline const char *
 scan_position (const Cursor *cursor, const char *at, const char *end, Position *position)
 {
   *position = cursor->base;

@@ -79,6 +79,8 @@ iso_callgrind_end_part (IsoCallgrindReader *reader)
 {
   IsoCallgrindPart *part = &reader->file.part;
 
+  if (part->set == NULL && part->totals != ISO_UNKNOWN && reader->file.metrics.len > 0)
+    iso_callgrind_begin_part (reader);
   if (part->set != NULL)
     check_part (reader);
   *part = (IsoCallgrindPart){ NULL, ISO_UNKNOWN, ISO_UNKNOWN };
@@ -209,6 +211,17 @@ number_of (IsoText value)
   return iso_text_take_scaled (&value, 0, &number) ? number : ISO_UNKNOWN;
 }
 
+/* Without its cache simulation, Cachegrind is known only by this: a command, no calls, and a
+ * summary that comes last. */
+static void
+read_summary (IsoCallgrindFile *file, IsoText value)
+{
+  file->part.summary = number_of (value);
+  if (file->creator == ISO_CREATOR_UNSTATED && file->thread.process_name != 0 &&
+      file->thread.part == 0 && file->part.set != NULL && file->part.set->arcs.len == 0)
+    file->creator = ISO_CREATOR_CACHEGRIND;
+}
+
 static bool
 starts_part (IsoText key)
 {
@@ -242,7 +255,7 @@ iso_callgrind_read_header (IsoCallgrindReader *reader, IsoText key, IsoText valu
   else if (iso_text_equals (key, "part"))
     file->thread.part = CLAMP (number_of (value), 0, G_MAXINT32);
   else if (iso_text_equals (key, "summary"))
-    file->part.summary = number_of (value);
+    read_summary (file, value);
   else if (iso_text_equals (key, "totals"))
     file->part.totals = number_of (value);
   else if (iso_text_equals (key, "cmd"))

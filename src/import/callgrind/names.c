@@ -100,8 +100,8 @@ iso_callgrind_add_function (IsoCallgrindReader *reader, IsoCallgrindName name)
 
   if (name.file == ISO_CALLGRIND_BUILT_IN) {
     name.file = 0;
-    name.module = iso_builder_module (builder, iso_builder_string (builder, "[built-in]"), 0,
-                                      ISO_MODULE_LIBRARY);
+    name.module = reader->built_ins = iso_builder_module (
+        builder, iso_builder_string (builder, "[built-in]"), 0, ISO_MODULE_LIBRARY);
   }
   recent.function = iso_builder_function (builder, name.name, name.module, name.file);
   iso_vector_extend (&reader->has_body, recent.function + 1);

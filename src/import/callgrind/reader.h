@@ -2,6 +2,7 @@
 
 #include "import/bad-lines.h"
 #include "import/format.h"
+#include "import/scan.h"
 
 /* The state of reading a Callgrind run, shared by the files of this folder. */
 
@@ -74,8 +75,9 @@ typedef struct {
   ISO_VECTOR (IsoCallgrindRecent) recent; /* by name: the last function that had it */
   ISO_VECTOR (bool) has_body;             /* by function: it is more than a callee */
   ISO_VECTOR (IsoCallgrindEvent) events;
-  GHashTable *facts;   /* the labels that were seen */
-  guint64 n_undefined; /* ids that were used with no name given */
+  GHashTable *facts;     /* the labels that were seen */
+  guint64 n_undefined;   /* ids that were used with no name given */
+  IsoModuleId built_ins; /* 0 until there is one */
   guint32 last_part;
   bool counts_calls;
 } IsoCallgrindReader;
@@ -86,14 +88,14 @@ guint32 iso_callgrind_define_name (IsoCallgrindReader *reader, IsoCallgrindTable
                                    IsoText text);
 
 /* What follows the "=" of a line: "(7) name" defines id 7, and "(7)" uses it. */
-static inline guint32
+G_ALWAYS_INLINE static inline guint32
 iso_callgrind_name (IsoCallgrindReader *reader, IsoCallgrindTable table, IsoText text)
 {
   IsoText rest = text;
   guint64 id;
   guint32 known;
 
-  if (iso_text_take (&rest, "(") && iso_text_take_decimal (&rest, &id) &&
+  if (iso_text_take (&rest, "(") && iso_line_take_decimal (&rest, &id) &&
       iso_text_equals (rest, ")") && (known = iso_id_map_get (&reader->file.names[table], id)) != 0)
     return known - 1;
   return iso_callgrind_define_name (reader, table, text);

@@ -46,7 +46,8 @@ find_representatives (const IsoCallgrindReader *reader)
 
   for (IsoFunctionId id = 1; id < n; id++) {
     const IsoFunction *function = &profile->functions.data[id];
-    guint32 *first = iso_id_map_place (&firsts, iso_pair (function->name, function->module));
+    IsoModuleId module = function->module != reader->built_ins ? function->module : 0;
+    guint32 *first = iso_id_map_place (&firsts, iso_pair (function->name, module));
 
     map[id] = *first = *first != 0 ? *first : id;
     if (!reader->has_body.data[id])

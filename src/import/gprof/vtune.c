@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/lines.h"
+#include "import/bad-lines.h"
 #include "import/gprof/flow.h"
 #include "import/gprof/report.h"
 #include "import/scan.h"
@@ -12,8 +13,8 @@
 static bool
 parse_heading (IsoText line, IsoText *metric)
 {
-  if (!iso_text_equals (iso_text_take_word (&line), "Index") ||
-      !iso_text_equals (iso_text_take_word (&line), "%") || iso_text_find (line, ":Self") == NULL)
+  if (iso_text_find (iso_text_take_field (&line, '%'), "Index") == NULL ||
+      iso_text_find (line, ":Self") == NULL)
     return false;
   *metric = iso_text_strip (iso_text_take_field (&line, ':'));
   return true;
@@ -31,6 +32,15 @@ recognise (IsoText head)
   return false;
 }
 
+/* The rule under the heading, the caller of a root, and VTune's own messages. */
+static bool
+is_aside (IsoText line)
+{
+  line = iso_text_strip (line);
+  return iso_text_has_prefix (line, "---") || iso_text_equals (line, "<spontaneous>") ||
+         iso_text_has_prefix (line, "vtune:") || iso_text_has_prefix (line, "amplxe:");
+}
+
 static bool
 read_vtune (const IsoImport *import, GError **error)
 {
@@ -38,15 +48,19 @@ read_vtune (const IsoImport *import, GError **error)
   IsoBuilder *builder = import->builder;
   g_auto (IsoLines) lines = iso_lines_open (source, 0, source->size, import->job);
   g_auto (IsoReport) report = { builder, .counted = false };
+  IsoBadLines bad = { 0 };
   IsoStringId name = 0;
   IsoText line, heading;
 
-  while (iso_lines_next (&lines, &line)) {
+  while (iso_lines_next (&lines, &line) && !iso_text_has_prefix (line, "Index by function name")) {
     if (parse_heading (line, &heading))
       name = iso_builder_text (builder, heading);
-    else if (name != 0 && !iso_report_add_line (&report, line))
+    else if (iso_text_is_empty (iso_text_strip (line)))
       iso_report_end_entry (&report);
+    else if (name != 0 && !iso_report_add_line (&report, line) && !is_aside (line))
+      iso_bad_lines_add (&bad, lines.number);
   }
+  iso_bad_lines_report (&bad, builder, NULL);
   if (!iso_lines_check (&lines, error))
     return false;
   if (report.subjects.len == 0)

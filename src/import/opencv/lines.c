@@ -39,7 +39,7 @@ typedef struct {
 static inline bool
 take_field (IsoText *line, const char *prefix, guint64 limit, guint64 *number)
 {
-  return iso_text_take (line, prefix) && iso_text_take_decimal (line, number) && *number <= limit;
+  return iso_text_take (line, prefix) && iso_line_take_decimal (line, number) && *number <= limit;
 }
 
 static bool

@@ -93,12 +93,14 @@ read_frame (Cursor *cursor, IsoText line)
   return cursor->state == STATE_STACK && iso_script_frames_add (&cursor->parser->frames, line);
 }
 
-/* Comments, source text, instructions, registers and branches. */
+/* Comments, source text, instructions, registers, branches and the fields of tracepoints. */
 static bool
 is_ignored (IsoText line)
 {
-  static const char *const starts[] = { "#", "|", "ilen:", "insn:", "ABI:", "0x", "PERF_RECORD_" };
+  static const char *const starts[] = { "#", "|", "ilen:", "insn:", "ABI:", "0x", "PERF_RECORD_", "tracing data:" };
 
+  if (iso_text_has_prefix (line, "\t\t"))
+    return true;
   iso_text_skip_blanks (&line);
   for (gsize i = 0; i < G_N_ELEMENTS (starts); i++) {
     if (iso_text_has_prefix (line, starts[i]))
@@ -112,6 +114,9 @@ read_line (Cursor *cursor, IsoText line)
 {
   if (read_header (cursor, line) || iso_text_is_empty (iso_text_strip (line)) || is_ignored (line))
     return true;
+  /* A damaged header of a command such as "dd" starts like a frame. */
+  if (cursor->after_blank && !iso_is_blank (*line.start) && line.end[-1] != ')')
+    return false;
   if (iso_script_is_frame (line))
     return read_frame (cursor, line);
   return iso_script_frames_add_place (&cursor->parser->frames, line);
