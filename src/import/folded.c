@@ -19,6 +19,7 @@ typedef struct {
   guint64 n_double; /* in two, though the first may be the end of a name */
   int decimals[2];  /* of the last number, and of the one before it */
   double sum[2];
+  bool estimated; /* as an export of ours says of stacks that it made from arcs */
 } Survey;
 
 typedef struct {
@@ -92,6 +93,7 @@ survey_source (Survey *survey, const IsoSource *source, IsoJob *job, GError **er
     IsoDecimal weight;
     int n = 0;
 
+    survey->estimated |= iso_text_has_prefix (line, "# Estimated:");
     if (is_remark (line))
       continue;
     for (; n < 2 && take_weight (&line, &weight); n++) {
@@ -126,7 +128,8 @@ add_metrics (Reader *reader, const Survey *survey)
 
     metric = iso_builder_metric (builder, iso_builder_string (builder, name), ISO_UNIT_COUNT,
                                  ISO_EVIDENCE_SAMPLES);
-    builder->profile->metrics.data[metric].flags = ISO_METRIC_SUMMED;
+    builder->profile->metrics.data[metric].flags =
+        ISO_METRIC_SUMMED | (survey->estimated ? ISO_METRIC_ESTIMATED : 0);
     builder->profile->metrics.data[metric].divisor = llround (exp10 (reader->decimals));
     builder->profile->metrics.data[metric].baseline = baseline;
     reader->tracks[column] = iso_builder_track (builder, iso_builder_only_thread (builder), metric);

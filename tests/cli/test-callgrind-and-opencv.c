@@ -29,8 +29,9 @@ add_annotated (NameSums *sums, const char *path, const char *event)
   g_autofree char *sort = g_strconcat ("--sort=", event, NULL);
   g_autofree char *text = output_of ("callgrind_annotate", "--threshold=100", "--auto=no",
                                      "--show-percs=no", show, sort, path);
-  g_autoptr (GRegex) row = g_regex_new (
-      "^ *([0-9,]+)  (?:php:)?[^:\\n]*:([^'\\n]*?)('.*?)?( \\[[/?].*\\])?$", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (GRegex) row =
+      g_regex_new ("^ *([0-9,]+)  (?:php:)?[^:\\n]*:([^'\\n]*?)('.*?)?( \\[[/?].*\\])?$",
+                   G_REGEX_MULTILINE, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
   for (g_regex_match (row, text, 0, &match); g_match_info_matches (match);

@@ -9,14 +9,12 @@ unit_tests = [
   'model',
   'names',
   'objdump',
-  'query',
-  'query-properties',
-  'source-finder',
-  'source-pages',
   'opencv',
   'perf-script',
   'query',
   'query-properties',
+  'source-finder',
+  'source-pages',
   'unpack',
 ]
 

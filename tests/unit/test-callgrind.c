@@ -199,6 +199,21 @@ test_pprof_has_no_call_counts (void)
 }
 
 static void
+test_an_export_keeps_its_caveats (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("creator: isotherm-1\ndesc: Estimated: so\ndesc: Calls not counted: so\n"
+                         "events: A\nfn=f'g\n1 1\ncfn=h\ncalls=1 1\n1 0\n");
+  g_autoptr (IsoProfile) folded = profile_from_text ("# Estimated: so\na;b 1\n");
+
+  g_assert_cmpint (profile->metrics.data[0].flags, ==,
+                   ISO_METRIC_ESTIMATED | ISO_METRIC_NO_CALL_COUNTS);
+  g_assert_cmpint (self_of (profile, "f'g"), ==, 1);
+  g_assert_nonnull (problem_with (profile, "cut off"));
+  g_assert_true (folded->metrics.data[0].flags & ISO_METRIC_ESTIMATED);
+}
+
+static void
 test_appended_runs_are_parts (void)
 {
 #define RUN "==== NEW PROFILING FILE ====\nversion: 1\npart: 1\nevents: Time\n"
@@ -291,6 +306,7 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/units-only-where-stated", test_units_only_where_stated);
   g_test_add_func ("/callgrind/formulas", test_formulas);
   g_test_add_func ("/callgrind/pprof-has-no-call-counts", test_pprof_has_no_call_counts);
+  g_test_add_func ("/callgrind/an-export-keeps-its-caveats", test_an_export_keeps_its_caveats);
   g_test_add_func ("/callgrind/appended-runs-are-parts", test_appended_runs_are_parts);
   g_test_add_func ("/callgrind/damage-is-told", test_damage_is_told);
   g_test_add_func ("/callgrind/only-one-runs-files-open-together",

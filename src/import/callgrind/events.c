@@ -2,51 +2,52 @@
 
 #include "import/callgrind/reader.h"
 #include "import/scan.h"
+#include "import/units.h"
 #include "model/derive.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct {
-  const char *word;
   IsoUnit unit;
   gint64 factor;
 } Scale;
 
-static const Scale scales[] = {
-  { "ns", ISO_UNIT_NANOSECONDS, 1 },
-  { "nanoseconds", ISO_UNIT_NANOSECONDS, 1 },
-  { "10ns", ISO_UNIT_NANOSECONDS, 10 },
-  { "us", ISO_UNIT_NANOSECONDS, 1000 },
-  { "µs", ISO_UNIT_NANOSECONDS, 1000 },
-  { "microseconds", ISO_UNIT_NANOSECONDS, 1000 },
-  { "ms", ISO_UNIT_NANOSECONDS, 1000000 },
-  { "milliseconds", ISO_UNIT_NANOSECONDS, 1000000 },
-  { "s", ISO_UNIT_NANOSECONDS, 1000000000 },
-  { "seconds", ISO_UNIT_NANOSECONDS, 1000000000 },
-  { "b", ISO_UNIT_BYTES, 1 },
-  { "bytes", ISO_UNIT_BYTES, 1 },
-  { "kb", ISO_UNIT_BYTES, 1 << 10 },
-  { "mb", ISO_UNIT_BYTES, 1 << 20 },
-  { "gb", ISO_UNIT_BYTES, 1 << 30 },
-};
+static Scale
+scale_named (const char *word)
+{
+  static const struct {
+    const char *word;
+    Scale scale;
+  } unusual[] = {
+    { "10ns", { ISO_UNIT_NANOSECONDS, 10 } }, { "µs", { ISO_UNIT_NANOSECONDS, 1000 } },
+    { "kB", { ISO_UNIT_BYTES, 1 << 10 } },    { "MB", { ISO_UNIT_BYTES, 1 << 20 } },
+    { "GB", { ISO_UNIT_BYTES, 1 << 30 } },
+  };
+  IsoNamedUnit usual = iso_unit_from_name (word);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (unusual); i++) {
+    if (g_str_equal (word, unusual[i].word))
+      return unusual[i].scale;
+  }
+  return (Scale){ usual.unit, llround (exp10 (usual.decimals)) };
+}
 
 /* A unit is stated as in "Time_(10ns)", "sysTime (elapsed ms)" or plain "Nanoseconds". */
-static const Scale *
+static Scale
 stated_scale (const char *label)
 {
-  g_autofree char *lower = g_ascii_strdown (label, -1);
-  const char *open = strrchr (lower, '(');
-  IsoText word = iso_text (open != NULL ? open + 1 : lower);
+  const char *open = strrchr (label, '(');
+  IsoText word = iso_text (open != NULL ? open + 1 : label);
 
   if (open != NULL && iso_text_take_suffix (&word, ")"))
     word = iso_text_take_last_word (&word);
   else if (iso_text_length (word) < 2) /* "B" alone is just a name */
-    return NULL;
-  for (gsize i = 0; i < G_N_ELEMENTS (scales); i++) {
-    if (iso_text_equals (word, scales[i].word))
-      return &scales[i];
-  }
-  return NULL;
+    word.end = word.start;
+
+  g_autofree char *unit = g_strndup (word.start, iso_text_length (word));
+
+  return scale_named (unit);
 }
 
 static void
@@ -60,20 +61,20 @@ static void
 apply_unit (IsoProfile *profile, IsoMetricId id)
 {
   IsoMetric *metric = &profile->metrics.data[id];
-  const Scale *scale = stated_scale (iso_metric_name (profile, id));
+  Scale scale = stated_scale (iso_metric_name (profile, id));
 
-  if (scale == NULL)
+  if (scale.unit == ISO_UNIT_COUNT)
     scale = stated_scale (iso_profile_string (profile, metric->description));
-  if (scale == NULL)
+  if (scale.unit == ISO_UNIT_COUNT)
     return;
-  metric->unit = scale->unit;
+  metric->unit = scale.unit;
   for (gsize i = 0; i < profile->arc_sets.len; i++) {
     IsoArcSet *set = profile->arc_sets.data[i];
     int column = iso_arc_set_column (set, id);
 
     if (column >= 0) {
-      scale_column (set, &set->self_costs, column, scale->factor);
-      scale_column (set, &set->arc_costs, column, scale->factor);
+      scale_column (set, &set->self_costs, column, scale.factor);
+      scale_column (set, &set->arc_costs, column, scale.factor);
     }
   }
 }
@@ -107,6 +108,7 @@ iso_callgrind_finish_events (IsoCallgrindReader *reader)
         metric->description = reader->events.data[i].description;
     }
     apply_unit (profile, id);
+    metric->flags |= reader->flags;
     if (!reader->counts_calls && reader->file.creator != ISO_CREATOR_CALLGRIND)
       metric->flags |= ISO_METRIC_NO_CALL_COUNTS;
   }

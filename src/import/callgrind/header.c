@@ -56,7 +56,9 @@ check_part (IsoCallgrindReader *reader)
 {
   const IsoCallgrindFile *file = &reader->file;
   const char *name = file->label != NULL ? file->label : _ ("The file");
-  IsoCost closing = file->creator == ISO_CREATOR_CALLGRIND ? file->part.totals : file->part.summary;
+  bool ends_in_totals =
+      file->creator == ISO_CREATOR_CALLGRIND || file->creator == ISO_CREATOR_ISOTHERM;
+  IsoCost closing = ends_in_totals ? file->part.totals : file->part.summary;
   IsoCost sum = first_event_sum (file->part.set);
   IsoCost expected = closing != ISO_UNKNOWN ? closing : file->part.summary;
   double lost = expected > sum && sum >= 0 ? iso_share (expected - sum, expected) : -1;
@@ -170,6 +172,12 @@ read_description (IsoCallgrindReader *reader, IsoText value)
                                         N_ ("L2 cache") };
   IsoText label = iso_text_take_field (&value, ':');
 
+  /* What an export of ours says about figures that the format has no way to mark. */
+  if (iso_text_equals (label, "Estimated"))
+    reader->flags |= ISO_METRIC_ESTIMATED;
+  else if (iso_text_equals (label, "Calls not counted"))
+    reader->flags |= ISO_METRIC_NO_CALL_COUNTS;
+
   for (gsize i = 0; i < G_N_ELEMENTS (labels); i++) {
     if (!iso_text_equals (label, labels[i]))
       continue;
@@ -182,9 +190,10 @@ read_description (IsoCallgrindReader *reader, IsoText value)
 static void
 read_creator (IsoCallgrindReader *reader, IsoText value)
 {
-  reader->file.creator = iso_text_has_prefix (value, "callgrind-") ? ISO_CREATOR_CALLGRIND
-                         : iso_text_has_prefix (value, "xdebug")   ? ISO_CREATOR_XDEBUG
-                                                                   : ISO_CREATOR_OTHER;
+  reader->file.creator = iso_text_has_prefix (value, "callgrind-")  ? ISO_CREATOR_CALLGRIND
+                         : iso_text_has_prefix (value, "xdebug")    ? ISO_CREATOR_XDEBUG
+                         : iso_text_has_prefix (value, "isotherm-") ? ISO_CREATOR_ISOTHERM
+                                                                    : ISO_CREATOR_OTHER;
   add_fact_once (reader, N_ ("Recorded by"), value);
 }
 

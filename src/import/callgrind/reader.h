@@ -24,6 +24,7 @@ typedef enum {
   ISO_CREATOR_CALLGRIND,
   ISO_CREATOR_CACHEGRIND,
   ISO_CREATOR_XDEBUG,
+  ISO_CREATOR_ISOTHERM,
   ISO_CREATOR_OTHER,
 } IsoCallgrindCreator;
 
@@ -79,6 +80,7 @@ typedef struct {
   guint64 n_undefined;   /* ids that were used with no name given */
   IsoModuleId built_ins; /* 0 until there is one */
   guint32 last_part;
+  IsoMetricFlags flags; /* that the file states for all events */
   bool counts_calls;
 } IsoCallgrindReader;
 

@@ -97,7 +97,8 @@ read_frame (Cursor *cursor, IsoText line)
 static bool
 is_ignored (IsoText line)
 {
-  static const char *const starts[] = { "#", "|", "ilen:", "insn:", "ABI:", "0x", "PERF_RECORD_", "tracing data:" };
+  static const char *const starts[] = { "#",    "|",  "ilen:",        "insn:",
+                                        "ABI:", "0x", "PERF_RECORD_", "tracing data:" };
 
   if (iso_text_has_prefix (line, "\t\t"))
     return true;
@@ -112,14 +113,14 @@ is_ignored (IsoText line)
 static bool
 read_line (Cursor *cursor, IsoText line)
 {
-  if (read_header (cursor, line) || iso_text_is_empty (iso_text_strip (line)) || is_ignored (line))
+  if (read_header (cursor, line) || iso_text_is_empty (iso_text_strip (line)))
     return true;
+  if (!iso_script_is_frame (line))
+    return is_ignored (line) || iso_script_frames_add_place (&cursor->parser->frames, line);
+
   /* A damaged header of a command such as "dd" starts like a frame. */
-  if (cursor->after_blank && !iso_is_blank (*line.start) && line.end[-1] != ')')
-    return false;
-  if (iso_script_is_frame (line))
-    return read_frame (cursor, line);
-  return iso_script_frames_add_place (&cursor->parser->frames, line);
+  return (!cursor->after_blank || iso_is_blank (*line.start) || line.end[-1] == ')') &&
+         read_frame (cursor, line);
 }
 
 /* The callers of the last sample are lost with the end of the file. */
