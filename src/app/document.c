@@ -202,6 +202,14 @@ iso_document_get_path (IsoDocument *self)
   return self->path;
 }
 
+void
+iso_document_set_path (IsoDocument *self, const char *path)
+{
+  g_autofree char *earlier = self->path;
+
+  self->path = g_strdup (path);
+}
+
 char *
 iso_document_get_title (IsoDocument *self)
 {

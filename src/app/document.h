@@ -29,6 +29,11 @@ void iso_document_retry (IsoDocument *self);
 void iso_document_cancel (IsoDocument *self);
 
 const char *iso_document_get_path (IsoDocument *self);
+
+/* For a tab that goes on to a newer recording. It reads nothing, and shows with the next session.
+ */
+void iso_document_set_path (IsoDocument *self, const char *path);
+
 char *iso_document_get_title (IsoDocument *self);
 
 /* The id of the view that its next session opens with; static, and NULL for the first. */

@@ -90,6 +90,14 @@ start_shown (AdwBin *start)
 static void
 tab_changed (IsoWindow *self, IsoTab *tab)
 {
+  AdwTabPage *page = adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab));
+  g_autofree char *title = iso_document_get_title (iso_tab_get_document (tab));
+  g_autofree char *path =
+      g_filename_display_name (iso_document_get_path (iso_tab_get_document (tab)));
+  g_autofree char *tooltip = g_markup_escape_text (path, -1);
+
+  adw_tab_page_set_title (page, title);
+  adw_tab_page_set_tooltip (page, tooltip);
   if (tab == current_tab (self))
     follow_current_tab (self);
 }
@@ -100,28 +108,15 @@ close_tab (IsoWindow *self, GtkWidget *tab)
   adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, tab));
 }
 
-static AdwTabPage *
-add_page (IsoWindow *self, GtkWidget *child, const char *title)
-{
-  AdwTabPage *page = adw_tab_view_append (self->tabs, child);
-
-  adw_tab_page_set_title (page, title);
-  adw_tab_view_set_selected_page (self->tabs, page);
-  follow_current_tab (self);
-  return page;
-}
-
 void
 iso_window_add_document (IsoWindow *self, IsoDocument *document)
 {
   IsoTab *tab = iso_tab_new (document);
-  g_autofree char *title = iso_document_get_title (document);
-  g_autofree char *path = g_filename_display_name (iso_document_get_path (document));
-  g_autofree char *tooltip = g_markup_escape_text (path, -1);
 
   g_signal_connect_object (tab, "changed", G_CALLBACK (tab_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tab, "cancelled", G_CALLBACK (close_tab), self, G_CONNECT_SWAPPED);
-  adw_tab_page_set_tooltip (add_page (self, GTK_WIDGET (tab), title), tooltip);
+  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
+  tab_changed (self, tab);
 }
 
 void
@@ -171,7 +166,12 @@ record (GSimpleAction *action, GVariant *parameter, gpointer data)
       return;
     }
   }
-  add_page (self, iso_record_page_new (), C_ ("tab", "Record"));
+
+  AdwTabPage *page = adw_tab_view_append (self->tabs, iso_record_page_new ());
+
+  adw_tab_page_set_title (page, C_ ("tab", "Record"));
+  adw_tab_view_set_selected_page (self->tabs, page);
+  follow_current_tab (self);
 }
 
 static void

@@ -244,7 +244,10 @@ describe (const IsoRows *rows, IsoRow *row)
   }
   row->function = row->id;
   row->name = iso_function_name (analysis->profile, row->id);
-  row->figures = &analysis->functions[row->id];
+
+  /* One that only another metric knows was perhaps never measured by this one. */
+  if (analysis->baseline != NULL || iso_figures_present (&analysis->functions[row->id]))
+    row->figures = &analysis->functions[row->id];
   if (analysis->baseline != NULL)
     row->before = &analysis->baseline->functions[row->id];
   if (self->stats != NULL)
