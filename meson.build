@@ -45,6 +45,7 @@ if get_option('gui')
 endif
 subdir('po')
 subdir('src')
+subdir('data/manual')
 if get_option('tests')
   subdir('tests')
 endif

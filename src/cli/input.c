@@ -75,8 +75,8 @@ iso_input_load_options (const IsoInput *input)
   return input->load;
 }
 
-static IsoProfile *
-load (const IsoInput *input, const char *path, GError **error)
+IsoProfile *
+iso_input_load_path (const IsoInput *input, const char *path, GError **error)
 {
   IsoJob job = { 0 };
   IsoProgress *progress = iso_progress_start (&job);
@@ -105,11 +105,11 @@ derive (const IsoProfile *profile, const char *definition, GError **error)
 IsoProfile *
 iso_input_load_with_columns (const IsoInput *input, guint file, IsoIds *columns, GError **error)
 {
-  IsoProfile *profile = load (input, input->files[file], error);
+  IsoProfile *profile = iso_input_load_path (input, input->files[file], error);
 
   for (GStrv path = input->added; profile != NULL && path != NULL && *path != NULL; path++) {
     g_autoptr (IsoProfile) base = profile;
-    g_autoptr (IsoProfile) added = load (input, *path, error);
+    g_autoptr (IsoProfile) added = iso_input_load_path (input, *path, error);
 
     if (added == NULL)
       return NULL;

@@ -20,6 +20,9 @@ IsoProfile *iso_input_load (const IsoInput *input, guint file, GError **error);
 IsoProfile *iso_input_load_with_columns (const IsoInput *input, guint file, IsoIds *columns,
                                          GError **error);
 
+/* Loads a file that an option named, to which --add and --derive don't apply. */
+IsoProfile *iso_input_load_path (const IsoInput *input, const char *path, GError **error);
+
 /* A file as it was typed. */
 const char *iso_input_path (const IsoInput *input, guint file);
 const IsoLoadOptions *iso_input_load_options (const IsoInput *input);

@@ -109,19 +109,6 @@ choose (const Options *options, Format *format, IsoListingRequest *request, bool
   return true;
 }
 
-/* Of several functions that go by the name, the one that costs most. */
-static bool
-find_subject (const IsoAnalysis *analysis, const char *name, IsoFunctionId *subject, GError **error)
-{
-  g_auto (IsoIds) found = iso_find_functions (analysis->profile, name);
-
-  for (gsize i = 0; i < found.len; i++) {
-    if (i == 0 || analysis->functions[found.data[i]].total > analysis->functions[*subject].total)
-      *subject = found.data[i];
-  }
-  return found.len > 0 || iso_fail (error, ISO_ERROR_USAGE, _ ("no function is called “%s”"), name);
-}
-
 static bool
 find_columns (const IsoProfile *profile, GStrv names, IsoIds *columns, GError **error)
 {
@@ -147,7 +134,7 @@ list (const IsoAnalysis *analysis, const Options *options, IsoListingRequest req
               _ ("this profile holds calls but no call paths; try --callers or --callees"));
     return NULL;
   }
-  if (subject != NULL && !find_subject (analysis, subject, &request.subject, error))
+  if (subject != NULL && !iso_choose_function (analysis, subject, &request.subject, error))
     return NULL;
   if (pattern != NULL &&
       (request.matches = matches = iso_search_functions (

@@ -57,7 +57,7 @@ set_column (json_object *object, const IsoAnalysis *column, IsoFunctionId functi
   g_autoptr (json_object) figures = json_object_new_object ();
   struct json_object_iter member;
 
-  set_figures (figures, column->metric, &column->functions[function]);
+  set_figures (figures, column->metric, iso_listing_column_figures (column, function));
   json_object_object_foreachC (figures, member) {
     g_autofree char *key = g_strconcat (
         iso_metric_name (column->profile, column->selection->metric), ".", member.key, NULL);

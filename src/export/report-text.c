@@ -7,8 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define NAME_WIDTH 64
-
 typedef struct {
   const IsoListing *listing;
   const IsoAnalysis *analysis;
@@ -31,23 +29,10 @@ G_GNUC_PRINTF (2, 3) static void append_line (GString *out, const char *format, 
 }
 
 static char *
-fit_name (const char *name)
-{
-  char *fitted = g_strdup (name);
-
-  for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE;
-       length <= ISO_NAME_NO_TEMPLATES && g_utf8_strlen (fitted, -1) > NAME_WIDTH; length++) {
-    g_free (fitted);
-    fitted = iso_name_shorten (name, length);
-  }
-  return fitted;
-}
-
-static char *
 row_title (const IsoListing *listing, const IsoListingRow *row)
 {
   if (listing->kind != ISO_LIST_PATHS)
-    return row->function != 0 ? fit_name (row->name)
+    return row->function != 0 ? iso_name_fit (row->name, ISO_TERMINAL_NAME_WIDTH)
                               : g_strdup (*row->name != '\0' ? row->name : "–");
 
   g_auto (GStrv) names = g_strsplit (row->name, ISO_PATH_SEPARATOR, -1);
@@ -205,7 +190,7 @@ add_row (IsoTextTable *table, const Columns *columns, const IsoListingRow *row)
   }
   for (gsize i = 0; i < columns->listing->columns.len; i++) {
     const IsoAnalysis *other = columns->listing->columns.data[i];
-    const IsoFigures *figures = &other->functions[row->function];
+    const IsoFigures *figures = iso_listing_column_figures (other, row->function);
 
     add_cost (table, &(Columns){ .analysis = other, .whole = other->overall.total }, figures->total,
               figures->total_max, other->estimated);
@@ -255,8 +240,10 @@ append_spreads (GString *out, const IsoListing *listing)
   ADD_CELLS (&table, _ ("Parallel loop in"));
   for (gsize i = 0; i < listing->spreads.len; i++) {
     const IsoSpread *spread = &listing->spreads.data[i];
-    g_autofree char *name = fit_name (iso_function_name (
-        listing->analysis->profile, spread->caller != 0 ? spread->caller : spread->function));
+    g_autofree char *name =
+        iso_name_fit (iso_function_name (listing->analysis->profile,
+                                         spread->caller != 0 ? spread->caller : spread->function),
+                      ISO_TERMINAL_NAME_WIDTH);
 
     iso_text_table_start_row (&table);
     ADD_CELLS (&table, iso_format_time (spread->wall).text, iso_format_time (spread->work).text,

@@ -2,6 +2,9 @@
 
 #include <glib.h>
 
+/* Longer names are shortened in tables. */
+#define ISO_TERMINAL_NAME_WIDTH 64
+
 /* Appends UTF-8 text with each control character, line breaks included, replaced by U+FFFD, so that
  * it stays on its line and can't command a terminal. A tab becomes a space. */
 void iso_terminal_append (GString *out, const char *text);

@@ -3,9 +3,6 @@
 #include "base/vector.h"
 #include "export/terminal.h"
 
-/* A longer cell pushes the rest of its own row along, and leaves the others alone. */
-#define MAX_WIDTH 64
-
 static GPtrArray *
 last_row (const IsoTextTable *table)
 {
@@ -46,7 +43,8 @@ iso_text_table_append (const IsoTextTable *table, GString *out)
 
     iso_vector_extend (&widths, row->len);
     for (guint j = 0; j < row->len; j++)
-      widths.data[j] = CLAMP ((int) g_utf8_strlen (row->pdata[j], -1), widths.data[j], MAX_WIDTH);
+      widths.data[j] =
+          CLAMP ((int) g_utf8_strlen (row->pdata[j], -1), widths.data[j], ISO_TERMINAL_NAME_WIDTH);
   }
   for (guint i = 0; i < table->rows->len; i++) {
     const GPtrArray *row = table->rows->pdata[i];

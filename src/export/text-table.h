@@ -3,7 +3,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Cells for a terminal, in columns as wide as their widest. All zeros is an empty table. */
+/* Cells for a terminal, in columns as wide as their widest. A cell longer than any name should be
+ * pushes only its own row along. All zeros is an empty table. */
 typedef struct {
   GPtrArray *rows; /* each an array of strings */
   guint n_figures; /* so many columns are aligned right, and the rest left */

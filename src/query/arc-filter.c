@@ -28,7 +28,8 @@ share_meeting (const IsoFlow *flow, IsoFunctionId function, bool towards_callees
 
 /* One sweep settles a graph without cycles; with them, each sweep adds one more time round. */
 static double *
-propagate (const IsoFlow *flow, const IsoCycles *cycles, const bool *subjects, bool towards_callees)
+propagate (const IsoFlow *flow, const IsoComponents *cycles, const bool *subjects,
+           bool towards_callees)
 {
   guint32 n = flow->graph->n_functions;
   double *shares = g_new0 (double, n);
@@ -60,7 +61,7 @@ iso_filter_arcs (IsoAnalysis *analysis, IsoTransformKind kind, const bool *subje
 {
   const IsoFrame *frames = analysis->profile->frames.data;
   g_auto (IsoFlow) flow = iso_flow_new (analysis);
-  g_auto (IsoCycles) cycles = iso_cycles_find (flow.graph, NULL);
+  g_auto (IsoComponents) cycles = iso_cycles_find (flow.graph, NULL);
   g_autofree double *came_through = propagate (&flow, &cycles, subjects, false);
   g_autofree double *will_reach = propagate (&flow, &cycles, subjects, true);
   IsoArcCosts old = analysis->arc_costs;

@@ -23,7 +23,7 @@ typedef struct {
   IsoFlow flow;
   bool *absorbed;  /* for each edge */
   double *staying; /* for each function, the share of its cost that is still shown as its own */
-  IsoCycles cycles;
+  IsoComponents cycles;
   Interior *interiors; /* for each component */
   ISO_VECTOR (Exit) exits;
   gsize *exit_of_callee; /* its latest, plus one */
@@ -126,7 +126,7 @@ add_to_interior (Merge *merge, IsoFunctionId function)
 static void
 find_interiors (Merge *merge)
 {
-  const IsoCycles *cycles = &merge->cycles;
+  const IsoComponents *cycles = &merge->cycles;
 
   for (guint32 i = 0; i < merge->flow.graph->n_functions; i++) {
     IsoFunctionId function = cycles->order[i];
@@ -214,6 +214,6 @@ iso_merge_arcs (IsoAnalysis *analysis, const guint8 *removals)
     rewrite_arc (&merge, old.arcs.data[i]);
 
   iso_arc_costs_clear (&old);
-  iso_cycles_clear (&merge.cycles);
+  iso_components_clear (&merge.cycles);
   iso_vector_free (&merge.exits);
 }

@@ -1,102 +1,17 @@
 #include "query/cycles.h"
 
-#define UNASSIGNED G_MAXUINT32
-
-typedef struct {
-  guint32 visit;  /* from 1, in the order of the search */
-  guint32 lowest; /* the earliest visit that it can reach among those still open */
-  guint32 next_edge;
-} Mark;
-
-/* Tarjan's algorithm, with the path of the search in a vector. */
-typedef struct {
-  const IsoCallGraph *graph;
-  const bool *usable;
-  IsoCycles cycles;
-  Mark *marks;
-  IsoIds path;
-  IsoIds open;
-  guint32 n_visited;
-  guint32 n_ordered;
-} Search;
-
-static void
-enter (Search *search, IsoFunctionId function)
-{
-  search->n_visited++;
-  search->marks[function] =
-      (Mark){ search->n_visited, search->n_visited, search->graph->first_out[function] };
-  search->cycles.component[function] = UNASSIGNED;
-  iso_vector_push (&search->path, function);
-  iso_vector_push (&search->open, function);
-}
-
-static void
-leave (Search *search, IsoFunctionId function)
-{
-  const Mark *mark = &search->marks[function];
-  IsoFunctionId member;
-
-  search->path.len--;
-  if (mark->lowest < mark->visit) {
-    Mark *caller = &search->marks[iso_vector_last (&search->path)];
-
-    caller->lowest = MIN (caller->lowest, mark->lowest);
-    return;
-  }
-  do {
-    member = search->open.data[--search->open.len];
-    search->cycles.component[member] = search->cycles.n_components;
-    search->cycles.order[search->n_ordered++] = member;
-  } while (member != function);
-  search->cycles.n_components++;
-}
-
-static void
-step (Search *search)
-{
-  IsoFunctionId function = iso_vector_last (&search->path);
-  Mark *mark = &search->marks[function];
-
-  if (mark->next_edge == search->graph->first_out[function + 1]) {
-    leave (search, function);
-    return;
-  }
-
-  guint32 index = mark->next_edge++;
-  const IsoEdge *edge = &search->graph->edges[index];
-
-  if (edge->flow == 0 || (search->usable != NULL && !search->usable[index]))
-    return;
-  if (search->marks[edge->callee].visit == 0)
-    enter (search, edge->callee);
-  else if (search->cycles.component[edge->callee] == UNASSIGNED)
-    mark->lowest = MIN (mark->lowest, search->marks[edge->callee].visit);
-}
-
-IsoCycles
+IsoComponents
 iso_cycles_find (const IsoCallGraph *graph, const bool *usable)
 {
-  guint32 n = graph->n_functions;
-  g_autofree Mark *marks = g_new0 (Mark, n);
-  Search search = { graph, usable, { 0, g_new (guint32, n), g_new (IsoFunctionId, n) }, marks };
+  g_autofree guint32 *targets = g_new (guint32, graph->n_edges);
 
-  for (IsoFunctionId function = 0; function < n; function++) {
-    if (marks[function].visit == 0)
-      enter (&search, function);
-    while (search.path.len > 0)
-      step (&search);
+  /* An edge that leads back to its caller joins nothing. */
+  for (guint32 i = 0; i < graph->n_edges; i++) {
+    const IsoEdge *edge = &graph->edges[i];
+
+    targets[i] = edge->flow != 0 && (usable == NULL || usable[i]) ? edge->callee : edge->caller;
   }
-  iso_vector_free (&search.path);
-  iso_vector_free (&search.open);
-  return search.cycles;
-}
-
-void
-iso_cycles_clear (IsoCycles *cycles)
-{
-  g_clear_pointer (&cycles->component, g_free);
-  g_clear_pointer (&cycles->order, g_free);
+  return iso_components_find (graph->n_functions, graph->first_out, targets);
 }
 
 typedef struct {
@@ -134,7 +49,7 @@ sum_flows (const IsoCallGraph *graph, const guint32 *component, IsoFigures *figu
 void
 iso_bound_totals (IsoCallGraph *graph, IsoFigures *figures, IsoCost whole)
 {
-  g_auto (IsoCycles) cycles = iso_cycles_find (graph, NULL);
+  g_auto (IsoComponents) cycles = iso_cycles_find (graph, NULL);
   g_autofree Flows *flows = sum_flows (graph, cycles.component, figures);
   g_autofree IsoCost *cycle_total = g_new0 (IsoCost, cycles.n_components);
 

@@ -190,3 +190,14 @@ iso_listing_free (IsoListing *listing)
   g_free (listing->regions);
   g_free (listing);
 }
+
+const IsoFigures *
+iso_listing_column_figures (const IsoAnalysis *column, IsoFunctionId function)
+{
+  static const IsoFigures unknown = { ISO_UNKNOWN, ISO_UNKNOWN, ISO_UNKNOWN,
+                                      ISO_UNKNOWN, ISO_UNKNOWN, ISO_UNKNOWN };
+  const IsoFigures *figures = &column->functions[function];
+
+  return column->metric->evidence == ISO_EVIDENCE_SPANS && !iso_figures_present (figures) ? &unknown
+                                                                                          : figures;
+}

@@ -53,4 +53,8 @@ typedef struct {
 IsoListing *iso_listing_new (const IsoAnalysis *analysis, IsoListingRequest request);
 void iso_listing_free (IsoListing *listing);
 
+/* A function that has no spans wasn't traced, which doesn't make it free: its figures are unknown.
+ */
+const IsoFigures *iso_listing_column_figures (const IsoAnalysis *column, IsoFunctionId function);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoListing, iso_listing_free)

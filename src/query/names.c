@@ -170,6 +170,19 @@ iso_name_shorten (const char *name, IsoNameLength length)
 }
 
 char *
+iso_name_fit (const char *name, glong width)
+{
+  char *fitted = g_strdup (name);
+
+  for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE;
+       length <= ISO_NAME_NO_TEMPLATES && g_utf8_strlen (fitted, -1) > width; length++) {
+    g_free (fitted);
+    fitted = iso_name_shorten (name, length);
+  }
+  return fitted;
+}
+
+char *
 iso_name_scope (const char *name)
 {
   GString *out = g_string_new (NULL);

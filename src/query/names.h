@@ -15,6 +15,9 @@ typedef enum {
 /* A name that isn't a function's signature, such as a region's title, comes back whole. */
 char *iso_name_shorten (const char *name, IsoNameLength length);
 
+/* The longest form that has at most `width` characters, or else the one without templates. */
+char *iso_name_fit (const char *name, glong width);
+
 /* The class or namespace, such as "ns::Set<…>"; empty if there is none. */
 char *iso_name_scope (const char *name);
 

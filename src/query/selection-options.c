@@ -276,3 +276,16 @@ iso_selection_options_apply (const IsoSelectionOptions *options, const IsoProfil
   selection->ownership = g_strv_builder_end (corrections);
   return g_steal_pointer (&selection);
 }
+
+bool
+iso_choose_function (const IsoAnalysis *analysis, const char *name, IsoFunctionId *function,
+                     GError **error)
+{
+  g_auto (IsoIds) found = iso_find_functions (analysis->profile, name);
+
+  for (gsize i = 0; i < found.len; i++) {
+    if (i == 0 || analysis->functions[found.data[i]].total > analysis->functions[*function].total)
+      *function = found.data[i];
+  }
+  return found.len > 0 || iso_fail (error, ISO_ERROR_USAGE, _ ("no function is called “%s”"), name);
+}

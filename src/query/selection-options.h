@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/selection.h"
+#include "query/analysis.h"
 
 /* The options that make a selection, as they were typed. */
 typedef struct {
@@ -27,3 +27,7 @@ IsoSelection *iso_selection_options_apply (const IsoSelectionOptions *options,
 /* The metric that a user means by `name`. Leaves `metric` alone for NULL. */
 bool iso_choose_metric (const char *name, const IsoProfile *profile, IsoMetricId *metric,
                         GError **error);
+
+/* Of the functions that go by `name`, the one that costs most. */
+bool iso_choose_function (const IsoAnalysis *analysis, const char *name, IsoFunctionId *function,
+                          GError **error);

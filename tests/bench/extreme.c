@@ -116,7 +116,7 @@ main (int argc, char **argv)
 
   g_autoptr (IsoProfile) profile = iso_builder_finish (builder, &error);
 
-  if (profile == NULL || !iso_saved_write (profile, NULL, argv[1], &error))
+  if (profile == NULL || !iso_save_profile (profile, NULL, argv[1], &error))
     g_error ("%s", error->message);
   return 0;
 }
