@@ -267,7 +267,7 @@ read_speedscope (const IsoImport *import, GError **error)
   read_parts (&reader, iso_json_get (root, "profiles"),
               iso_json_index (iso_json_get (root, "activeProfileIndex")));
   iso_builder_add_fact (builder, N_ ("Name"), iso_json_get_string (root, "name"));
-  iso_builder_add_fact (builder, N_ ("Recorded with"), iso_json_get_string (root, "exporter"));
+  iso_builder_add_fact (builder, N_ ("Recorded by"), iso_json_get_string (root, "exporter"));
 
   iso_nesting_report (&reader.nesting);
   iso_node_tree_report_missing (builder, reader.n_undefined);

@@ -1,0 +1,247 @@
+/* Callgrind's format: for each function, its costs by line and its calls. */
+
+#include "config.h"
+
+#include "base/error.h"
+#include "export/arcs.h"
+#include "export/request.h"
+#include "export/stacks.h"
+#include "export/terminal.h"
+#include "model/quantity.h"
+
+#include <glib/gi18n.h>
+
+#define NONE G_MAXUINT32
+
+/* A row of the arc set's self costs, or one of its arcs after those. */
+typedef struct {
+  guint32 function; /* doubled, as in the set */
+  guint32 index;
+  IsoFrame frame;
+} Row;
+
+typedef struct {
+  const IsoProfile *profile;
+  const IsoExportColumns *columns;
+  const IsoArcSet *set;
+  GString *out;
+  bool addresses;
+  bool *named_modules; /* each name is written once, and its number from then on */
+  bool *named_files;
+  bool *named_functions;
+  guint32 function; /* that the last lines were about */
+  IsoFileId file;
+  IsoNumbers totals;
+} Writer;
+
+static void
+append_name (GString *out, const char *key, bool *named, guint32 id, const char *name)
+{
+  g_string_append_printf (out, "%s=(%u)", key, id + 1);
+  if (!named[id])
+    iso_terminal_append (g_string_append_c (out, ' '), *name != '\0' ? name : "???");
+  named[id] = true;
+}
+
+static void
+append_module (Writer *writer, const char *key, IsoModuleId module)
+{
+  append_name (writer->out, key, writer->named_modules, module,
+               iso_module_path (writer->profile, module));
+  g_string_append_c (writer->out, '\n');
+}
+
+static void
+append_file (Writer *writer, const char *key, IsoFileId file)
+{
+  append_name (writer->out, key, writer->named_files, file, iso_file_path (writer->profile, file));
+  g_string_append_c (writer->out, '\n');
+}
+
+static void
+append_function (Writer *writer, const char *const keys[3], guint32 doubled)
+{
+  IsoFunction function = iso_export_function (writer->profile, doubled / 2);
+  bool inner_level_is_new = doubled % 2 == 1 && !writer->named_functions[doubled];
+
+  append_module (writer, keys[0], function.module);
+  append_file (writer, keys[1], function.file);
+  append_name (writer->out, keys[2], writer->named_functions, doubled,
+               iso_export_function_name (writer->profile, doubled / 2));
+  g_string_append (writer->out, inner_level_is_new ? "'2\n" : "\n");
+}
+
+static void
+append_position (Writer *writer, guint64 address, guint32 line)
+{
+  if (writer->addresses)
+    g_string_append_printf (writer->out, "0x%" G_GINT64_MODIFIER "x ", address);
+  g_string_append_printf (writer->out, "%u", line);
+}
+
+/* Zeros at the end are left out. `totals` may be NULL. */
+static void
+append_costs (Writer *writer, const IsoCost *costs, gint64 *totals)
+{
+  gsize n = writer->columns->len;
+
+  while (n > 1 && costs[n - 1] == 0)
+    n--;
+  for (gsize i = 0; i < n; i++) {
+    gint64 value = iso_export_column_value (&writer->columns->data[i], costs[i]);
+
+    g_string_append_printf (writer->out, " %" G_GINT64_FORMAT, value);
+    if (totals != NULL)
+      totals[i] += value;
+  }
+  g_string_append_c (writer->out, '\n');
+}
+
+static void
+append_row (Writer *writer, const Row *row)
+{
+  const IsoArcSet *set = writer->set;
+
+  if (row->function != writer->function) {
+    g_string_append_c (writer->out, '\n');
+    append_function (writer, (const char *const[]){ "ob", "fl", "fn" }, row->function);
+    writer->function = row->function;
+    writer->file = iso_export_function (writer->profile, row->function / 2).file;
+  }
+  if (row->frame.file != writer->file && row->frame.file != 0) {
+    writer->file = row->frame.file;
+    append_file (writer, "fi", writer->file);
+  }
+  if (row->index < set->frames.len) {
+    append_position (writer, row->frame.address, row->frame.line);
+    append_costs (writer, &set->self_costs.data[row->index * set->metrics.len], writer->totals.data);
+    return;
+  }
+
+  gsize index = row->index - set->frames.len;
+  const IsoArc *arc = &set->arcs.data[index];
+
+  /* callgrind_annotate takes the cost of a call that was made 0 times for self cost. */
+  append_function (writer, (const char *const[]){ "cob", "cfi", "cfn" }, arc->callee);
+  g_string_append_printf (writer->out, "calls=%" G_GINT64_FORMAT " ", MAX (arc->calls, 1));
+  append_position (writer, 0, iso_export_function (writer->profile, arc->callee / 2).line);
+  g_string_append_c (writer->out, '\n');
+  append_position (writer, row->frame.address, row->frame.line);
+  append_costs (writer, &set->arc_costs.data[index * set->metrics.len], NULL);
+}
+
+static int
+compare_rows (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const Row *x = a, *y = b;
+
+  if (x->function != y->function)
+    return ISO_COMPARE (x->function, y->function);
+  if (x->frame.file != y->frame.file)
+    return ISO_COMPARE (x->frame.file, y->frame.file);
+  return x->frame.address != y->frame.address ? ISO_COMPARE (x->frame.address, y->frame.address)
+                                              : ISO_COMPARE (x->frame.line, y->frame.line);
+}
+
+static Row
+make_row (const Writer *writer, guint32 index)
+{
+  const IsoArcSet *set = writer->set;
+  guint32 doubled = index < set->frames.len ? set->frames.data[index]
+                                            : set->arcs.data[index - set->frames.len].site;
+  IsoFrame frame = iso_export_place (writer->profile, doubled / 2);
+
+  return (Row){ frame.function * 2 + doubled % 2, index, frame };
+}
+
+/* An event's short name is one word of letters and digits, and the unit goes in its long one. */
+static void
+append_events (Writer *writer)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_with_free_func (g_free);
+
+  for (gsize i = 0; i < writer->columns->len; i++) {
+    const IsoExportColumn *column = &writer->columns->data[i];
+    const IsoMetric *metric = &writer->profile->metrics.data[column->metric];
+    g_autoptr (GString) word = g_string_new (g_ascii_isalpha (*column->name) ? "" : "event_");
+
+    g_string_append (word, column->name);
+    g_strcanon (word->str, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+    while (g_ptr_array_find_with_equal_func (words, word->str, g_str_equal, NULL))
+      g_string_append_c (word, '_');
+    g_ptr_array_add (words, g_strdup (word->str));
+    if (metric->unit == ISO_UNIT_COUNT && g_str_equal (word->str, column->name))
+      continue;
+    g_string_append_printf (writer->out, "event: %s : ", word->str);
+    iso_terminal_append (writer->out, column->name);
+    if (metric->unit != ISO_UNIT_COUNT)
+      g_string_append_printf (writer->out, " (%s)", iso_unit_name (metric->unit));
+    g_string_append_c (writer->out, '\n');
+  }
+  g_string_append (writer->out, "events:");
+  for (guint i = 0; i < words->len; i++)
+    g_string_append_printf (writer->out, " %s", (const char *) words->pdata[i]);
+  g_string_append_c (writer->out, '\n');
+}
+
+static void
+append_header (Writer *writer, const IsoExportArcs *arcs)
+{
+  GString *out = writer->out;
+
+  g_string_append (out, "# callgrind format\nversion: 1\ncreator: isotherm-" PACKAGE_VERSION "\n");
+  if (writer->profile->command != 0) {
+    iso_terminal_append (g_string_append (out, "cmd: "),
+                         iso_profile_string (writer->profile, writer->profile->command));
+    g_string_append_c (out, '\n');
+  }
+  if (arcs->estimated)
+    g_string_append (out, "desc: Estimated: " ISO_ESTIMATE_NOTE "\n");
+  if (!arcs->counted)
+    g_string_append (out, "desc: Calls not counted: each call site shows 1\n");
+  g_string_append (out, writer->addresses ? "positions: instr line\n" : "positions: line\n");
+  append_events (writer);
+}
+
+static void
+append_all (Writer *writer, const IsoExportArcs *arcs)
+{
+  ISO_AUTO_VECTOR (Row) rows = { 0 };
+
+  for (gsize i = 0; i < writer->set->frames.len + writer->set->arcs.len; i++) {
+    iso_vector_push (&rows, make_row (writer, i));
+    writer->addresses |= rows.data[i].frame.address != 0;
+  }
+  iso_vector_sort (&rows, compare_rows, NULL);
+  append_header (writer, arcs);
+  for (gsize i = 0; i < rows.len; i++)
+    append_row (writer, &rows.data[i]);
+  g_string_append (writer->out, "\ntotals:");
+  for (gsize i = 0; i < writer->totals.len; i++)
+    g_string_append_printf (writer->out, " %" G_GINT64_FORMAT, writer->totals.data[i]);
+  g_string_append_c (writer->out, '\n');
+}
+
+GBytes *
+iso_export_callgrind (IsoExportRequest *request, GError **error)
+{
+  const IsoProfile *profile = request->analysis->profile;
+  g_auto (IsoExportColumns) columns = iso_export_columns_new (request->analysis, true);
+  g_auto (IsoExportArcs) arcs = iso_export_arcs_new (request->analysis, &columns);
+
+  if (arcs.set->overflowed) {
+    iso_fail (error, ISO_ERROR_LIMIT, _ ("the cost of a recursive call doesn’t fit in 64 bits"));
+    return NULL;
+  }
+
+  g_autofree bool *modules = g_new0 (bool, profile->modules.len);
+  g_autofree bool *files = g_new0 (bool, profile->files.len);
+  g_autofree bool *functions = g_new0 (bool, 2 * iso_export_n_functions (profile));
+  Writer writer = { profile, &columns, arcs.set, g_string_new (NULL), false, modules, files, functions, NONE };
+
+  iso_vector_extend (&writer.totals, columns.len);
+  append_all (&writer, &arcs);
+  iso_vector_free (&writer.totals);
+  request->estimated = arcs.estimated;
+  return g_string_free_to_bytes (writer.out);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "export/picture.h"
+#include "export/saved.h"
+
+/* An export is made in memory, and refused beforehand if it would be larger than this. */
+#define ISO_MAX_EXPORT_BYTES ((guint64) 2 << 30)
+
+/* What is given to the writer of any format. Each takes what it needs. */
+typedef struct {
+  const IsoProfile *profile;
+  const IsoAnalysis *analysis; /* may be NULL for a format that keeps the whole profile */
+  IsoPictureOptions picture;
+  IsoSavedSources sources;
+  bool estimated; /* set by a writer whose file says that it holds estimates */
+} IsoExportRequest;
+
+/* These write the selection in other tools' formats. The last two add the profile's other metrics
+ * of the same kind. */
+GBytes *iso_export_folded (IsoExportRequest *request, GError **error);
+GBytes *iso_export_callgrind (IsoExportRequest *request, GError **error);
+GBytes *iso_export_pprof (IsoExportRequest *request, GError **error);
+
+/* What such a file says. It is for other programs too, so it isn't translated. */
+#define ISO_ESTIMATE_NOTE                                                                          \
+  "the recording holds no stacks, so costs were shared among callers in proportion"
+
+/* Fails if `size` is past the limit. */
+bool iso_export_check_size (guint64 size, GError **error);

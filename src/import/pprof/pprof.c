@@ -1,0 +1,278 @@
+/* pprof's protocol buffer, as Go, gperftools' converter and most continuous profilers write it. */
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "import/decimal.h"
+#include "import/format.h"
+#include "import/node-tree.h"
+#include "import/pprof/labels.h"
+#include "import/pprof/locations.h"
+#include "import/units.h"
+#include "model/quantity.h"
+#include "native/bytes.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_BYTES ((guint64) 256 << 20)
+#define MAX_COMMENTS 20
+
+/* Of all samples together. A few bytes can name a location with any number of inlined calls. */
+#define MAX_FRAMES ((guint64) 1 << 29)
+
+enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
+
+/* Each column of the samples' values. */
+typedef struct {
+  IsoMetricId metric;
+  gint64 factor;
+  bool used; /* by a value that isn't 0 */
+} Column;
+
+/* It has no magic number, so the fields of the outermost message have to make sense. */
+static bool
+recognise (IsoText head)
+{
+  IsoBytes bytes = iso_bytes (head.start, iso_text_length (head), false);
+  guint n_fields = 0;
+
+  while (iso_bytes_left (&bytes) > 0) {
+    guint64 tag = iso_bytes_varint (&bytes), value = iso_bytes_varint (&bytes);
+    guint64 field = tag >> 3, wire = tag & 7;
+    bool message = field <= 6 || field == 11;
+
+    if (field == 0 || field > 15 || (wire != WIRE_BYTES && (message || wire != WIRE_NUMBER)))
+      return false;
+    if (wire == WIRE_BYTES)
+      iso_bytes_skip (&bytes, value);
+    n_fields += !bytes.overrun;
+  }
+
+  /* The tag of an inner message's first field is a backspace, which no text holds. */
+  return n_fields >= 3 && (iso_text_length (head) == ISO_HEAD_SIZE ||
+                           memchr (head.start, '\b', iso_text_length (head)) != NULL);
+}
+
+static Column
+add_column (const IsoPprof *pprof, const IsoPprofType *type, IsoBuilder *builder)
+{
+  IsoProfile *profile = builder->profile;
+  IsoStringId unit_name = iso_builder_text (builder, iso_pprof_text (pprof, type->unit));
+  IsoNamedUnit unit = iso_unit_from_name (iso_profile_string (profile, unit_name));
+  IsoStringId name = iso_builder_text (builder, iso_pprof_text (pprof, type->name));
+  const char *stem = name != 0 ? iso_profile_string (profile, name) : "samples";
+  g_autofree char *unique = g_strdup (stem);
+  Column column = { 0 };
+
+  for (gsize n = profile->metrics.len + 1; iso_profile_find_metric (profile, unique) != ISO_NO_METRIC;
+       n++) {
+    g_free (unique);
+    unique = g_strdup_printf ("%s-%zu", stem, n);
+  }
+  column.metric = iso_builder_metric (builder, iso_builder_string (builder, unique), unit.unit,
+                                      ISO_EVIDENCE_SAMPLES);
+  iso_decimal_scale ((IsoDecimal){ 1 }, unit.decimals, &column.factor);
+  return column;
+}
+
+static bool
+all_are_timed (const IsoPprof *pprof)
+{
+  for (gsize i = 0; i < pprof->n_samples; i++) {
+    if (iso_pprof_sample_time (pprof, pprof->samples[i]) == ISO_UNKNOWN)
+      return false;
+  }
+  return pprof->n_samples > 0;
+}
+
+static void
+add_values (IsoBuilder *builder, Column *columns, const IsoPprofSample *sample, IsoThreadId thread,
+            IsoStackId stack, IsoTime time)
+{
+  for (gsize i = 0; i < sample->n_values; i++) {
+    IsoCost cost;
+
+    if (sample->values[i] == 0)
+      continue;
+
+    IsoTrack *track = iso_builder_track (builder, thread, columns[i].metric);
+
+    /* The builder refuses a cost this large. */
+    if (__builtin_mul_overflow (sample->values[i], columns[i].factor, &cost))
+      cost = G_MAXINT64;
+    if (time != ISO_UNKNOWN)
+      iso_track_add_timed (track, time, stack, cost);
+    else
+      iso_track_add (track, stack, cost);
+    columns[i].used = true;
+  }
+}
+
+static bool
+check_depths (const IsoPprof *pprof, const IsoPprofLocations *locations, const char *name,
+              GError **error)
+{
+  guint64 n_frames = 0;
+
+  for (gsize i = 0; i < pprof->n_samples; i++) {
+    guint64 depth = iso_pprof_locations_depth (locations, pprof->samples[i]);
+
+    if (depth > ISO_MAX_STACK_DEPTH)
+      return iso_fail (error, ISO_ERROR_LIMIT,
+                       _ ("%s: a stack is deeper than the limit of %d frames"), name,
+                       ISO_MAX_STACK_DEPTH);
+    n_frames += depth;
+  }
+  return n_frames <= MAX_FRAMES ||
+         iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: its stacks hold more than the limit of %s frames"),
+                   name, iso_format_count (MAX_FRAMES).text);
+}
+
+static bool
+add_samples (const IsoImport *import, const IsoPprof *pprof, Column *columns, bool timed,
+             GError **error)
+{
+  IsoBuilder *builder = import->builder;
+  g_auto (IsoPprofLocations) locations = iso_pprof_locations_new (pprof, builder);
+  g_auto (IsoIdMap) thread_names = { 0 };
+  gsize n_incomplete = 0, n_misshapen = 0;
+
+  if (!check_depths (pprof, &locations, import->sources[0]->name, error))
+    return false;
+  iso_job_begin (import->job, _ ("Reading"), pprof->n_samples);
+  for (gsize i = 0; i < pprof->n_samples; i++) {
+    const IsoPprofSample *sample = pprof->samples[i];
+    bool incomplete = false;
+
+    if (sample->n_values == pprof->n_sample_types)
+      add_values (builder, columns, sample,
+                  iso_pprof_sample_thread (pprof, sample, builder, &thread_names),
+                  iso_pprof_locations_stack (&locations, builder, sample, &incomplete),
+                  timed ? iso_pprof_sample_time (pprof, sample) : ISO_UNKNOWN);
+    else
+      n_misshapen++;
+    n_incomplete += incomplete;
+    if (!iso_job_advance (import->job, 1, error))
+      return false;
+  }
+  iso_node_tree_report_missing (builder, n_incomplete);
+  if (n_misshapen > 0)
+    iso_builder_add_problem (
+        builder, -1, NULL,
+        ngettext ("%s sample doesn’t have one value for each metric, and was left out",
+                  "%s samples don’t have one value for each metric, and were left out", n_misshapen),
+        iso_format_count ((gint64) n_misshapen).text);
+  return true;
+}
+
+/* The one that the file names, or else the last, as in pprof itself; but never an empty one. */
+static IsoMetricId
+choose_metric (const IsoPprof *pprof, const Column *columns)
+{
+  IsoMetricId chosen = columns[0].metric;
+
+  for (gsize i = 0; i < pprof->n_sample_types; i++) {
+    if (!columns[i].used)
+      continue;
+    chosen = columns[i].metric;
+    if (pprof->default_type_name != 0 && pprof->sample_types[i]->name == pprof->default_type_name)
+      break;
+  }
+  return chosen;
+}
+
+/* Returns the flags that the comments give to all metrics. */
+static IsoMetricFlags
+describe (const IsoPprof *pprof, IsoBuilder *builder)
+{
+  IsoMetricFlags flags = 0;
+
+  if (pprof->unix_nanoseconds > 0)
+    builder->profile->recorded_at = pprof->unix_nanoseconds / 1000000000;
+  builder->profile->duration = CLAMP (pprof->duration_nanoseconds, 0, ISO_MAX_COST);
+  for (gsize i = 0; i < MIN (pprof->n_comments, MAX_COMMENTS); i++) {
+    IsoText comment = iso_pprof_text (pprof, pprof->comments[i]);
+
+    if (iso_text_has_prefix (comment, ISO_PPROF_ESTIMATED))
+      flags = ISO_METRIC_ESTIMATED;
+    iso_builder_add_fact (builder, N_ ("Comment"),
+                          iso_profile_string (builder->profile, iso_builder_text (builder, comment)));
+  }
+  return flags;
+}
+
+static bool
+add_profile (const IsoImport *import, const IsoPprof *pprof, GError **error)
+{
+  IsoBuilder *builder = import->builder;
+  g_autofree Column *columns = g_new (Column, pprof->n_sample_types);
+  bool timed = all_are_timed (pprof);
+  IsoMetricFlags flags = describe (pprof, builder) | (timed ? 0 : ISO_METRIC_SUMMED);
+
+  for (gsize i = 0; i < pprof->n_sample_types; i++) {
+    columns[i] = add_column (pprof, pprof->sample_types[i], builder);
+    builder->profile->metrics.data[columns[i].metric].flags = flags;
+  }
+  if (!add_samples (import, pprof, columns, timed, error))
+    return false;
+  builder->profile->default_metric = choose_metric (pprof, columns);
+  return true;
+}
+
+/* The strings usually come last, and a file that is cut between two of them is still a message. */
+static bool
+has_its_strings (const IsoPprof *pprof)
+{
+  bool whole = pprof->n_strings > 0;
+
+  for (gsize i = 0; i < pprof->n_sample_types; i++)
+    whole &= (guint64) pprof->sample_types[i]->name < pprof->n_strings &&
+             (guint64) pprof->sample_types[i]->unit < pprof->n_strings;
+  for (gsize i = 0; i < pprof->n_functions; i++)
+    whole &= (guint64) pprof->functions[i]->name < pprof->n_strings &&
+             (guint64) pprof->functions[i]->path < pprof->n_strings;
+  return whole;
+}
+
+static void *
+allocate (void *arena, size_t size)
+{
+  return iso_arena_alloc (arena, size);
+}
+
+/* protobuf-c gives back only its notes on long messages. */
+static void
+keep (void *arena, void *memory)
+{
+}
+
+static bool
+read_pprof (const IsoImport *import, GError **error)
+{
+  const IsoSource *source = import->sources[0];
+  g_autoptr (GBytes) file = iso_source_read_all (source, MAX_BYTES, error);
+  g_auto (IsoArena) arena = { 0 };
+
+  if (file == NULL)
+    return false;
+
+  const IsoPprof *pprof =
+      iso__pprof__profile__unpack (&(ProtobufCAllocator){ allocate, keep, &arena },
+                                   g_bytes_get_size (file), g_bytes_get_data (file, NULL));
+
+  if (pprof == NULL || pprof->n_sample_types == 0 || !has_its_strings (pprof))
+    return iso_fail (error, ISO_ERROR_DAMAGED,
+                     _ ("%s: this pprof profile is cut off or damaged, and its samples can’t be "
+                        "named; copy or record it again"),
+                     source->name);
+  if (pprof->n_sample_types > ISO_MAX_METRICS)
+    return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: has more than the limit of %d metrics"),
+                     source->name, ISO_MAX_METRICS);
+  return add_profile (import, pprof, error);
+}
+
+const IsoFormat iso_format_pprof = {
+  .id = "pprof",
+  .title = N_ ("pprof"),
+  .recognise = recognise,
+  .read = read_pprof,
+};
