@@ -5,6 +5,7 @@ cli_sources = files(
   'input.c',
   'main.c',
   'output.c',
+  'picture-options.c',
   'progress.c',
   'record.c',
   'report.c',

@@ -10,12 +10,22 @@ extern const IsoFormat iso_format_callgrind;
 extern const IsoFormat iso_format_vtune;
 extern const IsoFormat iso_format_gprof;
 extern const IsoFormat iso_format_perf_script;
+extern const IsoFormat iso_format_pprof;
 extern const IsoFormat iso_format_folded;
 
 /* Formats with a magic number come first, and the loosest ones last. */
 const IsoFormat *const iso_formats[] = {
-  &iso_format_saved,       &iso_format_gmon,       &iso_format_opencv_trace,
-  &iso_format_speedscope,  &iso_format_cpuprofile, &iso_format_chrome_trace,
-  &iso_format_callgrind,   &iso_format_vtune,      &iso_format_gprof,
-  &iso_format_perf_script, &iso_format_folded,     NULL,
+  &iso_format_saved,
+  &iso_format_gmon,
+  &iso_format_opencv_trace,
+  &iso_format_speedscope,
+  &iso_format_cpuprofile,
+  &iso_format_chrome_trace,
+  &iso_format_callgrind,
+  &iso_format_vtune,
+  &iso_format_gprof,
+  &iso_format_perf_script,
+  &iso_format_pprof,
+  &iso_format_folded,
+  NULL,
 };
