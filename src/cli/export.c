@@ -171,8 +171,8 @@ export_whole (const Options *options, const IsoProfile *profile, const IsoSelect
                      _ ("a saved profile holds the whole recording; leave out the options that "
                         "select a part of it, or export to another format"));
 
-  g_autoptr (IsoSourceCopies) copies =
-      iso_source_copies_new (profile, &options->sources, (const char *const *) selection->ownership);
+  g_autoptr (IsoSourceCopies) copies = iso_source_copies_new (
+      profile, &options->sources, (const char *const *) selection->ownership);
   IsoProfile opening_on_metric = *profile;
   IsoExportRequest request = {
     &opening_on_metric,

@@ -58,7 +58,8 @@ iso_typed_picture_check (IsoTypedPicture *typed, GError **error)
   IsoPictureOptions *picture = &typed->picture;
 
   picture->has_coloring = typed->coloring != NULL;
-  if (picture->has_coloring && !iso_coloring_from_name (typed->coloring, &picture->emphasis.coloring))
+  if (picture->has_coloring &&
+      !iso_coloring_from_name (typed->coloring, &picture->emphasis.coloring))
     return iso_fail (error, ISO_ERROR_USAGE, _ ("%s can’t be “%s”; choose from: %s"), "--color",
                      typed->coloring, "kind, module, function, heat, total, change");
   picture->dark = typed->dark;

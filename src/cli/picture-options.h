@@ -23,4 +23,5 @@ void iso_typed_picture_clear (IsoTypedPicture *typed);
 
 /* These complete `picture`: first what needs no profile, and then the rest. */
 bool iso_typed_picture_check (IsoTypedPicture *typed, GError **error);
-bool iso_typed_picture_resolve (IsoTypedPicture *typed, const IsoAnalysis *analysis, GError **error);
+bool iso_typed_picture_resolve (IsoTypedPicture *typed, const IsoAnalysis *analysis,
+                                GError **error);

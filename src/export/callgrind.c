@@ -114,7 +114,8 @@ append_row (Writer *writer, const Row *row)
   }
   if (row->index < set->frames.len) {
     append_position (writer, row->frame.address, row->frame.line);
-    append_costs (writer, &set->self_costs.data[row->index * set->metrics.len], writer->totals.data);
+    append_costs (writer, &set->self_costs.data[row->index * set->metrics.len],
+                  writer->totals.data);
     return;
   }
 
@@ -237,7 +238,8 @@ iso_export_callgrind (IsoExportRequest *request, GError **error)
   g_autofree bool *modules = g_new0 (bool, profile->modules.len);
   g_autofree bool *files = g_new0 (bool, profile->files.len);
   g_autofree bool *functions = g_new0 (bool, 2 * iso_export_n_functions (profile));
-  Writer writer = { profile, &columns, arcs.set, g_string_new (NULL), false, modules, files, functions, NONE };
+  Writer writer = { profile, &columns,  arcs.set, g_string_new (NULL), false, modules,
+                    files,   functions, NONE };
 
   iso_vector_extend (&writer.totals, columns.len);
   append_all (&writer, &arcs);

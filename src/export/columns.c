@@ -14,7 +14,8 @@ make_column (const IsoProfile *profile, IsoMetricId id)
   if (metric->divisor == 1 || metric->unit != ISO_UNIT_COUNT ||
       metric->magnitude / metric->divisor >= LARGE_COUNT)
     return (IsoExportColumn){ id, g_strdup (name), metric->divisor };
-  return (IsoExportColumn){ id, g_strdup_printf ("%s_x%" G_GINT64_FORMAT, name, metric->divisor), 1 };
+  return (IsoExportColumn){ id, g_strdup_printf ("%s_x%" G_GINT64_FORMAT, name, metric->divisor),
+                            1 };
 }
 
 IsoExportColumns

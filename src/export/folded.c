@@ -55,7 +55,8 @@ append_line (const Writer *writer, IsoStackId stack, gsize length)
   GString *out = g_string_set_size (writer->out, writer->out->len + length);
   char *end = out->str + out->len;
 
-  for (char after = ' '; stack != 0; stack = writer->stacks->table.parent.data[stack], after = ';') {
+  for (char after = ' '; stack != 0;
+       stack = writer->stacks->table.parent.data[stack], after = ';') {
     const GString *label = label_of (writer, stack);
 
     *--end = after;

@@ -4,6 +4,7 @@ support_sources = files(
   'profiles.c',
   'programs.c',
   'random-profiles.c',
+  'traces.c',
 )
 
 support_includes = include_directories('..')

@@ -3,8 +3,12 @@ unit_tests = [
   'annotation-properties',
   'base',
   'callgrind',
+  'chrome-spans',
+  'chrome-trace',
+  'cpuprofile',
   'folded',
   'gprof',
+  'json-scanner',
   'layers',
   'model',
   'names',
@@ -15,6 +19,7 @@ unit_tests = [
   'query-properties',
   'source-finder',
   'source-pages',
+  'speedscope',
   'unpack',
 ]
 

@@ -80,9 +80,8 @@ test_overlapping_slices_count_in_full (void)
 static void
 test_unfinished_slices_are_closed_and_marked (void)
 {
-  g_autoptr (IsoProfile) profile =
-      profile_from_json ("[" E (0) X ("a", 0, 5) "{'ph':'X','name':'b','ts':1}," B ("c", 6)
-                             X ("d", 7, 2));
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      "[" E (0) X ("a", 0, 5) "{'ph':'X','name':'b','ts':1}," B ("c", 6) X ("d", 7, 2));
   const IsoSpanRow *row = &profile->lanes.data[0]->rows.data[0];
 
   assert_text (lane_text (profile, 0), "a 0-5, c 6-9, a;b 1-5, c;d 7-9");
@@ -140,19 +139,20 @@ link_text (const IsoProfile *profile, guint index)
 
   for (gsize i = 0; i < 2; i++)
     names[i] = stack_text (
-        profile, profile->lanes.data[ends[i].lane]->rows.data[ends[i].depth].stack.data[ends[i].index]);
+        profile,
+        profile->lanes.data[ends[i].lane]->rows.data[ends[i].depth].stack.data[ends[i].index]);
   return g_strjoinv (" > ", names);
 }
 
 static void
 test_flows_link_spans (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_json (
-      "[" X ("a", 0, 9) X ("post", 1, 2) X ("wait", 10, 5) X ("run", 20, 5)
-      "{'ph':'s','id':1,'ts':2}, {'ph':'f','id':1,'ts':12},"
-      "{'ph':'s','id':2,'ts':5}, {'ph':'f','id':2,'ts':12,'bp':'e'},"
-      "{'ph':'X','name':'out','ts':30,'dur':1,'bind_id':'0x7','flow_out':true},"
-      "{'ph':'X','name':'in','ts':32,'dur':1,'bind_id':'0x7','flow_in':true}]");
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("[" X ("a", 0, 9) X ("post", 1, 2) X ("wait", 10, 5) X (
+          "run", 20, 5) "{'ph':'s','id':1,'ts':2}, {'ph':'f','id':1,'ts':12},"
+                        "{'ph':'s','id':2,'ts':5}, {'ph':'f','id':2,'ts':12,'bp':'e'},"
+                        "{'ph':'X','name':'out','ts':30,'dur':1,'bind_id':'0x7','flow_out':true},"
+                        "{'ph':'X','name':'in','ts':32,'dur':1,'bind_id':'0x7','flow_in':true}]");
 
   g_assert_cmpuint (profile->links.len, ==, 3);
   assert_text (link_text (profile, 0), "a;post > run");
@@ -188,17 +188,24 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/chrome-spans/self-time-leaves-out-children", test_self_time_leaves_out_children);
+  g_test_add_func ("/chrome-spans/self-time-leaves-out-children",
+                   test_self_time_leaves_out_children);
   g_test_add_func ("/chrome-spans/edges-mix-with-whole-slices", test_edges_mix_with_whole_slices);
-  g_test_add_func ("/chrome-spans/equal-slices-nest-as-the-tracer-writes", test_equal_slices_nest_as_the_tracer_writes);
-  g_test_add_func ("/chrome-spans/empty-slices-keep-their-parents", test_empty_slices_keep_their_parents);
+  g_test_add_func ("/chrome-spans/equal-slices-nest-as-the-tracer-writes",
+                   test_equal_slices_nest_as_the_tracer_writes);
+  g_test_add_func ("/chrome-spans/empty-slices-keep-their-parents",
+                   test_empty_slices_keep_their_parents);
   g_test_add_func ("/chrome-spans/edges-out-of-order", test_edges_out_of_order);
   g_test_add_func ("/chrome-spans/rounding-is-no-overlap", test_rounding_is_no_overlap);
-  g_test_add_func ("/chrome-spans/overlapping-slices-count-in-full", test_overlapping_slices_count_in_full);
-  g_test_add_func ("/chrome-spans/unfinished-slices-are-closed-and-marked", test_unfinished_slices_are_closed_and_marked);
+  g_test_add_func ("/chrome-spans/overlapping-slices-count-in-full",
+                   test_overlapping_slices_count_in_full);
+  g_test_add_func ("/chrome-spans/unfinished-slices-are-closed-and-marked",
+                   test_unfinished_slices_are_closed_and_marked);
   g_test_add_func ("/chrome-spans/an-end-adds-its-arguments", test_an_end_adds_its_arguments);
-  g_test_add_func ("/chrome-spans/async-slices-nest-by-id-and-stay-out-of-totals", test_async_slices_nest_by_id_and_stay_out_of_totals);
-  g_test_add_func ("/chrome-spans/local-ids-belong-to-their-process", test_local_ids_belong_to_their_process);
+  g_test_add_func ("/chrome-spans/async-slices-nest-by-id-and-stay-out-of-totals",
+                   test_async_slices_nest_by_id_and_stay_out_of_totals);
+  g_test_add_func ("/chrome-spans/local-ids-belong-to-their-process",
+                   test_local_ids_belong_to_their_process);
   g_test_add_func ("/chrome-spans/flows-link-spans", test_flows_link_spans);
   g_test_add_func ("/chrome-spans/random-slices-always-nest", test_random_slices_always_nest);
   return g_test_run ();

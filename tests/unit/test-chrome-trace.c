@@ -34,10 +34,9 @@ static void
 test_values_longer_than_the_buffer (void)
 {
   g_autofree char *filler = g_strnfill (700000, 'x');
-  g_autofree char *json = g_strdup_printf (
-      "{'metadata':'%s','traceEvents':[{'ph':'X','name':'a','ts':0,'dur':1,'args':{'x':'%s'}}," EVENT_B
-      "]}",
-      filler, filler);
+  g_autofree char *json = g_strdup_printf ("{'metadata':'%s','traceEvents':[{'ph':'X','name':'a','"
+                                           "ts':0,'dur':1,'args':{'x':'%s'}}," EVENT_B "]}",
+                                           filler, filler);
   g_autoptr (IsoProfile) profile = profile_from_json (json);
 
   assert_folded (profile, NULL, BOTH);
@@ -101,11 +100,11 @@ test_other_json_is_refused (void)
 static void
 test_threads_may_be_words (void)
 {
-  g_autoptr (IsoProfile) profile =
-      profile_from_json ("[{'ph':'X','name':'a','ts':0,'dur':1,'pid':'GPU','tid':'stream 7'},"
-                         " {'ph':'X','name':'a','ts':0,'dur':1,'pid':3,'tid':'4'},"
-                         " {'ph':'X','name':'a','ts':1,'dur':1,'pid':'3','tid':4},"
-                         " {'ph':'M','name':'thread_name','pid':3,'tid':5,'args':{'name':'idle'}}]");
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      "[{'ph':'X','name':'a','ts':0,'dur':1,'pid':'GPU','tid':'stream 7'},"
+      " {'ph':'X','name':'a','ts':0,'dur':1,'pid':3,'tid':'4'},"
+      " {'ph':'X','name':'a','ts':1,'dur':1,'pid':'3','tid':4},"
+      " {'ph':'M','name':'thread_name','pid':3,'tid':5,'args':{'name':'idle'}}]");
   const IsoThread *threads = profile->threads.data;
 
   g_assert_cmpuint (profile->threads.len, ==, 2);
@@ -167,8 +166,9 @@ assert_is_seapi_example (const IsoProfile *profile)
   g_assert_cmpint (domain->kind, ==, ISO_MODULE_CATEGORY);
   g_assert_cmpstr (iso_file_path (profile, decode->file), ==, "/src/codec.cpp");
   g_assert_cmpuint (iso_stack_frame (profile, inner->stack.data[0])->line, ==, 42);
-  assert_contains (iso_profile_string (profile, profile->details.data[inner->detail.data[0]].arguments),
-                   "\"width\":640");
+  assert_contains (
+      iso_profile_string (profile, profile->details.data[inner->detail.data[0]].arguments),
+      "\"width\":640");
 
   g_assert_cmpuint (profile->threads.len, ==, 2);
   for (gsize i = 0; i < profile->threads.len; i++)
@@ -261,14 +261,17 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
-  g_test_add_func ("/chrome-trace/every-wrapping-gives-the-same", test_every_wrapping_gives_the_same);
-  g_test_add_func ("/chrome-trace/values-longer-than-the-buffer", test_values_longer_than_the_buffer);
+  g_test_add_func ("/chrome-trace/every-wrapping-gives-the-same",
+                   test_every_wrapping_gives_the_same);
+  g_test_add_func ("/chrome-trace/values-longer-than-the-buffer",
+                   test_values_longer_than_the_buffer);
   g_test_add_func ("/chrome-trace/times-keep-their-nanoseconds", test_times_keep_their_nanoseconds);
   g_test_add_func ("/chrome-trace/a-cut-is-reported", test_a_cut_is_reported);
   g_test_add_func ("/chrome-trace/reading-goes-on-after-damage", test_reading_goes_on_after_damage);
   g_test_add_func ("/chrome-trace/other-json-is-refused", test_other_json_is_refused);
   g_test_add_func ("/chrome-trace/threads-may-be-words", test_threads_may_be_words);
-  g_test_add_func ("/chrome-trace/counters-have-a-series-for-each-argument", test_counters_have_a_series_for_each_argument);
+  g_test_add_func ("/chrome-trace/counters-have-a-series-for-each-argument",
+                   test_counters_have_a_series_for_each_argument);
   g_test_add_func ("/chrome-trace/v8-chunks-in-any-order", test_v8_chunks_in_any_order);
   g_test_add_func ("/chrome-trace/seapi-json", test_seapi_json);
   g_test_add_func ("/chrome-trace/seapi-zip", test_seapi_zip);

@@ -3,18 +3,18 @@
 #include "support/traces.h"
 
 #define NODE(id, name, line, rest)                                                                 \
-  "{'id':" #id ",'callFrame':{'functionName':'" name "','url':'file:///app/my%20main.js',"          \
+  "{'id':" #id ",'callFrame':{'functionName':'" name "','url':'file:///app/my%20main.js',"         \
   "'lineNumber':" #line ",'columnNumber':0}" rest "}"
 
 #define NODES                                                                                      \
-  "'nodes':[" NODE (3, "b", 9, ",'hitCount':7") "," NODE (1, "(root)", -1, ",'children':[2]") "," NODE ( \
-      2, "a", 4, ",'children':[3],'hitCount':1") "]"
+  "'nodes':[" NODE (3, "b", 9, ",'hitCount':7") "," NODE (                                         \
+      1, "(root)", -1, ",'children':[2]") "," NODE (2, "a", 4, ",'children':[3],'hitCount':1") "]"
 
 static void
 test_a_sample_lasts_until_the_next (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_json (
-      "{" NODES ",'startTime':100,'samples':[2,3,3],'timeDeltas':[50,1,3]}");
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("{" NODES ",'startTime':100,'samples':[2,3,3],'timeDeltas':[50,1,3]}");
   const IsoFunction *a = &profile->functions.data[function_named (profile, "a")];
 
   assert_folded (profile, NULL, "a 1000\na;b 5000\n");
@@ -43,9 +43,9 @@ test_hits_stand_in_for_samples (void)
 static void
 test_hits_have_lines (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_json (
-      "{'nodes':[" NODE (1, "a", 4, ",'hitCount':5,'positionTicks':[{'line':8,'ticks':3}]")
-      "],'samples':[1],'timeDeltas':[2]}");
+  g_autoptr (IsoProfile) profile = profile_from_json ("{'nodes':[" NODE (
+      1, "a", 4,
+      ",'hitCount':5,'positionTicks':[{'line':8,'ticks':3}]") "],'samples':[1],'timeDeltas':[2]}");
   const IsoTrack *hits = profile->tracks.data[1];
 
   assert_folded (profile, NULL, "a 2000\n");
@@ -57,9 +57,9 @@ test_hits_have_lines (void)
 static void
 test_namesakes_stay_apart (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_json (
-      "{'nodes':[" NODE (1, "get", 0, ",'hitCount':1") "," NODE (2, "get", 7, ",'hitCount':2") "," NODE (
-          3, "", 9, ",'hitCount':3") "]}");
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("{'nodes':[" NODE (1, "get", 0, ",'hitCount':1") "," NODE (
+          2, "get", 7, ",'hitCount':2") "," NODE (3, "", 9, ",'hitCount':3") "]}");
 
   assert_folded (profile, NULL, "(anonymous):10:1 3\nget:1:1 1\nget:8:1 2\n");
 }
@@ -67,10 +67,10 @@ test_namesakes_stay_apart (void)
 static void
 test_the_old_layout (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_json (
-      "{'head':{'functionName':'(root)','id':1,'children':["
-      "  {'functionName':'a','id':2,'children':[{'functionName':'b','id':3}]}]},"
-      " 'startTime':16,'samples':[3,2],'timestamps':[16000001,16000003]}");
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("{'head':{'functionName':'(root)','id':1,'children':["
+                         "  {'functionName':'a','id':2,'children':[{'functionName':'b','id':3}]}]},"
+                         " 'startTime':16,'samples':[3,2],'timestamps':[16000001,16000003]}");
 
   assert_folded (profile, NULL, "a 2000\na;b 2000\n");
 }
@@ -90,8 +90,8 @@ test_a_heap_profile (void)
 static void
 test_nodes_in_a_circle (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_json (
-      "{'nodes':[" NODE (1, "a", 0, ",'hitCount':1,'children':[2]") "," NODE (
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("{'nodes':[" NODE (1, "a", 0, ",'hitCount':1,'children':[2]") "," NODE (
           2, "b", 1, ",'hitCount':2,'children':[1]") "]}");
 
   g_assert_cmpint (profile->metrics.data[0].total, ==, 3);
@@ -122,9 +122,10 @@ test_what_node_recorded (void)
                    (gint64) json_object_array_length (json_object_object_get (json, "samples")));
   g_assert_cmpstr (iso_function_name (profile, ranked.data[0]), ==, "fibonacci");
   for (gsize i = 0; i < ranked.len; i++)
-    g_assert_cmpint (analysis->ownership->own_function[ranked.data[i]], ==,
-                     g_str_has_suffix (iso_file_path (profile, profile->functions.data[ranked.data[i]].file),
-                                       "/fibonacci.js"));
+    g_assert_cmpint (
+        analysis->ownership->own_function[ranked.data[i]], ==,
+        g_str_has_suffix (iso_file_path (profile, profile->functions.data[ranked.data[i]].file),
+                          "/fibonacci.js"));
 }
 
 int
@@ -139,7 +140,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/the-old-layout", test_the_old_layout);
   g_test_add_func ("/cpuprofile/a-heap-profile", test_a_heap_profile);
   g_test_add_func ("/cpuprofile/nodes-in-a-circle", test_nodes_in_a_circle);
-  g_test_add_func ("/cpuprofile/a-cut-is-refused-with-its-place", test_a_cut_is_refused_with_its_place);
+  g_test_add_func ("/cpuprofile/a-cut-is-refused-with-its-place",
+                   test_a_cut_is_refused_with_its_place);
   g_test_add_func ("/cpuprofile/what-node-recorded", test_what_node_recorded);
   return g_test_run ();
 }

@@ -8,7 +8,7 @@
 static json_object *
 random_string (GRand *random)
 {
-  static const char *const pieces[] = { "a", "name", "\"", "\\", "/", "\n", "\x01", "é", "😀",
+  static const char *const pieces[] = { "a", "name", "\"", "\\", "/", "\n", "\x01", "é",   "😀",
                                         "{", "}",    "[",  "]",  ",", ":",  " ",    "\\\"" };
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -53,7 +53,8 @@ random_object (GRand *random)
       json_object_array_add (container, value);
     else
       json_object_object_add (container, key, value);
-    if (json_object_is_type (value, json_type_array) || json_object_is_type (value, json_type_object))
+    if (json_object_is_type (value, json_type_array) ||
+        json_object_is_type (value, json_type_object))
       g_ptr_array_add (containers, value);
   }
   return containers->pdata[0];
@@ -90,7 +91,8 @@ test_members_are_those_of_json_c (void)
 
   for (int i = 0; i < N_DOCUMENTS; i++) {
     g_autoptr (IsoJsonValue) object = random_object (random);
-    int flags = i % 2 == 0 ? JSON_C_TO_STRING_PLAIN : JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED;
+    int flags =
+        i % 2 == 0 ? JSON_C_TO_STRING_PLAIN : JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED;
 
     assert_same_members (iso_text (json_object_to_json_string_ext (object, flags)), object);
   }

@@ -85,6 +85,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/timed-events-are-spans", test_timed_events_are_spans);
   g_test_add_func ("/speedscope/other-events-are-weights", test_other_events_are_weights);
   g_test_add_func ("/speedscope/what-is-missing-is-reported", test_what_is_missing_is_reported);
-  g_test_add_func ("/speedscope/the-active-profile-comes-first", test_the_active_profile_comes_first);
+  g_test_add_func ("/speedscope/the-active-profile-comes-first",
+                   test_the_active_profile_comes_first);
   return g_test_run ();
 }

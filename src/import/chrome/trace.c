@@ -87,42 +87,39 @@ find_name (IsoTrace *trace, IsoText value)
   return iso_builder_text (trace->builder, name);
 }
 
+/* `arguments` may hold a source position. */
 static IsoFrameId
-add_frame (IsoBuilder *builder, IsoStringId name, IsoStringId category, IsoStringId path,
-           guint32 line)
+add_frame (IsoTrace *trace, const IsoTraceEvent *event, IsoText arguments)
 {
+  IsoBuilder *builder = trace->builder;
+  IsoStringId category = iso_trace_string (trace, event->category);
   IsoModuleId module = iso_builder_module (builder, category, 0, ISO_MODULE_CATEGORY);
-  IsoFileId file = iso_builder_file (builder, path);
-  IsoFunctionId function = iso_builder_function (builder, name, module, file);
-
-  return iso_builder_frame (builder, (IsoFrame){ 0, function, file, line });
-}
-
-static IsoFrameId
-add_placed_frame (IsoTrace *trace, IsoStringId name, IsoStringId category, IsoText arguments)
-{
   IsoStringId path = iso_trace_string (trace, iso_json_find_member (arguments, "__file__"));
+  IsoFileId file = iso_builder_file (builder, path);
+  IsoFunctionId function =
+      iso_builder_function (builder, find_name (trace, event->name), module, file);
   IsoText digits = iso_json_unquote (iso_json_find_member (arguments, "__line__"));
   guint64 line = 0;
 
   iso_text_take_decimal (&digits, &line);
-  return add_frame (trace->builder, name, category, path, line <= G_MAXINT32 ? line : 0);
+  return iso_builder_frame (builder,
+                            (IsoFrame){ 0, function, file, line <= G_MAXINT32 ? line : 0 });
 }
 
 IsoFrameId
 iso_trace_frame (IsoTrace *trace, const IsoTraceEvent *event)
 {
-  IsoStringId name = find_name (trace, event->name);
-  IsoStringId category = iso_trace_string (trace, event->category);
-
   /* Only SEAPI gives a source position, and all of its tasks have a domain. */
-  if (category != 0 && !iso_text_is_empty (event->arguments) &&
+  if (!iso_text_is_empty (event->category) && !iso_text_is_empty (event->arguments) &&
       iso_text_find (event->arguments, "\"__file__\"") != NULL)
-    return add_placed_frame (trace, name, category, event->arguments);
+    return add_frame (trace, event, event->arguments);
 
+  /* Going by the text as it is written spares resolving its escapes each time. */
+  IsoStringId name = iso_string_pool_intern (&trace->keys, event->name);
+  IsoStringId category = iso_string_pool_intern (&trace->keys, event->category);
   guint32 *frame = iso_id_map_place (&trace->frames, iso_pair (name, category));
 
   if (*frame == 0)
-    *frame = add_frame (trace->builder, name, category, 0, 0);
+    *frame = add_frame (trace, event, iso_text (""));
   return *frame;
 }

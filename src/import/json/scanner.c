@@ -135,17 +135,18 @@ iso_json_unescape (IsoText value, GString *scratch)
   if (iso_text_is_empty (text) ||
       G_LIKELY (memchr (text.start, '\\', iso_text_length (text)) == NULL))
     return text;
-  g_string_append_len (g_string_truncate (scratch, 0), value.start, value.end - value.start);
 
-  json_object *string = json_tokener_parse (scratch->str);
+  json_tokener *tokener = json_tokener_new ();
+  json_object *string = json_tokener_parse_ex (tokener, value.start, (int) iso_text_length (value));
 
   /* SEAPI doesn't escape backslashes either, so what isn't valid stands for itself. */
-  if (json_object_is_type (string, json_type_string)) {
+  if (string != NULL && json_tokener_get_parse_end (tokener) == iso_text_length (value)) {
     g_string_append_len (g_string_truncate (scratch, 0), json_object_get_string (string),
                          json_object_get_string_len (string));
     text = (IsoText){ scratch->str, scratch->str + scratch->len };
   }
   json_object_put (string);
+  json_tokener_free (tokener);
   return text;
 }
 

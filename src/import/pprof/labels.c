@@ -4,8 +4,8 @@
 
 static const char *const pid_keys[] = { "pid", "process id", "process_id", "process.pid", NULL };
 static const char *const tid_keys[] = { "tid", "thread id", "thread_id", "thread.id", NULL };
-static const char *const name_keys[] = { "thread name", "thread_name", "thread.name", "thread_comm",
-                                         "thread",      NULL };
+static const char *const name_keys[] = { "thread name", "thread_name", "thread.name",
+                                         "thread_comm", "thread",      NULL };
 static const char *const time_keys[] = { "end_timestamp_ns", "timestamp_ns", NULL };
 
 static const IsoPprofLabel *
@@ -43,7 +43,8 @@ iso_pprof_sample_thread (const IsoPprof *pprof, const IsoPprofSample *sample, Is
                          IsoIdMap *names)
 {
   const IsoPprofLabel *name = find_label (pprof, sample, name_keys);
-  IsoThread thread = { find_number (pprof, sample, pid_keys), find_number (pprof, sample, tid_keys) };
+  IsoThread thread = { find_number (pprof, sample, pid_keys),
+                       find_number (pprof, sample, tid_keys) };
 
   if (name != NULL)
     thread.name = iso_builder_text (builder, iso_pprof_text (pprof, name->text));

@@ -74,8 +74,8 @@ fill_tables (Tables *tables)
   for (gsize i = 0; i < pprof->n_functions; i++) {
     index_row (&tables->functions, pprof->functions[i]->id, i);
     iso_vector_push (&tables->names, add_name (tables, pprof->functions[i]));
-    iso_vector_push (&tables->files,
-                     iso_builder_file (tables->builder, intern (tables, pprof->functions[i]->path)));
+    iso_vector_push (&tables->files, iso_builder_file (tables->builder,
+                                                       intern (tables, pprof->functions[i]->path)));
   }
 }
 
@@ -108,7 +108,8 @@ add_unnamed (const Tables *tables, guint32 mapping_place, guint64 address)
       address += mapping->file_offset - mapping->start;
   }
 
-  g_autofree char *name = address != 0 ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address) : NULL;
+  g_autofree char *name =
+      address != 0 ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address) : NULL;
   IsoFunctionId function = iso_builder_function (builder, iso_builder_string (builder, name),
                                                  tables->modules.data[mapping_place], 0);
 

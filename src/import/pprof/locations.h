@@ -18,6 +18,7 @@ IsoStackId iso_pprof_locations_stack (const IsoPprofLocations *locations, IsoBui
                                       const IsoPprofSample *sample, bool *incomplete);
 
 /* The number of frames in that stack. */
-guint64 iso_pprof_locations_depth (const IsoPprofLocations *locations, const IsoPprofSample *sample);
+guint64 iso_pprof_locations_depth (const IsoPprofLocations *locations,
+                                   const IsoPprofSample *sample);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoPprofLocations, iso_pprof_locations_clear)

@@ -63,8 +63,8 @@ add_column (const IsoPprof *pprof, const IsoPprofType *type, IsoBuilder *builder
   g_autofree char *unique = g_strdup (stem);
   Column column = { 0 };
 
-  for (gsize n = profile->metrics.len + 1; iso_profile_find_metric (profile, unique) != ISO_NO_METRIC;
-       n++) {
+  for (gsize n = profile->metrics.len + 1;
+       iso_profile_find_metric (profile, unique) != ISO_NO_METRIC; n++) {
     g_free (unique);
     unique = g_strdup_printf ("%s-%zu", stem, n);
   }
@@ -123,8 +123,9 @@ check_depths (const IsoPprof *pprof, const IsoPprofLocations *locations, const c
     n_frames += depth;
   }
   return n_frames <= MAX_FRAMES ||
-         iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: its stacks hold more than the limit of %s frames"),
-                   name, iso_format_count (MAX_FRAMES).text);
+         iso_fail (error, ISO_ERROR_LIMIT,
+                   _ ("%s: its stacks hold more than the limit of %s frames"), name,
+                   iso_format_count (MAX_FRAMES).text);
 }
 
 static bool
@@ -159,7 +160,8 @@ add_samples (const IsoImport *import, const IsoPprof *pprof, Column *columns, bo
     iso_builder_add_problem (
         builder, -1, NULL,
         ngettext ("%s sample doesn’t have one value for each metric, and was left out",
-                  "%s samples don’t have one value for each metric, and were left out", n_misshapen),
+                  "%s samples don’t have one value for each metric, and were left out",
+                  n_misshapen),
         iso_format_count ((gint64) n_misshapen).text);
   return true;
 }
@@ -194,8 +196,9 @@ describe (const IsoPprof *pprof, IsoBuilder *builder)
 
     if (iso_text_has_prefix (comment, ISO_PPROF_ESTIMATED))
       flags = ISO_METRIC_ESTIMATED;
-    iso_builder_add_fact (builder, N_ ("Comment"),
-                          iso_profile_string (builder->profile, iso_builder_text (builder, comment)));
+    iso_builder_add_fact (
+        builder, N_ ("Comment"),
+        iso_profile_string (builder->profile, iso_builder_text (builder, comment)));
   }
   return flags;
 }
