@@ -2,9 +2,12 @@
 <gresources>
   <gresource prefix="/isotherm">
     <file>about.ui</file>
+    <file>banner.ui</file>
     <file>chip.ui</file>
+    <file>clear-history.ui</file>
     <file>code-column.ui</file>
     <file>column-title.ui</file>
+    <file>comparing.css</file>
     <file>fact.ui</file>
     <file>filter-bar.ui</file>
     <file>flame-tools.ui</file>
@@ -14,11 +17,17 @@
     <file>header-bar.ui</file>
     <file>metric-dialog.ui</file>
     <file>open-menu.ui</file>
+    <file>past-run-row.ui</file>
+    <file>past-runs.ui</file>
     <file>picture-frame.ui</file>
     <file>pictures.css</file>
     <file>preferences.ui</file>
     <file>problem-row.ui</file>
     <file>progress.ui</file>
+    <file>recipe-form.ui</file>
+    <file>record-page.ui</file>
+    <file>recording-controls.ui</file>
+    <file>run-bar.ui</file>
     <file>save-dialog.ui</file>
     <file>search-bar.ui</file>
     <file>shortcuts.ui</file>
@@ -32,6 +41,7 @@
     <file>timeline-tools.ui</file>
     <file>tree-view.ui</file>
     <file>uncomposited.css</file>
+    <file>verdict-bar.ui</file>
     <file>window.css</file>
     <file>window.ui</file>
     <file>workspace.ui</file>

@@ -209,8 +209,10 @@ load (const IsoInput *input, const Options *options, GError **error)
 
   g_autoptr (IsoProfile) before =
       iso_load (options->baseline, iso_input_load_options (input), NULL, error);
+  g_autoptr (IsoSourceCopies) copies =
+      before != NULL ? iso_source_copies_new (before, &options->sources, NULL) : NULL;
 
-  return before != NULL ? iso_profile_compare (before, after, &options->sources, error) : NULL;
+  return before != NULL ? iso_profile_compare (before, after, copies, error) : NULL;
 }
 
 IsoExit

@@ -138,8 +138,8 @@ save (const IsoProfile *profile, const Options *options, GError **error)
   for (GStrv problem = copies->problems; options->with_sources && *problem != NULL; problem++)
     iso_output_say ("%s", *problem);
 
-  g_autoptr (GBytes) bytes =
-      iso_saved_encode (profile, options->with_sources ? copies->texts : NULL, error);
+  IsoSavedSources sources = { options->with_sources ? copies->texts : NULL, copies->checksums };
+  g_autoptr (GBytes) bytes = iso_export_saved (profile, &sources, error);
 
   return bytes != NULL && iso_output_write (options->output, g_bytes_get_data (bytes, NULL),
                                             g_bytes_get_size (bytes), error);
@@ -215,7 +215,7 @@ iso_command_record (int argc, char **argv, GError **error)
     return ISO_EXIT_DONE;
   }
 
-  const char *kept = iso_recorder_keep_workspace (recorder);
+  const char *kept = iso_recorder_keep_scratch (recorder);
 
   if (kept != NULL)
     iso_output_say (_ ("what the tool wrote is kept in %s"), kept);

@@ -99,6 +99,7 @@ iso_profile_combine (const IsoProfile *base, const IsoProfile *added, GError **e
   if (added->recorded_at != 0 && added->recorded_at < base->recorded_at)
     join.builder->profile->recorded_at = added->recorded_at;
   iso_merge_evidence (join.other);
+  iso_merge_problems (join.base, NULL);
   iso_merge_problems (join.other, *path != '\0' ? iso_path_last_part (path) : NULL);
   if (rebuilt != NULL)
     iso_builder_add_problem (join.builder, -1, _ ("compare them, or record both from one build"),

@@ -4,7 +4,6 @@
 #include "model/quantity.h"
 #include "model/runs.h"
 #include "query/join.h"
-#include "query/source/copies.h"
 
 #include <glib/gi18n.h>
 
@@ -267,10 +266,9 @@ join_threads (IsoJoin *join)
 }
 
 static void
-join_files (IsoJoin *join, const IsoSourceOptions *sources)
+join_files (IsoJoin *join, const IsoSourceCopies *sources)
 {
   const IsoProfile *before = join->other->source;
-  g_autoptr (IsoSourceCopies) copies = iso_source_copies_new (before, sources, NULL);
   IsoProfile *profile = join->builder->profile;
 
   for (IsoFileId id = 1; id < before->files.len; id++) {
@@ -284,16 +282,30 @@ join_files (IsoJoin *join, const IsoSourceOptions *sources)
 
     file->earlier = true;
     file->twin = twin;
-    if (file->text == NULL && copies->texts[id] != NULL)
-      file->text = g_bytes_ref (copies->texts[id]);
+    if (file->text == NULL && sources != NULL && sources->texts[id] != NULL)
+      file->text = g_bytes_ref (sources->texts[id]);
     if (twin != 0)
       profile->files.data[twin].twin = own;
   }
 }
 
+/* The program's own name may well differ, as between two builds. */
+static void
+check_arguments (const IsoJoin *join)
+{
+  const char *before = iso_profile_string (join->other->source, join->other->source->command);
+  const char *after = iso_profile_string (join->base->source, join->base->source->command);
+
+  if (*before != '\0' && *after != '\0' &&
+      !g_str_equal (before + strcspn (before, " "), after + strcspn (after, " ")))
+    iso_builder_add_problem (join->builder, -1, NULL,
+                             _ ("the two runs had different arguments: “%s” before, “%s” after"),
+                             before, after);
+}
+
 IsoProfile *
 iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
-                     const IsoSourceOptions *sources, GError **error)
+                     const IsoSourceCopies *sources, GError **error)
 {
   if (!check_common_metric (before, after, error))
     return NULL;
@@ -302,11 +314,13 @@ iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
 
   if (!join_metrics (&join, error))
     return NULL;
+  check_arguments (&join);
   join_threads (&join);
   join_files (&join, sources);
   join.other->no_addresses = true;
   join.other->costs_only = true;
   iso_merge_evidence (join.other);
+  iso_merge_problems (join.base, NULL);
   iso_merge_problems (join.other, _ ("In the baseline"));
   iso_builder_add_fact (join.builder, N_ ("Baseline"), iso_profile_string (before, before->path));
   if (before->duration > 0)

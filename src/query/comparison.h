@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/source/finder.h"
+#include "query/source/copies.h"
 
 /* The newer profile, with the older as the `baseline` of every metric that they have in common.
  *
@@ -8,7 +8,7 @@
  * are dropped. Its evidence lies on the newer's threads of the same name, under hidden metrics: one
  * set for each of its runs, so a baseline's terms are the metric's own, once for each run in order.
  *
- * It reads those of the older's sources that are still as they were, for which `sources` may be
- * NULL. It fails if the two have no metric in common. */
+ * `sources` are the older's, or NULL for just those that it carries. Problems of the comparison
+ * itself come before those of the two. It fails if they have no metric in common. */
 IsoProfile *iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
-                                 const IsoSourceOptions *sources, GError **error);
+                                 const IsoSourceCopies *sources, GError **error);

@@ -57,7 +57,6 @@ iso_join_begin (const IsoProfile *base, const IsoProfile *other, IsoMatchKind ki
   join.other = iso_merge_new (join.builder, other);
   join.other->own_files = true;
   iso_merge_description (join.base);
-  iso_merge_problems (join.base, NULL);
   iso_merge_append_metrics (join.base);
   join.builder->profile->default_metric = base->default_metric;
   for (IsoFileId id = 1; id < base->files.len; id++)

@@ -12,8 +12,8 @@ typedef struct {
   IsoMerge *other;
 } IsoJoin;
 
-/* Copies all of the base, and maps the other's modules and functions. Its files, threads, metrics
- * and evidence are left to the caller. */
+/* Copies all of the base but its problems, and maps the other's modules and functions. Its files,
+ * threads, metrics and evidence are left to the caller. */
 IsoJoin iso_join_begin (const IsoProfile *base, const IsoProfile *other, IsoMatchKind kind);
 void iso_join_clear (IsoJoin *join);
 

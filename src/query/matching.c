@@ -197,8 +197,8 @@ may_pair_functions (const Matcher *matcher, IsoFunctionId base_id, IsoFunctionId
   const IsoFunction *b = &other->profile->functions.data[other_id];
   const char *name = iso_function_name (base->profile, base_id);
 
-  /* "[unknown]" is whatever its module holds. */
-  if (*name == '[')
+  /* "[unknown]" or an address means nothing outside its module. */
+  if (*name == '[' || g_str_has_prefix (name, "0x"))
     return a->module == shared_id (OTHER, other->module_partner, b->module);
   if (matcher->spelling <= ISO_SPELLING_NO_PLACES)
     return true;

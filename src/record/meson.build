@@ -2,10 +2,11 @@ core_sources += files(
   'invocation.c',
   'pace.c',
   'process.c',
+  'processes.c',
   'readiness.c',
   'recipe.c',
   'recorder.c',
   'run-history.c',
   'run.c',
-  'workspace.c',
+  'scratch.c',
 )

@@ -6,7 +6,7 @@
 #include "query/names.h"
 #include "record/pace.h"
 #include "record/readiness.h"
-#include "record/workspace.h"
+#include "record/scratch.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -18,10 +18,10 @@ struct IsoRecorder {
   const IsoRecipe *recipe;
   const IsoListener *listener;
   IsoControls *controls;
-  char *workspace;
+  char *scratch;
   char *stem;
   int lock;
-  bool keep_workspace;
+  bool keep_scratch;
 
   ISO_VECTOR (IsoRunPart) parts;
   char *native; /* the tool's file, if that is all there is to the recording */
@@ -36,29 +36,29 @@ iso_recorder_new (const IsoRecipe *recipe, const char *folder, const char *stem,
                   const IsoListener *listener, IsoControls *controls, GError **error)
 {
   int lock = -1;
-  char *workspace = iso_recipe_check (recipe, error) && iso_check_tool (recipe, error)
-                        ? iso_workspace_new (folder, &lock, error)
-                        : NULL;
+  char *scratch = iso_recipe_check (recipe, error) && iso_check_tool (recipe, error)
+                      ? iso_scratch_new (folder, &lock, error)
+                      : NULL;
 
-  if (workspace == NULL)
+  if (scratch == NULL)
     return NULL;
   controls->paused = recipe->paused;
-  return g_memdup2 (&(IsoRecorder){ recipe, listener, controls, workspace, g_strdup (stem), lock },
+  return g_memdup2 (&(IsoRecorder){ recipe, listener, controls, scratch, g_strdup (stem), lock },
                     sizeof (IsoRecorder));
 }
 
 void
 iso_recorder_free (IsoRecorder *recorder)
 {
-  if (!recorder->keep_workspace)
-    iso_workspace_remove (recorder->workspace);
+  if (!recorder->keep_scratch)
+    iso_scratch_remove (recorder->scratch);
   if (recorder->lock >= 0)
     close (recorder->lock);
   for (gsize i = 0; i < recorder->parts.len; i++)
     iso_profile_unref (recorder->parts.data[i].profile);
   iso_vector_free (&recorder->parts);
   g_free (recorder->native);
-  g_free (recorder->workspace);
+  g_free (recorder->scratch);
   g_free (recorder->stem);
   g_free (recorder);
 }
@@ -104,7 +104,7 @@ list_results (IsoRecorder *recorder, GPid program)
     name = g_strdup_printf ("%d%s", program, ISO_VALGRIND_SUFFIX);
 
   GPtrArray *paths =
-      iso_list_files (recorder->workspace, uses_valgrind (recipe) ? ISO_VALGRIND_SUFFIX : "");
+      iso_list_files (recorder->scratch, uses_valgrind (recipe) ? ISO_VALGRIND_SUFFIX : "");
 
   for (guint i = paths->len; i-- > 0;) {
     if (iso_file_size (paths->pdata[i]) == 0 ||
@@ -177,7 +177,7 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
 {
   const IsoRecipe *recipe = recorder->recipe;
   g_autoptr (IsoInvocation) invocation =
-      iso_invocation_new_tool (recipe, recorder->workspace, recorder->stem);
+      iso_invocation_new_tool (recipe, recorder->scratch, recorder->stem);
   IsoRun run = {
     .invocation = invocation,
     .listener = recorder->listener,
@@ -185,13 +185,13 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
     .is_perf = recipe->tool == ISO_TOOL_PERF,
     .duration = recipe->duration > 0 ? recipe->delay + recipe->duration : 0,
     .max_bytes = (guint64) recipe->max_size << 20,
-    .workspace = recorder->workspace,
+    .scratch = recorder->scratch,
     .starts_paused = recipe->paused,
   };
 
   if (recipe->runs > 1)
     iso_listener_say (recorder->listener, _ ("Run %u of %d"), number + 1, recipe->runs);
-  iso_workspace_empty (recorder->workspace);
+  iso_scratch_empty (recorder->scratch);
   if (!uses_valgrind (recipe))
     iso_pace_try (&recorder->pace);
   if (!iso_run_execute (&run, error))
@@ -287,13 +287,13 @@ iso_recorder_has_native (const IsoRecorder *recorder)
 bool
 iso_recorder_deliver_native (IsoRecorder *recorder, const char *path, GError **error)
 {
-  return iso_workspace_deliver (recorder->workspace, recorder->native, path, error);
+  return iso_scratch_deliver (recorder->scratch, recorder->native, path, error);
 }
 
 const char *
-iso_recorder_keep_workspace (IsoRecorder *recorder)
+iso_recorder_keep_scratch (IsoRecorder *recorder)
 {
-  recorder->keep_workspace =
-      recorder->parts.len > 0 || iso_workspace_size (recorder->workspace) >= WORTH_KEEPING_BYTES;
-  return recorder->keep_workspace ? recorder->workspace : NULL;
+  recorder->keep_scratch =
+      recorder->parts.len > 0 || iso_scratch_size (recorder->scratch) >= WORTH_KEEPING_BYTES;
+  return recorder->keep_scratch ? recorder->scratch : NULL;
 }

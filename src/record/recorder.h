@@ -6,12 +6,12 @@
 /* A whole recording: the build, each run of the tool, and the profile that they make together. */
 typedef struct IsoRecorder IsoRecorder;
 
-/* Checks the recipe and the machine, and makes a workspace in `folder`. An OpenCV trace is named
- * after `stem`. The recipe, the listener and the controls are borrowed. */
+/* Checks the recipe and the machine, and makes a scratch folder in `folder`. An OpenCV trace is
+ * named after `stem`. The recipe, the listener and the controls are borrowed. */
 IsoRecorder *iso_recorder_new (const IsoRecipe *recipe, const char *folder, const char *stem,
                                const IsoListener *listener, IsoControls *controls, GError **error);
 
-/* Removes the workspace. */
+/* Removes the scratch folder. */
 void iso_recorder_free (IsoRecorder *recorder);
 
 /* Blocks until all runs have ended. After a stop, it gives the runs that were complete, or else
@@ -23,8 +23,8 @@ IsoProfile *iso_recorder_record (IsoRecorder *recorder, const IsoLoadOptions *op
 bool iso_recorder_has_native (const IsoRecorder *recorder);
 bool iso_recorder_deliver_native (IsoRecorder *recorder, const char *path, GError **error);
 
-/* After a failure: leaves the workspace in place and returns its path, unless it holds nothing that
- * could be missed. */
-const char *iso_recorder_keep_workspace (IsoRecorder *recorder);
+/* After a failure: leaves the scratch folder in place and returns its path, unless it holds nothing
+ * that could be missed. */
+const char *iso_recorder_keep_scratch (IsoRecorder *recorder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoRecorder, iso_recorder_free)

@@ -5,7 +5,7 @@
 #include "model/quantity.h"
 #include "query/names.h"
 #include "query/source/copies.h"
-#include "record/workspace.h"
+#include "record/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -163,7 +163,9 @@ iso_run_history_add (const IsoProfile *profile, const IsoRecipe *recipe,
   g_key_file_set_int64 (note, GROUP, "recorded", profile->recorded_at);
   g_key_file_set_string (note, GROUP, "cost", iso_format_cost (metric, metric->total).text);
   iso_recipe_store (recipe, note);
-  if (!write_note (path, note, error) || !iso_saved_write (profile, copies->texts, path, error)) {
+  if (!write_note (path, note, error) ||
+      !iso_save_profile (profile, &(IsoSavedSources){ copies->texts, copies->checksums }, path,
+                         error)) {
     iso_run_history_remove (path);
     return NULL;
   }
@@ -230,6 +232,6 @@ iso_run_history_clear (void)
 {
   g_autofree char *folder = folder_path ();
 
-  iso_workspace_sweep (folder);
-  iso_workspace_empty (folder);
+  iso_scratch_sweep (folder);
+  iso_scratch_empty (folder);
 }

@@ -1,7 +1,7 @@
 #include "record/run.h"
 
 #include "base/error.h"
-#include "record/workspace.h"
+#include "record/scratch.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -58,7 +58,7 @@ follow_perf (Watch *watch)
 static bool
 is_full (const IsoRun *run)
 {
-  return run->max_bytes > 0 && iso_workspace_size (run->workspace) >= run->max_bytes;
+  return run->max_bytes > 0 && iso_scratch_size (run->scratch) >= run->max_bytes;
 }
 
 static IsoEnd

@@ -31,9 +31,9 @@ typedef struct {
   const IsoListener *listener;
   IsoControls *controls;
   bool is_perf;
-  double duration;       /* in seconds from when the tool is ready; 0 for no limit */
-  guint64 max_bytes;     /* in the workspace; 0 for no limit */
-  const char *workspace; /* may be NULL without such a limit */
+  double duration;     /* in seconds from when the tool is ready; 0 for no limit */
+  guint64 max_bytes;   /* in the scratch folder; 0 for no limit */
+  const char *scratch; /* may be NULL without such a limit */
   bool starts_paused;
 
   IsoEnd end;

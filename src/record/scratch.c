@@ -1,4 +1,4 @@
-#include "record/workspace.h"
+#include "record/scratch.h"
 
 #include "base/error.h"
 #include "query/names.h"
@@ -14,9 +14,9 @@
 
 /* -1 if another has it. */
 static int
-take_lock (const char *workspace)
+take_lock (const char *scratch)
 {
-  int fd = open (workspace, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  int fd = open (scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
   if (fd < 0 || flock (fd, LOCK_EX | LOCK_NB) == 0)
     return fd;
@@ -25,7 +25,7 @@ take_lock (const char *workspace)
 }
 
 char *
-iso_workspace_new (const char *parent, int *lock, GError **error)
+iso_scratch_new (const char *parent, int *lock, GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename (parent, NULL);
   g_autofree char *path = g_build_filename (absolute, PREFIX "XXXXXX", NULL);
@@ -68,9 +68,9 @@ iso_file_size (const char *path)
 }
 
 guint64
-iso_workspace_size (const char *workspace)
+iso_scratch_size (const char *scratch)
 {
-  g_autoptr (GPtrArray) paths = iso_list_files (workspace, "");
+  g_autoptr (GPtrArray) paths = iso_list_files (scratch, "");
   guint64 size = 0;
 
   for (guint i = 0; i < paths->len; i++)
@@ -79,23 +79,23 @@ iso_workspace_size (const char *workspace)
 }
 
 void
-iso_workspace_empty (const char *workspace)
+iso_scratch_empty (const char *scratch)
 {
-  g_autoptr (GPtrArray) paths = iso_list_files (workspace, "");
+  g_autoptr (GPtrArray) paths = iso_list_files (scratch, "");
 
   for (guint i = 0; i < paths->len; i++)
     g_unlink (paths->pdata[i]);
 }
 
 void
-iso_workspace_remove (const char *workspace)
+iso_scratch_remove (const char *scratch)
 {
-  iso_workspace_empty (workspace);
-  g_rmdir (workspace);
+  iso_scratch_empty (scratch);
+  g_rmdir (scratch);
 }
 
 void
-iso_workspace_sweep (const char *parent)
+iso_scratch_sweep (const char *parent)
 {
   g_autoptr (GPtrArray) paths = iso_list_files (parent, "");
 
@@ -105,7 +105,7 @@ iso_workspace_sweep (const char *parent)
                    : -1;
 
     if (lock >= 0) {
-      iso_workspace_remove (paths->pdata[i]);
+      iso_scratch_remove (paths->pdata[i]);
       close (lock);
     }
   }
@@ -119,10 +119,9 @@ move (const char *from, const char *to, GError **error)
 }
 
 bool
-iso_workspace_deliver (const char *workspace, const char *main_file, const char *path,
-                       GError **error)
+iso_scratch_deliver (const char *scratch, const char *main_file, const char *path, GError **error)
 {
-  g_autoptr (GPtrArray) paths = iso_list_files (workspace, ISO_TRACE_SUFFIX);
+  g_autoptr (GPtrArray) paths = iso_list_files (scratch, ISO_TRACE_SUFFIX);
   g_autofree char *folder = g_path_get_dirname (path);
 
   for (guint i = 0; i < paths->len; i++) {

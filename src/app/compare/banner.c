@@ -1,0 +1,190 @@
+#include "config.h"
+
+#include "app/compare/compare.h"
+
+#include "app/compare/makeup.h"
+#include "app/compare/verdict-bar.h"
+#include "app/record/run-bar.h"
+#include "app/source/session-finder.h"
+#include "app/worker.h"
+
+#include <glib/gi18n.h>
+
+#define ISO_TYPE_BANNER (iso_banner_get_type ())
+G_DECLARE_FINAL_TYPE (IsoBanner, iso_banner, ISO, BANNER, GtkBox)
+
+struct _IsoBanner {
+  GtkBox parent_instance;
+
+  GtkWidget *rewritten;
+  GtkWidget *combined;
+  GtkLabel *combined_text;
+
+  IsoIngredient *own;
+  GFileMonitor *monitor;
+  IsoWorker *copier;
+};
+
+G_DEFINE_FINAL_TYPE (IsoBanner, iso_banner, GTK_TYPE_BOX)
+
+typedef struct {
+  IsoIngredient *ingredient;
+  IsoLoadOptions *load;
+  GStrv maps;
+} Copying;
+
+static void
+copying_free (gpointer data)
+{
+  Copying *copying = data;
+
+  iso_ingredient_unref (copying->ingredient);
+  iso_load_options_free (copying->load);
+  g_strfreev (copying->maps);
+  g_free (copying);
+}
+
+static gpointer
+copy_sources (gpointer input, IsoJob *job, GError **error)
+{
+  const Copying *copying = input;
+
+  iso_ingredient_sources (
+      copying->ingredient,
+      &(IsoSourceOptions){ copying->maps, copying->load->sysroot, copying->load->debug_dirs });
+  return iso_ingredient_ref (copying->ingredient);
+}
+
+static void
+sources_copied (gpointer owner, gpointer ingredient, const GError *error)
+{
+  iso_ingredient_unref (ingredient);
+}
+
+static const IsoWork copying_sources = {
+  .run = copy_sources,
+  .done = sources_copied,
+  .free_input = copying_free,
+  .free_result = (GDestroyNotify) iso_ingredient_unref,
+};
+
+/* By the time that this profile is a baseline, its sources will have been edited. */
+static void
+keep_sources (IsoBanner *self, IsoSession *session)
+{
+  Copying copying = { iso_ingredient_ref (self->own),
+                      iso_load_options_copy (iso_session_get_load_options (session)),
+                      iso_source_get_maps () };
+
+  self->copier = iso_worker_new (&copying_sources, self);
+  iso_worker_run (self->copier, g_memdup2 (&copying, sizeof copying));
+}
+
+/* Nothing is offered while the file is still being written. */
+static void
+file_changed (IsoBanner *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+
+  gtk_widget_set_visible (self->rewritten, event != G_FILE_MONITOR_EVENT_CHANGED &&
+                                               event != G_FILE_MONITOR_EVENT_CREATED &&
+                                               iso_ingredient_is_stale (self->own));
+  if (ISO_IS_WINDOW (root))
+    iso_compare_update_actions (ISO_WINDOW (root));
+}
+
+static void
+watch_file (IsoBanner *self)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (iso_ingredient_file (self->own));
+
+  self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
+  if (self->monitor != NULL)
+    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (file_changed), self,
+                             G_CONNECT_SWAPPED);
+  gtk_widget_set_visible (self->rewritten, iso_ingredient_is_stale (self->own));
+}
+
+static void
+list_added (IsoBanner *self, const GPtrArray *added)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < added->len; i++) {
+    g_autofree char *name = g_filename_display_basename (((IsoIngredient *) added->pdata[i])->path);
+
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
+  }
+
+  g_autofree char *text = g_strdup_printf (_ ("Combined with %s"), names->str);
+
+  gtk_label_set_text (self->combined_text, text);
+  gtk_widget_set_visible (self->combined, added->len > 0);
+}
+
+static void
+dismiss (IsoBanner *self)
+{
+  gtk_widget_set_visible (self->rewritten, false);
+}
+
+static void
+iso_banner_dispose (GObject *object)
+{
+  IsoBanner *self = ISO_BANNER (object);
+
+  g_clear_object (&self->monitor);
+  g_clear_pointer (&self->copier, iso_worker_free);
+  g_clear_pointer (&self->own, iso_ingredient_unref);
+  gtk_widget_dispose_template (GTK_WIDGET (self), ISO_TYPE_BANNER);
+  G_OBJECT_CLASS (iso_banner_parent_class)->dispose (object);
+}
+
+static void
+iso_banner_class_init (IsoBannerClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = iso_banner_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/banner.ui");
+  gtk_widget_class_bind_template_child (widget_class, IsoBanner, rewritten);
+  gtk_widget_class_bind_template_child (widget_class, IsoBanner, combined);
+  gtk_widget_class_bind_template_child (widget_class, IsoBanner, combined_text);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss);
+}
+
+static void
+iso_banner_init (IsoBanner *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static bool
+has_baseline (const IsoProfile *profile)
+{
+  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
+    if (profile->metrics.data[id].baseline != ISO_NO_METRIC)
+      return true;
+  }
+  return false;
+}
+
+GtkWidget *
+iso_compare_banner_new (IsoDocument *document)
+{
+  IsoBanner *self = g_object_new (ISO_TYPE_BANNER, NULL);
+  IsoSession *session = iso_document_get_session (document);
+  const IsoMakeup *makeup = iso_makeup_of (document);
+
+  self->own = iso_ingredient_ref (makeup->own);
+  if (*iso_ingredient_file (self->own) != '\0')
+    watch_file (self);
+  keep_sources (self, session);
+  list_added (self, makeup->added);
+  gtk_box_append (GTK_BOX (self), iso_run_bar_new (self->own->path));
+  if (has_baseline (iso_session_get_profile (session)))
+    gtk_box_append (
+        GTK_BOX (self),
+        iso_verdict_bar_new (session, makeup->baseline != NULL ? makeup->baseline->path : NULL));
+  return GTK_WIDGET (self);
+}
