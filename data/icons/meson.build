@@ -8,9 +8,9 @@ install_data(
 )
 
 # The program's own copy, for when it runs where the desktop doesn't look.
-configure_file(
-  input: 'isotherm.svg',
-  output: application_id + '.svg',
-  copy: true,
+import('fs').copyfile(
+  'isotherm.svg',
+  application_id + '.svg',
+  install: true,
   install_dir: pkgdatadir / 'icons',
 )

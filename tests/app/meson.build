@@ -9,6 +9,7 @@ app_tests = [
   'filters',
   'functions',
   'opening',
+  'preferences',
 ]
 
 app_support_dep = declare_dependency(
