@@ -56,6 +56,7 @@ core_sources += files(
   'saved/layout.c',
   'saved/read.c',
   'slices/nesting.c',
+  'slices/order.c',
   'slices/slices.c',
   'speedscope.c',
   'units.c',

@@ -48,6 +48,8 @@ test_empty_slices_keep_their_parents (void)
 {
   assert_spans ("[" B ("before", 0) E (0) B ("a", 0) B ("last", 5) E (5) E (5),
                 "before 0-0, a 0-5, a;last 5-5");
+  assert_spans ("[" X ("last", 5, 0) X ("a", 1, 4) X ("b", 5, 1) X ("all", 0, 9),
+                "all 0-9, all;a 1-5, all;b 5-6, all;a;last 5-5");
 }
 
 static void

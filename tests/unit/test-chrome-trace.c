@@ -155,7 +155,7 @@ assert_is_seapi_example (const IsoProfile *profile)
 {
   const IsoFunction *decode = &profile->functions.data[function_named (profile, "decode")];
   const IsoModule *domain = &profile->modules.data[decode->module];
-  const IsoSpanRow *inner = &profile->lanes.data[0]->rows.data[1];
+  const IsoSpanRow *inner = &profile->lanes.data[1]->rows.data[1];
 
   assert_folded (profile, "time",
                  "func<0x4011a0> 20000\nload \"C:\\data\" 40000\nload \"C:\\data\";decode 60000\n");

@@ -26,12 +26,11 @@ member_for_key (IsoTraceEvent *event, IsoText key)
                                              : NULL;
 }
 
-bool
-iso_trace_event_take (IsoText *text, IsoTraceEvent *event)
+static inline bool
+take_members (IsoText *text, IsoTraceEvent *event)
 {
   IsoText key, value;
 
-  *event = (IsoTraceEvent){ 0 };
   if (!iso_json_take (text, '{'))
     return false;
   while (iso_json_peek (text) != '}') {
@@ -46,4 +45,18 @@ iso_trace_event_take (IsoText *text, IsoTraceEvent *event)
       break;
   }
   return iso_json_take (text, '}');
+}
+
+bool
+iso_trace_event_take (IsoText *text, IsoTraceEvent *event)
+{
+  static const IsoTraceEvent blank;
+  IsoText rest = *text;
+
+  *event = blank;
+
+  bool taken = take_members (&rest, event);
+
+  text->start = rest.start;
+  return taken;
 }

@@ -5,11 +5,17 @@
 #include "import/json/scanner.h"
 
 /* It may be quoted. Whatever "displayTimeUnit" says, the unit is the microsecond. */
-static bool
+static inline bool
 read_time (IsoText value, IsoTime *time)
 {
-  IsoText digits = iso_json_unquote (value);
+  IsoText digits = value;
+  guint64 whole;
 
+  if (iso_text_take_decimal (&digits, &whole) && iso_text_is_empty (digits)) {
+    *time = (IsoTime) (whole * 1000);
+    return whole <= ISO_LATEST_TIME / 1000;
+  }
+  digits = iso_json_unquote (value);
   return iso_text_take_scaled (&digits, 3, time) && iso_text_is_empty (digits) &&
          *time >= ISO_EARLIEST_TIME && *time <= ISO_LATEST_TIME;
 }

@@ -6,112 +6,31 @@
 
 #define MAX_BANNER_LINES 50
 
-/* Moves past the next quote that no backslash escapes. The opening one lies before the text. */
-static inline bool
-pass_quote (IsoText *text)
-{
-  for (;;) {
-    const char *quote = memchr (text->start, '"', iso_text_length (*text));
-    const char *escapes = quote;
-
-    if (quote == NULL) {
-      text->start = text->end;
-      return false;
-    }
-    while (escapes[-1] == '\\')
-      escapes--;
-    text->start = quote + 1;
-    if ((quote - escapes) % 2 == 0)
-      return true;
-  }
-}
-
 bool
-iso_json_take_key (IsoText *text, IsoText *key)
-{
-  if (!iso_json_take (text, '"'))
-    return false;
-  key->start = text->start;
-  if (!pass_quote (text))
-    return false;
-  key->end = text->start - 1;
-  return iso_json_take (text, ':');
-}
-
-/* SEAPI doesn't escape the quotes in names, so only one that a value could end with counts. */
-static inline bool
-pass_string (IsoText *text)
-{
-  text->start++;
-  while (pass_quote (text)) {
-    IsoText rest = *text;
-    char next = iso_json_peek (&rest);
-
-    if (next == ',' || next == '}' || next == ']' || next == 0)
-      return true;
-    if (next == ':')
-      return false;
-  }
-  return false;
-}
-
-/* Numbers and words alike, since tracers also write NaN and inf. */
-static inline bool
-pass_literal (IsoText *text)
-{
-  const char *at = text->start;
-
-  while (at < text->end && (g_ascii_isalnum (*at) || *at == '.' || *at == '-' || *at == '+'))
-    at++;
-  if (at == text->start)
-    return false;
-  text->start = at;
-  return true;
-}
-
-static inline bool
-pass_scalar (IsoText *text, char first)
-{
-  return first == '"' ? pass_string (text) : pass_literal (text);
-}
-
-static bool
-pass_container (IsoText *text)
+iso_json_pass_container (IsoText *whole)
 {
   char closers[ISO_MAX_JSON_DEPTH];
+  IsoText text = *whole, key;
   gsize depth = 0;
-  IsoText key;
+  bool passed = false;
 
   do {
-    char first = iso_json_peek (text);
+    char first = iso_json_peek (&text);
     bool opens = first == '{' || first == '[';
 
-    if (opens ? depth == ISO_MAX_JSON_DEPTH : !pass_scalar (text, first))
-      return false;
+    if (opens ? depth == ISO_MAX_JSON_DEPTH : !iso_json_pass_scalar (&text, first))
+      break;
     if (opens) {
       closers[depth++] = first == '{' ? '}' : ']';
-      text->start++;
+      text.start++;
     }
-    for (; depth > 0 && iso_json_take (text, closers[depth - 1]); depth--)
+    for (; depth > 0 && iso_json_take (&text, closers[depth - 1]); depth--)
       opens = false;
-    if (depth == 0)
-      return true;
-    if (!opens && !iso_json_take (text, ','))
-      return false;
-  } while (closers[depth - 1] == ']' || iso_json_take_key (text, &key));
-  return false;
-}
-
-bool
-iso_json_take_value (IsoText *text, IsoText *value)
-{
-  char first = iso_json_peek (text);
-
-  value->start = text->start;
-
-  bool passed = first == '{' || first == '[' ? pass_container (text) : pass_scalar (text, first);
-
-  value->end = text->start;
+    passed = depth == 0;
+    if (passed || (!opens && !iso_json_take (&text, ',')))
+      break;
+  } while (closers[depth - 1] == ']' || iso_json_take_key (&text, &key));
+  *whole = text;
   return passed;
 }
 

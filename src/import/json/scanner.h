@@ -31,11 +31,90 @@ iso_json_take (IsoText *text, char punctuation)
   return true;
 }
 
+/* Moves past the next quote that no backslash escapes. The opening one lies before the text. */
+G_ALWAYS_INLINE static inline bool
+iso_json_pass_quote (IsoText *text)
+{
+  for (;;) {
+    const char *quote = text->start;
+    const char *near = quote + MIN (iso_text_length (*text), 8);
+
+    /* Most strings are shorter than a call is worth. */
+    while (quote < near && *quote != '"')
+      quote++;
+    if (quote == near && (quote = memchr (near, '"', text->end - near)) == NULL) {
+      text->start = text->end;
+      return false;
+    }
+
+    const char *escapes = quote;
+
+    while (escapes[-1] == '\\')
+      escapes--;
+    text->start = quote + 1;
+    if ((quote - escapes) % 2 == 0)
+      return true;
+  }
+}
+
 /* A member's key, without its quotes, and the colon. */
-bool iso_json_take_key (IsoText *text, IsoText *key);
+G_ALWAYS_INLINE static inline bool
+iso_json_take_key (IsoText *text, IsoText *key)
+{
+  if (!iso_json_take (text, '"'))
+    return false;
+  key->start = text->start;
+  if (!iso_json_pass_quote (text))
+    return false;
+  key->end = text->start - 1;
+  return iso_json_take (text, ':');
+}
+
+/* Numbers and words are alike, since tracers also write NaN and inf. SEAPI doesn't escape the
+ * quotes in names, so a string ends only at one that a value could end with. */
+G_ALWAYS_INLINE static inline bool
+iso_json_pass_scalar (IsoText *text, char first)
+{
+  const char *start = text->start;
+
+  if (first != '"') {
+    while (text->start < text->end &&
+           ((guint8) (*text->start - '0') < 10 ||
+            (*text->start != ',' && (g_ascii_isalpha (*text->start) || *text->start == '.' ||
+                                     *text->start == '-' || *text->start == '+'))))
+      text->start++;
+    return text->start > start;
+  }
+  for (text->start++; iso_json_pass_quote (text);) {
+    IsoText rest = *text;
+    char next = iso_json_peek (&rest);
+
+    if (next == ',' || next == '}' || next == ']' || next == 0 || next == ':')
+      return next != ':';
+  }
+  return false;
+}
+
+bool iso_json_pass_container (IsoText *whole);
 
 /* Any value, as it is written. */
-bool iso_json_take_value (IsoText *text, IsoText *value);
+G_ALWAYS_INLINE static inline bool
+iso_json_take_value (IsoText *text, IsoText *value)
+{
+  char first = iso_json_peek (text);
+  IsoText rest = *text; /* lets `text` stay in registers */
+  bool passed;
+
+  value->start = text->start;
+  if (first == '{' || first == '[') {
+    passed = iso_json_pass_container (&rest);
+    text->start = rest.start;
+  } else {
+    passed = iso_json_pass_scalar (text, first);
+  }
+  value->end = text->start;
+  return passed;
+}
 
 /* Steps through the members of an object, starting from its opening brace. */
 static inline bool

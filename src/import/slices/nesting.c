@@ -152,46 +152,6 @@ spare_lanes_clear (SpareLanes *spare)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SpareLanes, spare_lanes_clear)
 
-static int
-compare_slices (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  const IsoSlice *x = a, *y = b;
-
-  if (x->start != y->start)
-    return ISO_COMPARE (x->start, y->start);
-  return x->end != y->end ? ISO_COMPARE (y->end, x->end) : ISO_COMPARE (x->depth, y->depth);
-}
-
-/* Whether the tracer writes a slice when it ends, as clang and SEAPI do, and not as it begins. */
-static bool
-children_come_first (const IsoSlices *slices)
-{
-  gssize balance = 0;
-
-  for (gsize i = 1; i < slices->len; i++) {
-    const IsoSlice *earlier = &slices->data[i - 1], *later = &slices->data[i];
-
-    balance += later->start <= earlier->start && later->end >= earlier->end;
-    balance -= later->start >= earlier->start && later->end <= earlier->end;
-  }
-  return balance > 0;
-}
-
-/* Parents come before their children. Between equal slices, only the order of writing tells. */
-static void
-sort_slices (IsoSlices *slices)
-{
-  if (children_come_first (slices)) {
-    for (gsize i = 0, j = slices->len - 1; i < j; i++, j--) {
-      IsoSlice first = slices->data[i];
-
-      slices->data[i] = slices->data[j];
-      slices->data[j] = first;
-    }
-  }
-  iso_vector_sort (slices, compare_slices, NULL);
-}
-
 guint32
 iso_nesting_add_thread (IsoNesting *nesting, IsoThreadId thread, IsoMetricId metric,
                         IsoSlices *slices, bool by_depth)
@@ -201,11 +161,13 @@ iso_nesting_add_thread (IsoNesting *nesting, IsoThreadId thread, IsoMetricId met
   OpenLane own = { iso_builder_add_lane (builder, thread, metric, 0), .floor = G_MININT64 };
   g_auto (SpareLanes) spare =
       spare_lanes_new (thread, metric, iso_builder_string (builder, _ ("Overlapping")));
+  g_autofree guint32 *order = by_depth ? NULL : iso_slices_unfold (slices);
 
+  by_depth |= order != NULL;
   if (!by_depth)
-    sort_slices (slices);
+    iso_slices_sort (slices);
   for (gsize i = 0; i < slices->len; i++) {
-    const IsoSlice *slice = &slices->data[i];
+    const IsoSlice *slice = &slices->data[order != NULL ? order[i] : i];
 
     if (by_depth)
       own.n_open = slice->depth;
@@ -224,7 +186,7 @@ iso_nesting_add_async (IsoNesting *nesting, IsoThreadId thread, IsoStringId name
 {
   g_auto (SpareLanes) spare = spare_lanes_new (thread, ISO_NO_METRIC, name);
 
-  sort_slices (slices);
+  iso_slices_sort (slices);
   for (gsize i = 0; i < slices->len; i++)
     add_to_spare_lane (nesting, &spare, &slices->data[i]);
 }

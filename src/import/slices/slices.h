@@ -18,7 +18,7 @@ typedef struct {
   IsoFrameId frame;
   IsoStringId arguments;
   guint32 group; /* an async slice nests only in others of its group; the rest have 0 */
-  guint32 depth; /* among the edges that it was paired from */
+  guint32 depth; /* where edges or the order of writing tell it */
 } IsoSlice;
 
 typedef ISO_VECTOR (IsoSlice) IsoSlices;
@@ -38,6 +38,14 @@ gsize iso_slices_pair (IsoSlices *slices, IsoSliceEdges *edges, IsoBuilder *buil
 
 /* Whether the edges are in time order, so that the depths of their slices can be trusted. */
 bool iso_slice_edges_ascend (const IsoSliceEdges *edges);
+
+/* Puts parents before their children. */
+void iso_slices_sort (IsoSlices *slices);
+
+/* Where each slice was written as it ended, and all nest, that order tells more than their times
+ * do, and needs no sorting. Then this sets their depths, and returns their indices with parents
+ * before children. Otherwise it returns NULL. */
+guint32 *iso_slices_unfold (IsoSlices *slices);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoSlices, iso_vector_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoSliceEdges, iso_vector_free)
