@@ -3,13 +3,16 @@ app_support_sources = files(
   'eyes.c',
   'hands.c',
   'harness.c',
+  'x-proxy.c',
 )
 
 app_tests = [
   'filters',
   'functions',
+  'installed',
   'opening',
   'preferences',
+  'remote',
 ]
 
 app_support_dep = declare_dependency(
