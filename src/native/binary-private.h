@@ -40,3 +40,5 @@ struct IsoBinary {
 
 /* The file with the binary's debug information, or NULL. The caller holds the lock. */
 const IsoElf *iso_binary_dwarf_file (IsoBinary *binary);
+
+void iso_unwind_table_free (IsoUnwindTable *table);

@@ -23,9 +23,8 @@ new_binary (IsoElf *file, const char *recorded_path, const IsoSearch *search)
     .word_size = file->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8,
     .big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB,
     .has_code = file->header.e_shnum == 0 || iso_elf_section (file, ".text", NULL) != NULL,
-    .modified = file->modified,
-    .inode = file->inode,
-    .generation = file->generation,
+    .modified = file->stamp.modified / ISO_NANOSECONDS_PER_SECOND,
+    .stamp = file->stamp,
   };
   for (int i = 0; gelf_getphdr (file->elf, i, &segment) != NULL; i++) {
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
@@ -63,6 +62,7 @@ iso_binary_open_vdso (const IsoSearch *search)
 void
 iso_binary_free (IsoBinary *binary)
 {
+  g_clear_pointer (&binary->unwind_table, iso_unwind_table_free);
   iso_symbol_table_clear (&binary->symbols);
   iso_symbol_table_clear (&binary->stubs);
   iso_symbol_table_clear (&binary->unwind_ranges);

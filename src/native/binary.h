@@ -1,5 +1,6 @@
 #pragma once
 
+#include "native/file-stamp.h"
 #include "native/search.h"
 #include "native/symbol-table.h"
 
@@ -15,8 +16,7 @@ typedef struct {
   bool big_endian;
   bool has_code;   /* false for a debug file that stands in for its binary */
   gint64 modified; /* Unix time in seconds */
-  guint64 inode;
-  guint32 generation; /* of the inode; 0 if unknown */
+  IsoFileStamp stamp;
 } IsoBinaryInfo;
 
 /* Opens exactly that file. `search` may be NULL; what it points to must outlive the binary.

@@ -5,9 +5,6 @@
 
 #include <elfutils/libdwelf.h>
 #include <glib/gi18n.h>
-#include <linux/fs.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 
 static IsoElf *
 new_file (void)
@@ -35,20 +32,6 @@ read_header (IsoElf *file)
   return true;
 }
 
-static void
-read_identity (IsoElf *file)
-{
-  struct stat status;
-  long generation = 0;
-
-  file->path = g_strdup (file->source->path);
-  file->modified = file->source->modified;
-  if (fstat (file->source->fd, &status) == 0)
-    file->inode = status.st_ino;
-  if (ioctl (file->source->fd, FS_IOC_GETVERSION, &generation) == 0)
-    file->generation = generation;
-}
-
 IsoElf *
 iso_elf_open (const char *path, GError **error)
 {
@@ -66,7 +49,8 @@ iso_elf_open (const char *path, GError **error)
               file->source->name);
     return NULL;
   }
-  read_identity (file);
+  file->path = g_strdup (file->source->path);
+  file->stamp = iso_file_stamp (file->source);
 
   /* A recording can name more binaries than a process may keep open. */
   if (iso_elf_section (file, ".debug_addr", NULL) == NULL &&

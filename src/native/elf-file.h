@@ -2,6 +2,7 @@
 
 #include "base/source.h"
 #include "native/bytes.h"
+#include "native/file-stamp.h"
 
 #include <gelf.h>
 
@@ -11,10 +12,8 @@ typedef struct {
   GElf_Ehdr header;
   char *path;     /* NULL if it is only in memory */
   char *build_id; /* in hex; empty if it has none */
-  gint64 modified;
-  guint64 inode;
-  guint32 generation; /* of the inode; 0 if the file system doesn't tell */
-  IsoSource *source;  /* kept open only where libdw needs it to find neighbouring files */
+  IsoFileStamp stamp;
+  IsoSource *source; /* kept open only where libdw needs it to find neighbouring files */
   GBytes *image;
 } IsoElf;
 

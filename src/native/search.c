@@ -31,8 +31,8 @@ iso_path_candidates (const char *path, const char *sysroot)
   return g_strv_builder_end (list);
 }
 
-static bool
-is_usable (const char *build_id)
+bool
+iso_build_id_is_valid (const char *build_id)
 {
   return strlen (build_id) > 2 && build_id[strspn (build_id, "0123456789abcdef")] == '\0';
 }
@@ -98,7 +98,7 @@ iso_search_binaries (const IsoSearch *search, const char *path, const char *buil
     add_path (list, g_build_filename (*folder, name, NULL));
     add_path (list, g_build_filename (*folder, path, NULL));
   }
-  if (is_usable (build_id)) {
+  if (iso_build_id_is_valid (build_id)) {
     add_path (list, iso_search_perf_cache (build_id, "elf"));
     add_path (list, iso_search_perf_cache (build_id, "vdso"));
     for (char **folder = debug_dirs; *folder != NULL; folder++) {
@@ -141,7 +141,7 @@ iso_search_debug_files (const IsoSearch *search, const char *path, const char *b
 
   if (link != NULL)
     add_linked (list, search, debug_dirs, path, link);
-  if (is_usable (build_id)) {
+  if (iso_build_id_is_valid (build_id)) {
     g_auto (GStrv) copies = iso_search_binaries (search, path, build_id);
     g_autofree char *name = g_path_get_basename (path);
     g_autofree char *usual_link = g_strconcat (name, ".debug", NULL);

@@ -31,5 +31,8 @@ char *iso_search_perf_cache (const char *build_id, const char *kind);
 
 char *iso_build_id_to_hex (const guint8 *bytes, gsize length);
 
+/* Whether it is hex, and so safe in a path. */
+bool iso_build_id_is_valid (const char *build_id);
+
 /* Whether a file's build-id is the recorded one, which perf cuts or pads to 20 bytes. */
 bool iso_build_id_matches (const char *recorded, const char *actual);

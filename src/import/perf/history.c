@@ -1,0 +1,201 @@
+#include "import/perf/history.h"
+
+#include "native/ranges.h"
+
+/* Only a generation that maps code of its own counts, so real chains are far shorter. */
+#define MAX_GENERATIONS 256
+
+/* During an exec the kernel maps the program and the dynamic linker, and then the vdso. */
+#define MAPPINGS_BY_EXEC 2
+
+static IsoPerfTurns *
+find_turns (const IsoPerfSuccession *succession, guint32 key)
+{
+  guint32 id = iso_id_map_get (&succession->index, key);
+
+  return id != 0 ? &succession->turns.data[id - 1] : NULL;
+}
+
+static guint32
+latest (const IsoPerfSuccession *succession, guint32 key)
+{
+  const IsoPerfTurns *turns = find_turns (succession, key);
+
+  return turns != NULL ? iso_vector_last (turns).id : 0;
+}
+
+static void
+succeed (IsoPerfSuccession *succession, guint32 key, IsoPerfMoment moment, guint32 id)
+{
+  guint32 *index = iso_id_map_place (&succession->index, key);
+
+  if (*index == 0) {
+    iso_vector_extend (&succession->turns, succession->turns.len + 1);
+    *index = succession->turns.len;
+
+    /* A sample can come just before the record of its thread's birth. */
+    moment = 0;
+  }
+  iso_vector_push (&succession->turns.data[*index - 1], (IsoPerfTurn){ moment, id });
+}
+
+guint32
+iso_perf_succession_find (const IsoPerfSuccession *succession, guint32 key, IsoPerfMoment moment,
+                          IsoPerfPeriod *valid)
+{
+  const IsoPerfTurns *turns = find_turns (succession, key);
+
+  if (turns == NULL)
+    return 0;
+
+  gsize n = iso_vector_count_starts (turns, moment);
+
+  valid->from = MAX (valid->from, turns->data[n - 1].from);
+  if (n < turns->len)
+    valid->until = MIN (valid->until, turns->data[n].from);
+  return turns->data[n - 1].id;
+}
+
+static IsoPerfSpace *
+add_space (IsoPerfHistory *history, const IsoPerfChange *change, guint32 parent)
+{
+  const IsoPerfSpace *source = &history->spaces.data[parent];
+  IsoPerfSpace space = { .parent = parent,
+                         .inherited_at = change->moment,
+                         .inherits_until = G_MAXUINT64 };
+
+  if (source->map.mappings.len == 0 && !source->executing) {
+    space.parent = source->parent;
+    space.inherited_at = source->inherited_at;
+  }
+  succeed (&history->processes, change->pid, change->moment, history->spaces.len);
+  iso_vector_push (&history->spaces, space);
+  return &iso_vector_last (&history->spaces);
+}
+
+static IsoPerfSpace *
+get_space (IsoPerfHistory *history, const IsoPerfChange *change)
+{
+  guint32 space = change->kind == ISO_PERF_CHANGE_MAP_KERNEL
+                      ? ISO_PERF_KERNEL_SPACE
+                      : latest (&history->processes, change->pid);
+
+  return space != 0 ? &history->spaces.data[space] : add_space (history, change, ISO_PERF_NO_SPACE);
+}
+
+static void
+replay_map (IsoPerfHistory *history, const IsoPerfChange *change)
+{
+  IsoPerfSpace *space = get_space (history, change);
+
+  /* Until the new program starts, a sample's user registers are those of the old one. */
+  if (space->executing &&
+      (change->kind == ISO_PERF_CHANGE_MAP_VDSO || space->map.mappings.len >= MAPPINGS_BY_EXEC)) {
+    space->executing = false;
+    space->inherits_until = change->moment;
+  }
+  iso_vector_push (&space->map.mappings,
+                   (IsoPerfMapping){ change->start, change->end, change->offset, change->moment,
+                                     change->subject });
+}
+
+static IsoPerfLife *
+add_life (IsoPerfHistory *history, const IsoPerfChange *change)
+{
+  succeed (&history->threads, change->tid, change->moment, history->lives.len);
+  iso_vector_push (&history->lives,
+                   (IsoPerfLife){ .leader = latest (&history->threads, change->pid) });
+  return &iso_vector_last (&history->lives);
+}
+
+static void
+replay_rename (IsoPerfHistory *history, const IsoPerfChange *change)
+{
+  guint32 life = latest (&history->threads, change->tid);
+
+  (life != 0 ? &history->lives.data[life] : add_life (history, change))->name = change->subject;
+  if (change->kind != ISO_PERF_CHANGE_EXEC)
+    return;
+  add_space (history, change, latest (&history->processes, change->pid))->executing = true;
+  if (history->first_program == 0)
+    history->first_program = change->subject;
+}
+
+static void
+replay_fork (IsoPerfHistory *history, const IsoPerfChange *change)
+{
+  IsoStringId name = history->lives.data[latest (&history->threads, change->parent_tid)].name;
+  bool found = change->kind == ISO_PERF_CHANGE_FOUND;
+
+  if (found && latest (&history->threads, change->tid) != 0)
+    return;
+  add_life (history, change)->name = name;
+  if (!found && change->pid != change->parent_pid)
+    add_space (history, change, latest (&history->processes, change->parent_pid));
+}
+
+void
+iso_perf_history_replay (IsoPerfHistory *history)
+{
+  iso_vector_extend (&history->spaces, ISO_PERF_KERNEL_SPACE + 1);
+  iso_vector_extend (&history->lives, 1);
+  iso_vector_sort (&history->changes, iso_compare_starts, NULL);
+  for (gsize i = 0; i < history->changes.len; i++) {
+    const IsoPerfChange *change = &history->changes.data[i];
+
+    if (change->kind == ISO_PERF_CHANGE_RENAME || change->kind == ISO_PERF_CHANGE_EXEC)
+      replay_rename (history, change);
+    else if (change->kind == ISO_PERF_CHANGE_FORK || change->kind == ISO_PERF_CHANGE_FOUND)
+      replay_fork (history, change);
+    else
+      replay_map (history, change);
+  }
+  iso_vector_free (&history->changes);
+  for (gsize i = 0; i < history->spaces.len; i++)
+    iso_perf_address_map_finish (&history->spaces.data[i].map);
+}
+
+const IsoPerfMapping *
+iso_perf_history_find_mapping (const IsoPerfHistory *history, guint32 space_id, guint64 address,
+                               IsoPerfMoment moment, IsoPerfPeriod *valid)
+{
+  IsoPerfPeriod in_ancestor = ISO_PERF_ALWAYS;
+
+  for (int i = 0; i < MAX_GENERATIONS && space_id != ISO_PERF_NO_SPACE; i++) {
+    const IsoPerfSpace *space = &history->spaces.data[space_id];
+    const IsoPerfMapping *mapping = iso_perf_address_map_find (&space->map, address, moment, valid);
+
+    if (mapping != NULL)
+      return mapping;
+    if (moment >= space->inherits_until) {
+      valid->from = MAX (valid->from, space->inherits_until);
+      break;
+    }
+    valid->until = MIN (valid->until, space->inherits_until);
+    valid = &in_ancestor;
+    moment = space->inherited_at;
+    space_id = space->parent;
+  }
+  return NULL;
+}
+
+static void
+clear_succession (IsoPerfSuccession *succession)
+{
+  for (gsize i = 0; i < succession->turns.len; i++)
+    iso_vector_free (&succession->turns.data[i]);
+  iso_vector_free (&succession->turns);
+  iso_id_map_clear (&succession->index);
+}
+
+void
+iso_perf_history_clear (IsoPerfHistory *history)
+{
+  for (gsize i = 0; i < history->spaces.len; i++)
+    iso_perf_address_map_clear (&history->spaces.data[i].map);
+  iso_vector_free (&history->spaces);
+  iso_vector_free (&history->changes);
+  iso_vector_free (&history->lives);
+  clear_succession (&history->processes);
+  clear_succession (&history->threads);
+}

@@ -1,0 +1,187 @@
+/* Names for the kernel and its drivers, which load at another address after each boot. */
+
+#include "import/perf/naming.h"
+#include "native/demangle.h"
+#include "native/kallsyms.h"
+#include "native/ranges.h"
+
+/* A driver's first function is at the start of its mapping, but for padding and stubs. */
+#define MAX_DRIVER_PREAMBLE 4096
+
+typedef struct {
+  IsoPerfRecording *recording;
+  IsoPerfModule *kernel;
+  IsoPerfNamingTask *task;
+  IsoKallsyms *kallsyms;
+  guint64 shift; /* from the recording's addresses to those of `kallsyms` */
+} Namer;
+
+/* Where the recording saw a known symbol. It is 0 if the kernel hid its addresses then. */
+static bool
+has_landmark (const IsoPerfModule *kernel)
+{
+  return kernel->label != NULL && kernel->offset != 0;
+}
+
+static void
+find_shift (Namer *namer)
+{
+  guint64 now = has_landmark (namer->kernel)
+                    ? iso_kallsyms_landmark (namer->kallsyms, namer->kernel->label)
+                    : 0;
+
+  namer->shift = now != 0 ? now - namer->kernel->offset : 0;
+}
+
+static void
+read_running_symbols (Namer *namer, bool same_build)
+{
+  namer->kallsyms = iso_kallsyms_read (ISO_RUNNING_KALLSYMS, NULL);
+  if (namer->kallsyms == NULL || iso_kallsyms_table (namer->kallsyms, "") == NULL) {
+    namer->kernel->outcome = ISO_PERF_FORBIDDEN;
+    g_clear_pointer (&namer->kallsyms, iso_kallsyms_free);
+    return;
+  }
+  find_shift (namer);
+
+  /* Without a build-id, only an unchanged address shows that the machine wasn't restarted. */
+  if (!same_build && namer->shift != 0)
+    g_clear_pointer (&namer->kallsyms, iso_kallsyms_free);
+}
+
+static void
+find_symbols (Namer *namer)
+{
+  const IsoPerfModule *kernel = namer->kernel;
+  g_autofree char *running = iso_running_kernel_build_id ();
+  bool same_build = iso_build_id_matches (kernel->build_id, running);
+  bool same_boot = namer->recording->modules.same_boot;
+
+  if (same_build ? has_landmark (kernel) || same_boot : kernel->build_id[0] == '\0' && same_boot)
+    read_running_symbols (namer, same_build);
+  if (namer->kallsyms != NULL || !has_landmark (kernel) ||
+      !iso_build_id_is_valid (kernel->build_id))
+    return;
+
+  g_autofree char *cached = iso_search_perf_cache (kernel->build_id, "kallsyms");
+
+  namer->kallsyms = iso_kallsyms_read (cached, NULL);
+  if (namer->kallsyms != NULL)
+    find_shift (namer);
+}
+
+/* An uncompressed kernel, which has lines too. Returns how far it was moved when it ran. */
+static guint64
+find_image (Namer *namer)
+{
+  static const char *const layouts[][2] = { { "/usr/lib/debug/boot/vmlinux-", "" },
+                                            { "/usr/lib/debug/lib/modules/", "/vmlinux" },
+                                            { "/lib/modules/", "/build/vmlinux" },
+                                            { "/boot/vmlinux-", "" } };
+  IsoPerfModule *kernel = namer->kernel;
+  const char *release = namer->recording->header.kernel_release;
+  guint64 landmark = 0;
+
+  if (!has_landmark (kernel) || kernel->build_id[0] == '\0')
+    return 0;
+  for (gsize i = 0; i < G_N_ELEMENTS (layouts) && kernel->binary == NULL; i++) {
+    g_autofree char *path =
+        g_strconcat (layouts[i][0], release != NULL ? release : "", layouts[i][1], NULL);
+
+    iso_perf_module_find_file (kernel, &namer->recording->modules, path);
+  }
+  if (kernel->binary != NULL &&
+      !iso_binary_address_of_symbol (kernel->binary, kernel->label, &landmark))
+    g_clear_pointer (&kernel->binary, iso_binary_free);
+  kernel->outcome = ISO_PERF_MISSING;
+  return kernel->offset - landmark;
+}
+
+/* kallsyms calls "/lib/modules/…/snd-pcm.ko.xz" "snd_pcm". It is believed only about a driver that
+ * is still where it was. */
+static const IsoSymbolTable *
+find_driver_symbols (const Namer *namer, const IsoPerfModule *driver)
+{
+  g_autofree char *name = g_strdelimit (g_path_get_basename (driver->path), "-", '_');
+
+  name[strcspn (name, ".]")] = '\0';
+
+  const IsoSymbolTable *table =
+      name[0] != '\0' ? iso_kallsyms_table (namer->kallsyms, name + (name[0] == '[')) : NULL;
+
+  if (table == NULL || namer->shift != 0)
+    return NULL;
+
+  gsize n = iso_vector_count_starts (&table->symbols, driver->start + MAX_DRIVER_PREAMBLE);
+
+  return n > 0 && table->symbols.data[n - 1].start >= driver->start ? table : NULL;
+}
+
+/* `base` is what to take from an address to find it in the module's file. */
+static void
+name_places (const Namer *namer, IsoPerfModule *module, const IsoSymbolTable *table, guint64 base)
+{
+  IsoPerfNamingTask *task = namer->task;
+  g_autoptr (IsoResolver) resolver =
+      module->binary != NULL ? iso_resolver_new (module->binary, &task->strings) : NULL;
+  guint32 index = task->places[task->ends.len].module;
+
+  if (resolver != NULL || table != NULL)
+    module->outcome = ISO_PERF_FOUND;
+  while (task->ends.len < task->n_places && task->places[task->ends.len].module == index) {
+    IsoPerfPlace *place = &task->places[task->ends.len];
+    const IsoSymbol *symbol =
+        table != NULL ? iso_symbol_table_find (table, place->address + namer->shift) : NULL;
+
+    if (resolver != NULL) {
+      place->address -= base;
+      iso_resolver_locate (resolver, place->address, &task->locations);
+    } else if (symbol != NULL) {
+      g_autofree char *name = iso_symbol_function_name (symbol->name);
+
+      iso_perf_naming_task_add (task, name);
+    }
+    iso_vector_push (&task->ends, task->locations.len);
+  }
+}
+
+static void
+name_driver (const Namer *namer, IsoPerfModule *driver)
+{
+  const IsoSymbolTable *table =
+      namer->kallsyms != NULL ? find_driver_symbols (namer, driver) : NULL;
+
+  if (table == NULL && driver->build_id[0] != '\0')
+    iso_perf_module_find_file (driver, &namer->recording->modules, driver->path);
+  name_places (namer, driver, table, driver->start);
+}
+
+bool
+iso_perf_name_kernel (IsoPerfNamingTask *task, IsoPerfRecording *recording, GError **error)
+{
+  const char *named_by_user = recording->import->options->kallsyms;
+  Namer namer = { recording, recording->modules.all.data[ISO_PERF_KERNEL], task };
+  guint64 image_base = 0;
+
+  if (named_by_user != NULL) {
+    namer.kallsyms = iso_kallsyms_read (named_by_user, error);
+    if (namer.kallsyms == NULL)
+      return false;
+    find_shift (&namer);
+  } else {
+    image_base = find_image (&namer);
+    find_symbols (&namer);
+  }
+  while (task->ends.len < task->n_places) {
+    IsoPerfModule *module = recording->modules.all.data[task->places[task->ends.len].module];
+
+    if (module != namer.kernel)
+      name_driver (&namer, module);
+    else
+      name_places (&namer, module,
+                   namer.kallsyms != NULL ? iso_kallsyms_table (namer.kallsyms, "") : NULL,
+                   image_base);
+  }
+  g_clear_pointer (&namer.kallsyms, iso_kallsyms_free);
+  return iso_job_advance (recording->import->job, task->n_places, error);
+}

@@ -1,0 +1,136 @@
+/* Finding the very file that was recorded. A wrong one would give wrong names and wrong stacks. */
+
+#include "import/perf/modules.h"
+
+#include <gio/gio.h>
+
+#define DELETED_SUFFIX " (deleted)"
+
+/* Whether the candidate is whatever this machine now has at the recorded path. */
+static bool
+is_at_path (const char *candidate, const char *path)
+{
+  g_auto (GStrv) places = iso_path_candidates (path, NULL);
+  g_autofree char *real_candidate = realpath (candidate, NULL);
+
+  for (char **place = places; *place != NULL; place++) {
+    g_autofree char *real_place = realpath (*place, NULL);
+
+    if (g_str_equal (candidate, *place) ||
+        (real_place != NULL && g_strcmp0 (real_place, real_candidate) == 0))
+      return true;
+  }
+  return false;
+}
+
+static bool
+was_named_by_user (const char *candidate, const IsoSearch *search)
+{
+  for (char *const *folder = search->debug_dirs; folder != NULL && *folder != NULL; folder++) {
+    if (g_str_has_prefix (candidate, *folder))
+      return true;
+  }
+  return search->sysroot != NULL && g_str_has_prefix (candidate, search->sysroot);
+}
+
+static IsoPerfOutcome
+judge (const IsoPerfModule *module, const IsoPerfModules *modules, const IsoBinaryInfo *info,
+       const char *candidate, const char *path)
+{
+  if (module->build_id[0] != '\0') {
+    if (iso_build_id_matches (module->build_id, info->build_id))
+      return ISO_PERF_FOUND;
+    return g_str_has_suffix (candidate, path) ? ISO_PERF_CHANGED : ISO_PERF_MISSING;
+  }
+
+  bool at_path = is_at_path (candidate, path);
+  bool same_file = module->stamp.inode != 0 ? !iso_file_stamps_differ (module->stamp, info->stamp)
+                                            : at_path && modules->same_host;
+
+  if (same_file && info->stamp.modified <= modules->recorded_by)
+    return ISO_PERF_FOUND;
+  if (at_path || same_file)
+    return ISO_PERF_CHANGED;
+  return was_named_by_user (candidate, &modules->search) ? ISO_PERF_ASSUMED : ISO_PERF_MISSING;
+}
+
+static void
+try_candidates (IsoPerfModule *module, const IsoPerfModules *modules, GStrv candidates,
+                const char *path)
+{
+  for (char **candidate = candidates; *candidate != NULL && module->binary == NULL; candidate++) {
+    g_autoptr (GError) error = NULL;
+    g_autoptr (IsoBinary) binary = iso_binary_open (*candidate, path, &modules->search, &error);
+    IsoPerfOutcome outcome = ISO_PERF_MISSING;
+
+    if (binary != NULL)
+      outcome = judge (module, modules, iso_binary_info (binary), *candidate, path);
+    else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED) &&
+             g_str_has_suffix (*candidate, path))
+      outcome = ISO_PERF_FORBIDDEN;
+    module->outcome = MAX (module->outcome, outcome);
+    if (outcome >= ISO_PERF_ASSUMED)
+      module->binary = g_steal_pointer (&binary);
+  }
+}
+
+void
+iso_perf_module_find_file (IsoPerfModule *module, const IsoPerfModules *modules, const char *path)
+{
+  g_auto (GStrv) binaries = iso_search_binaries (&modules->search, path, module->build_id);
+
+  try_candidates (module, modules, binaries, path);
+  if (module->binary != NULL)
+    return;
+
+  /* A debug file can stand in for a binary that is gone: it has the names, though not the code. */
+  g_auto (GStrv) debug_files =
+      iso_search_debug_files (&modules->search, path, module->build_id, NULL);
+
+  try_candidates (module, modules, debug_files, path);
+}
+
+static void
+find_vdso (IsoPerfModule *module, const IsoPerfModules *modules)
+{
+  g_autoptr (IsoBinary) running = iso_binary_open_vdso (&modules->search);
+
+  /* A 32-bit process has a vdso of its own. */
+  if (running != NULL && module->start > G_MAXUINT32 &&
+      (module->build_id[0] != '\0'
+           ? iso_build_id_matches (module->build_id, iso_binary_info (running)->build_id)
+           : modules->same_boot)) {
+    module->binary = g_steal_pointer (&running);
+    module->outcome = ISO_PERF_FOUND;
+  } else {
+    iso_perf_module_find_file (module, modules, module->path);
+  }
+}
+
+static void
+find_generated_code (IsoPerfModule *module, const IsoPerfModules *modules)
+{
+  IsoPerfJitSearch search = { &modules->search, module->pid,        module->label,
+                              module->stamp,    modules->same_host, modules->monotonic_clock };
+
+  module->jit = iso_perf_jit_find (&search);
+  module->outcome = module->jit != NULL ? ISO_PERF_FOUND : ISO_PERF_MISSING;
+}
+
+void
+iso_perf_module_open (IsoPerfModule *module, const IsoPerfModules *modules)
+{
+  if (!g_once_init_enter (&module->opened))
+    return;
+  if (module->kind == ISO_PERF_MODULE_FILE) {
+    gsize suffix = g_str_has_suffix (module->path, DELETED_SUFFIX) ? strlen (DELETED_SUFFIX) : 0;
+    g_autofree char *path = g_strndup (module->path, strlen (module->path) - suffix);
+
+    iso_perf_module_find_file (module, modules, path);
+  } else if (module->kind == ISO_PERF_MODULE_VDSO) {
+    find_vdso (module, modules);
+  } else if (module->kind == ISO_PERF_MODULE_JIT) {
+    find_generated_code (module, modules);
+  }
+  g_once_init_leave (&module->opened, 1);
+}

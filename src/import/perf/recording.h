@@ -1,0 +1,122 @@
+#pragma once
+
+#include "import/format.h"
+#include "import/perf/history.h"
+#include "import/perf/modules.h"
+
+/* A perf recording is read in steps, each of which leaves its results here:
+ *
+ * 1. scan.c reads everything but the samples, and learns what was mapped where and when.
+ * 2. workers.c turns chunks of samples into stacks of places, in parallel.
+ * 3. naming.c turns each distinct place into frames, in parallel.
+ * 4. tracks.c puts the chunks into the profile in file order, so that the result doesn't depend on
+ *    which worker had which.
+ * 5. problems.c says what is missing. */
+
+/* Why a sample's stack is less than the truth. */
+typedef enum {
+  ISO_PERF_SOUND,
+  ISO_PERF_COPY_TOO_SHORT,
+  ISO_PERF_CHAIN_TOO_LONG,
+  ISO_PERF_BRANCHES_TOO_MANY,
+  ISO_PERF_NOT_UNWOUND,
+  ISO_PERF_MODULE_ABSENT,
+  ISO_PERF_CALLER_LOST,
+  ISO_PERF_NAME_AMBIGUOUS,
+  ISO_PERF_N_FLAWS,
+} IsoPerfFlaw;
+
+/* A sample, in the numbering of the worker that read it. */
+typedef struct {
+  IsoTime time;
+  guint64 value; /* its weight, or its counter's running total */
+  IsoStackId stack;
+  guint32 series : 28;
+  guint32 flaw : 4;
+} IsoPerfRow;
+
+/* The kernel can put off the user part of a stack until the thread leaves the kernel. The cookie
+ * joins the samples to it. */
+typedef struct {
+  guint64 cookie;
+  guint32 tid;
+  guint32 subject; /* a row of the chunk, or the user stack */
+} IsoPerfDeferral;
+
+/* A run of the records that have stacks. */
+typedef struct {
+  guint32 part;
+  guint32 n_records;
+  guint64 offset; /* from which reading comes to the first, unless the part is compressed */
+  guint64 n_before;
+
+  guint worker;
+  IsoStackId n_stacks; /* that the worker had when it was done with this chunk */
+  ISO_VECTOR (IsoPerfRow) rows;
+  ISO_VECTOR (IsoPerfDeferral) deferred_rows;
+  ISO_VECTOR (IsoPerfDeferral) deferred_stacks;
+} IsoPerfChunk;
+
+typedef enum {
+  ISO_PERF_SWITCH_SAMPLE, /* taken just before the thread left its processor */
+  ISO_PERF_SWITCH_OUT,
+  ISO_PERF_SWITCH_IN,
+  ISO_PERF_SWITCH_EXIT,
+} IsoPerfSwitchKind;
+
+typedef struct {
+  IsoTime time;
+  guint32 pid;
+  guint32 tid;
+  IsoPerfSwitchKind kind;
+  IsoStackId stack; /* of a sample, in the profile */
+} IsoPerfSwitch;
+
+typedef struct {
+  guint64 samples;
+  guint64 unreadable_samples;
+  guint64 lost_records;
+  guint64 lost_samples;
+  guint64 throttlings;
+  guint64 unknown_records;
+  guint64 hardware_trace_bytes;
+  guint64 switches;
+  bool maps_incomplete;
+  bool cut_off;
+  IsoTime last_time;
+  double flawed[ISO_PERF_N_FLAWS]; /* by the default metric */
+} IsoPerfTally;
+
+typedef struct {
+  const IsoImport *import;
+  IsoBuilder *builder;
+  IsoPerfHeader header;
+  IsoPerfModules modules;
+  IsoPerfHistory history;
+  ISO_VECTOR (IsoPerfChunk) chunks;
+  ISO_VECTOR (IsoPerfSwitch) switches;
+  IsoPerfTally tally;
+  IsoIdMap threads; /* see iso_perf_thread () */
+  IsoIdMap n_lives; /* of each process id and thread id that the profile has */
+} IsoPerfRecording;
+
+/* Whether moments are times. */
+static inline bool
+iso_perf_is_timed (const IsoPerfRecording *recording)
+{
+  const IsoPerfEvent *first = recording->header.events.all.data;
+
+  return first != NULL && first->has_trailers && (first->sample_type & PERF_SAMPLE_TIME);
+}
+
+bool iso_perf_scan (IsoPerfRecording *recording, GError **error);
+
+/* The profile's thread for one life of a thread id. */
+IsoThreadId iso_perf_thread (IsoPerfRecording *recording, guint32 life, guint32 pid, guint32 tid);
+
+/* Adds the metric of time spent waiting, if the recording has context switches. */
+void iso_perf_add_off_cpu (IsoPerfRecording *recording);
+
+void iso_perf_add_problems (IsoPerfRecording *recording);
+void iso_perf_add_module_problems (IsoPerfRecording *recording);
+void iso_perf_add_facts (IsoPerfRecording *recording);

@@ -1,0 +1,212 @@
+#include "base/limits.h"
+#include "import/perf/mappings.h"
+#include "model/quantity.h"
+
+#include <glib/gi18n.h>
+
+#define CHUNK_BYTES ((guint64) 1 << 20)
+
+typedef struct {
+  IsoPerfRecording *recording;
+  guint32 part;
+  IsoPerfRecords records;
+  guint64 n_with_stacks;
+  guint64 chunk_end; /* in bytes of the file and of what was unpacked, together */
+} Scan;
+
+static void
+read_name (IsoPerfRecording *recording, IsoPerfRecord record, IsoPerfChange change)
+{
+  change.kind = record.misc & PERF_MISC_COMM_EXEC ? ISO_PERF_CHANGE_EXEC : ISO_PERF_CHANGE_RENAME;
+  change.pid = iso_bytes_u32 (&record.body);
+  change.tid = iso_bytes_u32 (&record.body);
+  change.subject = iso_builder_text (recording->builder, iso_bytes_text (&record.body));
+  if (!record.body.overrun)
+    iso_vector_push (&recording->history.changes, change);
+}
+
+static void
+add_switch (IsoPerfRecording *recording, IsoPerfOrigin origin, IsoPerfSwitchKind kind)
+{
+  /* Thread 0 is the idle one. */
+  if (origin.tid != 0 && origin.tid != PERF_NO_ID && origin.time > 0 && origin.time <= ISO_MAX_COST)
+    iso_vector_push (&recording->switches,
+                     (IsoPerfSwitch){ (IsoTime) origin.time, origin.pid, origin.tid, kind });
+}
+
+static void
+read_task (IsoPerfRecording *recording, IsoPerfRecord record, IsoPerfChange change)
+{
+  bool synthesised = (record.misc & PERF_MISC_FORK_SYNTHESISED) || change.moment == 0;
+
+  change.kind = synthesised ? ISO_PERF_CHANGE_FOUND : ISO_PERF_CHANGE_FORK;
+  change.pid = iso_bytes_u32 (&record.body);
+  change.parent_pid = iso_bytes_u32 (&record.body);
+  change.tid = iso_bytes_u32 (&record.body);
+  change.parent_tid = iso_bytes_u32 (&record.body);
+  if (record.body.overrun)
+    return;
+  if (record.type == PERF_RECORD_FORK)
+    iso_vector_push (&recording->history.changes, change);
+  else
+    add_switch (recording, (IsoPerfOrigin){ NULL, change.pid, change.tid, change.moment },
+                ISO_PERF_SWITCH_EXIT);
+}
+
+static void
+add_saturating (guint64 *sum, guint64 more)
+{
+  *sum = MIN (*sum + MIN (more, ISO_MAX_COST), ISO_MAX_COST);
+}
+
+static void
+read_kernel_record (Scan *scan, IsoPerfRecord record)
+{
+  IsoPerfRecording *recording = scan->recording;
+  IsoPerfTally *tally = &recording->tally;
+  IsoPerfOrigin origin = iso_perf_take_trailer (&recording->header.events, &record.body);
+  IsoPerfChange change = { iso_perf_is_timed (recording) ? origin.time : scan->n_with_stacks };
+
+  switch (record.type) {
+  case PERF_RECORD_MMAP:
+  case PERF_RECORD_MMAP2:
+    iso_perf_read_mapping (recording, record, change.moment);
+    break;
+  case PERF_RECORD_KSYMBOL:
+    iso_perf_read_kernel_symbol (recording, record, change.moment);
+    break;
+  case PERF_RECORD_COMM:
+    read_name (recording, record, change);
+    break;
+  case PERF_RECORD_FORK:
+  case PERF_RECORD_EXIT:
+    read_task (recording, record, change);
+    break;
+  case PERF_RECORD_SWITCH:
+  case PERF_RECORD_SWITCH_CPU_WIDE:
+    tally->switches++;
+    add_switch (recording, origin,
+                record.misc & PERF_MISC_SWITCH_OUT ? ISO_PERF_SWITCH_OUT : ISO_PERF_SWITCH_IN);
+    break;
+  case PERF_RECORD_LOST:
+    iso_bytes_skip (&record.body, 8);
+    add_saturating (&tally->lost_records, iso_bytes_u64 (&record.body));
+    break;
+  case PERF_RECORD_LOST_SAMPLES:
+    if (!(record.misc & PERF_MISC_LOST_TO_FILTER))
+      add_saturating (&tally->lost_samples, iso_bytes_u64 (&record.body));
+    break;
+  case PERF_RECORD_THROTTLE:
+    tally->throttlings++;
+    break;
+  default:
+    break;
+  }
+}
+
+/* `offset` is where the reader was before the record. */
+static bool
+count_stack (Scan *scan, guint64 offset, GError **error)
+{
+  IsoPerfRecording *recording = scan->recording;
+  guint64 progress = offset + scan->records.n_unpacked;
+
+  if (G_UNLIKELY (progress >= scan->chunk_end)) {
+    guint64 previous = scan->chunk_end > 0 ? iso_vector_last (&recording->chunks).offset : 0;
+
+    scan->chunk_end = progress + CHUNK_BYTES;
+    iso_vector_push (&recording->chunks,
+                     (IsoPerfChunk){ scan->part, 0, offset, scan->n_with_stacks });
+    if (!iso_job_advance (recording->import->job, offset - previous, error))
+      return false;
+  }
+  iso_vector_last (&recording->chunks).n_records++;
+  scan->n_with_stacks++;
+  return true;
+}
+
+static bool
+read_other_record (Scan *scan, IsoPerfRecord record, GError **error)
+{
+  IsoPerfRecording *recording = scan->recording;
+
+  if (record.type <= PERF_RECORD_LAST_OF_KERNEL) {
+    read_kernel_record (scan, record);
+  } else if (record.type < PERF_RECORD_FIRST_OF_TOOL || record.type > PERF_RECORD_LAST_OF_TOOL) {
+    recording->tally.unknown_records++;
+  } else if (record.type == PERF_RECORD_AUXTRACE) {
+    add_saturating (&recording->tally.hardware_trace_bytes, iso_bytes_u64 (&record.body));
+  } else if (!iso_perf_header_read_record (&recording->header, record, error)) {
+    g_prefix_error (error, "%s: ", scan->records.part->source->name);
+    return false;
+  }
+  return iso_job_advance (recording->import->job, 0, error);
+}
+
+static void
+report_damage (const Scan *scan, guint64 n_samples)
+{
+  IsoPerfRecording *recording = scan->recording;
+  const IsoPerfRecords *records = &scan->records;
+  const IsoPerfHeader *header = &recording->header;
+  g_autofree char *file = g_path_get_basename (records->part->source->name);
+  g_autofree char *prefix = header->parts.len > 1 ? g_strconcat (file, ": ", NULL) : g_strdup ("");
+  g_autofree char *cut = NULL, *damage = NULL;
+
+  if (records->cut_off || (scan->part == 0 && header->lacks_data)) {
+    cut = g_strdup_printf (
+        ngettext ("the recording was cut off at byte %s; showing the %s sample before it",
+                  "the recording was cut off at byte %s; showing the %s samples before it",
+                  n_samples),
+        iso_format_count ((gint64) records->offset).text,
+        iso_format_count ((gint64) n_samples).text);
+    iso_builder_add_problem (recording->builder, -1, NULL, "%s%s", prefix, cut);
+    recording->tally.cut_off = true;
+  }
+  if (records->n_damaged_bytes > 0) {
+    damage =
+        g_strdup_printf (_ ("the recording is damaged at byte %s; %s of it could not be read"),
+                         iso_format_count ((gint64) records->first_damage).text,
+                         iso_format_value (ISO_UNIT_BYTES, (double) records->n_damaged_bytes).text);
+    iso_builder_add_problem (recording->builder, -1, _ ("copy the file again, or record again"),
+                             "%s%s", prefix, damage);
+  }
+}
+
+static bool
+scan_part (Scan *scan, IsoPerfPart *part, GError **error)
+{
+  guint64 n_samples = 0;
+  IsoPerfRecord record;
+
+  iso_perf_records_open (&scan->records, part, part->start);
+  scan->records.skims = true;
+  scan->chunk_end = 0;
+  for (guint64 offset = part->start; iso_perf_records_next (&scan->records, &record);
+       offset = scan->records.offset) {
+    n_samples += record.type == PERF_RECORD_SAMPLE;
+    if (!(iso_perf_record_has_stack (&record) ? count_stack (scan, offset, error)
+                                              : read_other_record (scan, record, error)))
+      return false;
+  }
+  part->compressed = scan->records.stream != NULL;
+  scan->recording->tally.samples += n_samples;
+  report_damage (scan, n_samples);
+  return iso_perf_records_check (&scan->records, error);
+}
+
+bool
+iso_perf_scan (IsoPerfRecording *recording, GError **error)
+{
+  Scan scan = { recording };
+  guint64 size = 0;
+  bool scanned = true;
+
+  for (gsize i = 0; i < recording->header.parts.len; i++)
+    size += recording->header.parts.data[i].end;
+  iso_job_begin (recording->import->job, _ ("Reading"), size);
+  for (; scanned && scan.part < recording->header.parts.len; scan.part++)
+    scanned = scan_part (&scan, &recording->header.parts.data[scan.part], error);
+  iso_perf_records_clear (&scan.records);
+  return scanned;
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "import/perf/walk.h"
+
+/* The samples of one counter on one thread. */
+typedef struct {
+  guint64 counter; /* its id, if rows hold running totals; otherwise 0 */
+  guint32 event;
+  guint32 life;
+  guint32 pid;
+  guint32 tid;
+} IsoPerfSeries;
+
+/* What one thread has made of its chunks. It shares nothing with the others. */
+typedef struct {
+  IsoPerfPlaces places;
+  IsoStackTable stacks;              /* whose frames are its places */
+  ISO_VECTOR (IsoPerfSeries) series; /* row 0 is blank */
+  guint64 *n_rows;                   /* of each event */
+  guint64 n_unreadable;
+
+  IsoIdHash series_index;
+  IsoPerfRecords records;
+  ISO_VECTOR (guint8) copied; /* a compressed chunk's records */
+  IsoPerfWalk walk;
+
+  /* Neighbouring samples mostly have the same thread, and the same outer frames. */
+  IsoPerfSeries last_series;
+  guint32 last_series_id;
+  IsoPerfPeriod last_valid;
+  IsoIds last_path;   /* outermost first */
+  IsoIds last_stacks; /* for each step of that */
+} IsoPerfWorker;
+
+typedef ISO_VECTOR (IsoPerfWorker *) IsoPerfWorkers;
+
+/* Fills the recording's chunks. */
+bool iso_perf_workers_run (IsoPerfWorkers *workers, IsoPerfRecording *recording, GError **error);
+void iso_perf_workers_clear (IsoPerfWorkers *workers);
+
+/* Adds the sample or the deferred stack to the chunk. `n_before` counts such records in the file.
+ */
+void iso_perf_worker_read (IsoPerfWorker *worker, IsoPerfChunk *chunk, const IsoPerfRecord *record,
+                           guint64 n_before);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoPerfWorkers, iso_perf_workers_clear)

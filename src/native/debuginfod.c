@@ -1,0 +1,176 @@
+#include "native/debuginfod.h"
+
+#include "base/error.h"
+#include "native/binary.h"
+
+#include <dlfcn.h>
+#include <elfutils/debuginfod.h>
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+/* The library is loaded only when it is needed: with curl and TLS, it would double the time that
+ * the command line takes to start. */
+#define LIBRARY "libdebuginfod.so.1"
+#define CALL(library, function) ((__typeof__ (&function)) dlsym (library, #function))
+
+typedef enum { EXECUTABLE, DEBUG_FILE, SOURCE_FILE } Kind;
+
+typedef struct {
+  void *library;
+  debuginfod_client *handle;
+  IsoJob *job;
+  guint n_fetched;
+} Client;
+
+/* The progress callback has nowhere else to find the job. */
+static _Thread_local IsoJob *current_job;
+
+bool
+iso_debuginfod_enabled (void)
+{
+  const char *urls = g_getenv (DEBUGINFOD_URLS_ENV_VAR);
+
+  return urls != NULL && urls[strspn (urls, " ")] != '\0';
+}
+
+static int
+stop_if_cancelled (debuginfod_client *handle, long done, long size)
+{
+  return !iso_job_advance (current_job, 0, NULL);
+}
+
+static bool
+client_init (Client *client, IsoJob *job, GError **error)
+{
+  client->job = job;
+  client->library = dlopen (LIBRARY, RTLD_LAZY);
+  if (client->library != NULL)
+    client->handle = CALL (client->library, debuginfod_begin) ();
+  if (client->handle == NULL)
+    return iso_fail (error, ISO_ERROR_FAILED, _ ("Fetching debug files needs %s; install it"),
+                     LIBRARY);
+  CALL (client->library, debuginfod_set_progressfn) (client->handle, stop_if_cancelled);
+  return true;
+}
+
+static void
+client_clear (Client *client)
+{
+  if (client->handle != NULL)
+    CALL (client->library, debuginfod_end) (client->handle);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Client, client_clear)
+
+/* `path` is left NULL if no server has the file. */
+static bool
+fetch (Client *client, Kind kind, const char *build_id, const char *source, char **path,
+       GError **error)
+{
+  const unsigned char *id = (const unsigned char *) build_id;
+  int fd;
+
+  /* It becomes part of an address and of a path. */
+  if (!iso_build_id_is_valid (build_id))
+    return true;
+  current_job = client->job;
+  if (kind == EXECUTABLE)
+    fd = CALL (client->library, debuginfod_find_executable) (client->handle, id, 0, path);
+  else if (kind == DEBUG_FILE)
+    fd = CALL (client->library, debuginfod_find_debuginfo) (client->handle, id, 0, path);
+  else
+    fd = CALL (client->library, debuginfod_find_source) (client->handle, id, 0, source, path);
+  if (fd >= 0) {
+    close (fd);
+    client->n_fetched++;
+  }
+  if (!iso_job_advance (client->job, 0, error))
+    return false;
+  return fd >= 0 || fd == -ENOENT ||
+         iso_fail (error, ISO_ERROR_FAILED,
+                   _ ("Nothing could be fetched from the servers in DEBUGINFOD_URLS: %s"),
+                   g_strerror (-fd));
+}
+
+/* The build-id of the debug file that the binary lacks, or NULL. */
+static char *
+find_lack (const char *path, const char *recorded_path, const IsoSearch *search)
+{
+  g_autoptr (IsoBinary) binary = iso_binary_open (path, recorded_path, search, NULL);
+
+  return binary != NULL ? g_strdup (iso_binary_missing_debug_file (binary)) : NULL;
+}
+
+static bool
+complete_module (Client *client, const IsoProfile *profile, const IsoModule *module,
+                 const IsoSearch *search, GError **error)
+{
+  const char *build_id = iso_profile_string (profile, module->build_id);
+  g_autofree char *binary = NULL;
+
+  if (module->binary != 0)
+    binary = g_strdup (iso_profile_string (profile, module->binary));
+  else if (!fetch (client, EXECUTABLE, build_id, NULL, &binary, error) ||
+           (binary == NULL && !fetch (client, DEBUG_FILE, build_id, NULL, &binary, error)))
+    return false;
+
+  /* First the debug file, and then dwz's file, which only the debug file names. */
+  for (int round = 0; round < 2 && binary != NULL; round++) {
+    g_autofree char *lack = find_lack (binary, iso_profile_string (profile, module->path), search);
+    g_autofree char *path = NULL;
+
+    if (lack != NULL && !fetch (client, DEBUG_FILE, lack, NULL, &path, error))
+      return false;
+    if (path == NULL)
+      break;
+  }
+  return true;
+}
+
+/* A kernel's debug file takes about a gigabyte, and its functions have names without it. The vdso
+ * is found under the same build-id only in that package. */
+static bool
+is_worth_fetching (const IsoProfile *profile, const IsoModule *module)
+{
+  return module->build_id != 0 && module->kind != ISO_MODULE_KERNEL &&
+         g_path_is_absolute (iso_profile_string (profile, module->path));
+}
+
+bool
+iso_debuginfod_fetch_missing (const IsoProfile *profile, const IsoSearch *search, IsoJob *job,
+                              guint *n_fetched, GError **error)
+{
+  g_auto (Client) client = { 0 };
+
+  *n_fetched = 0;
+  if (!iso_debuginfod_enabled ())
+    return true;
+  iso_job_begin (job, _ ("Fetching debug files"), profile->modules.len);
+  for (gsize i = 0; i < profile->modules.len; i++) {
+    const IsoModule *module = &profile->modules.data[i];
+    bool done = !is_worth_fetching (profile, module) ||
+                ((client.handle != NULL || client_init (&client, job, error)) &&
+                 complete_module (&client, profile, module, search, error));
+
+    *n_fetched = client.n_fetched;
+    if (!done || !iso_job_advance (job, 1, error))
+      return false;
+  }
+  return true;
+}
+
+char *
+iso_debuginfod_fetch_source (const char *build_id, const char *path, IsoJob *job, GError **error)
+{
+  g_auto (Client) client = { 0 };
+  g_autofree char *fetched = NULL;
+
+  if (iso_debuginfod_enabled () && g_path_is_absolute (path) &&
+      (!client_init (&client, job, error) ||
+       !fetch (&client, SOURCE_FILE, build_id, path, &fetched, error)))
+    return NULL;
+  if (fetched == NULL)
+    iso_fail (error, ISO_ERROR_FAILED, _ ("%s: no server in DEBUGINFOD_URLS has this file"), path);
+  return g_steal_pointer (&fetched);
+}
