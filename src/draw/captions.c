@@ -30,7 +30,8 @@ range (IsoQuantity low, IsoQuantity high)
 {
   if (g_str_equal (low.text, high.text))
     return iso_caption_printf ("%s", low.text);
-  return iso_caption_printf ("%s–%s", low.text, high.text);
+  /* Translators: a range, such as "80 ms to 90 ms". */
+  return iso_caption_printf (_ ("%s to %s"), low.text, high.text);
 }
 
 IsoCaption

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "draw/boxes.h"
+#include "draw/timeline/activity.h"
 #include "model/quantity.h"
 #include "query/names.h"
 
@@ -55,19 +55,23 @@ take_swatch (Bar *bar, double width)
   return rect;
 }
 
+typedef enum { SOLID, HOLLOW, HATCHED, COLUMNS } Swatch;
+
 static void
-add_entry (Bar *bar, IsoColor color, IsoBoxFlags flags, const char *label)
+add_entry (Bar *bar, IsoColor color, Swatch look, const char *label)
 {
   if (!fits (bar, label, SWATCH + 5))
     return;
 
   IsoRect swatch = take_swatch (bar, SWATCH);
 
-  if (flags & ISO_BOX_INLINED)
+  if (look == HOLLOW)
     iso_paint_outline (bar->painter, swatch, 2, 1.5, color);
+  else if (look == COLUMNS)
+    iso_paint_columns (bar->painter, swatch, (const double[]){ 2, 4, 5, 3, 3 }, 5, 5, color);
   else
     iso_paint_rounded (bar->painter, swatch, 2, color);
-  if (flags & ISO_BOX_HATCHED)
+  if (look == HATCHED)
     iso_paint_hatching (bar->painter, swatch, bar->painter->palette.panel);
   add_text (bar, label, 14);
 }
@@ -99,7 +103,7 @@ add_kinds (Bar *bar, const IsoScheme *scheme, guint kinds)
 
   for (IsoCodeKind kind = 0; kind <= ISO_CODE_UNKNOWN; kind++) {
     if (kinds & 1 << kind)
-      add_entry (bar, iso_scheme_kind_color (scheme, kind), 0, names[kind]);
+      add_entry (bar, iso_scheme_kind_color (scheme, kind), SOLID, names[kind]);
   }
 }
 
@@ -109,7 +113,7 @@ add_modules (Bar *bar, const IsoScheme *scheme)
   for (gsize i = 0; i < MIN (scheme->modules.len, 10); i++) {
     IsoModuleId module = scheme->modules.data[i];
 
-    add_entry (bar, iso_scheme_module_color (scheme, module), 0,
+    add_entry (bar, iso_scheme_module_color (scheme, module), SOLID,
                iso_path_last_part (iso_module_path (scheme->analysis->profile, module)));
   }
 }
@@ -153,11 +157,13 @@ iso_legend_paint (const IsoLegend *legend, const IsoPainter *painter, const IsoS
 
   add_colors (&bar, legend, scheme);
   if (legend->inlined)
-    add_entry (&bar, palette->faint_text, ISO_BOX_INLINED, _ ("Inlined"));
+    add_entry (&bar, palette->faint_text, HOLLOW, _ ("Inlined"));
   if (legend->vanished)
-    add_entry (&bar, iso_change_color (-1, palette->dark), ISO_BOX_HATCHED, _ ("Gone"));
+    add_entry (&bar, iso_change_color (-1, palette->dark), HATCHED, _ ("Gone"));
+  if (legend->activity != NULL)
+    add_entry (&bar, iso_layer_color (palette, ISO_LAYER_KEPT), COLUMNS, legend->activity);
   if (legend->lit != NULL)
-    add_entry (&bar, palette->accent, 0, legend->lit);
+    add_entry (&bar, palette->accent, COLUMNS, legend->lit);
   if (legend->hint != NULL && fits (&bar, legend->hint, 0))
     iso_paint_text (painter, bar.room, legend->hint,
                     (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });

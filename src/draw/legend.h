@@ -8,9 +8,10 @@ typedef struct {
   guint kinds; /* a bit for each IsoCodeKind */
   bool inlined;
   bool vanished;
-  const char *lit;    /* what the accent colour stands for; may be NULL */
-  const char *caveat; /* on its figures; may be NULL */
-  const char *hint;   /* on reading it, which is left out if there is no room; may be NULL */
+  const char *activity; /* what an activity graph measures; may be NULL */
+  const char *lit;      /* what the accent colour stands for; may be NULL */
+  const char *caveat;   /* on its figures; may be NULL */
+  const char *hint;     /* on reading it, which is left out if there is no room; may be NULL */
 } IsoLegend;
 
 int iso_legend_height (IsoFontSize font);

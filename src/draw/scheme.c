@@ -119,7 +119,7 @@ iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
   case ISO_COLOR_BY_SELF:
     return iso_heat_color (iso_share (figures->self, analysis->overall.total), dark);
   case ISO_COLOR_BY_TOTAL:
-    return iso_heat_color (iso_share (figures->total, analysis->overall.total), dark);
+    return iso_heat_color (iso_share (figures->total_max, analysis->overall.total), dark);
   case ISO_COLOR_BY_CHANGE:
     return iso_change_color (
         iso_change (analysis->baseline->functions[function].total, figures->total), dark);

@@ -3,7 +3,8 @@
 #include "query/names.h"
 
 #define MAX_LINE_CHARS 400
-#define MAX_REMEMBERED 4000
+#define MAX_NAME_CHARS 72 /* more would be noise, even where there is room */
+#define MAX_REMEMBERED 6000
 
 static PangoContext *
 create_context (const char *family, double pixels)
@@ -24,6 +25,13 @@ create_context (const char *family, double pixels)
   return context;
 }
 
+static void
+free_other_size (gpointer typesetter)
+{
+  if (typesetter != NULL)
+    iso_typesetter_free (typesetter);
+}
+
 IsoTypesetter *
 iso_typesetter_new (const char *family, double pixels)
 {
@@ -31,6 +39,8 @@ iso_typesetter_new (const char *family, double pixels)
   IsoTypesetter *typesetter = g_new0 (IsoTypesetter, 1);
   int width;
 
+  typesetter->pixels = pixels;
+  typesetter->other_sizes = g_ptr_array_new_with_free_func (free_other_size);
   typesetter->context = create_context (family, pixels);
   typesetter->short_names =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
@@ -57,23 +67,46 @@ iso_typesetter_free (IsoTypesetter *typesetter)
     pango_attr_list_unref (typesetter->attributes[face]);
   }
   g_hash_table_unref (typesetter->short_names);
+  g_ptr_array_unref (typesetter->other_sizes);
   g_object_unref (typesetter->context);
   g_free (typesetter);
 }
 
-static void
-trim_table (GHashTable *table)
+IsoTypesetter *
+iso_typesetter_scaled (IsoTypesetter *typesetter, double scale)
 {
-  if (g_hash_table_size (table) > MAX_REMEMBERED)
-    g_hash_table_remove_all (table);
+  GPtrArray *sizes = typesetter->other_sizes;
+  guint pixels = MAX (typesetter->pixels * scale + 0.25, 1);
+  const PangoFontDescription *font = pango_context_get_font_description (typesetter->context);
+
+  if (pixels >= sizes->len)
+    g_ptr_array_set_size (sizes, pixels + 1);
+  if (sizes->pdata[pixels] == NULL)
+    sizes->pdata[pixels] = iso_typesetter_new (pango_font_description_get_family (font), pixels);
+  return sizes->pdata[pixels];
+}
+
+static gsize
+count_remembered (const IsoTypesetter *typesetter)
+{
+  return typesetter != NULL ? g_hash_table_size (typesetter->lines[ISO_FACE_PLAIN]) +
+                                  g_hash_table_size (typesetter->lines[ISO_FACE_BOLD])
+                            : 0;
 }
 
 void
 iso_typesetter_trim (IsoTypesetter *typesetter)
 {
+  gsize n_lines = count_remembered (typesetter);
+
+  for (guint i = 0; i < typesetter->other_sizes->len; i++)
+    n_lines += count_remembered (typesetter->other_sizes->pdata[i]);
+  if (n_lines <= MAX_REMEMBERED)
+    return;
   for (IsoFace face = 0; face < ISO_N_FACES; face++)
-    trim_table (typesetter->lines[face]);
-  trim_table (typesetter->short_names);
+    g_hash_table_remove_all (typesetter->lines[face]);
+  g_hash_table_remove_all (typesetter->short_names);
+  g_ptr_array_set_size (typesetter->other_sizes, 0);
 }
 
 PangoLayout *
@@ -125,7 +158,9 @@ iso_typesetter_fit_name (IsoTypesetter *typesetter, const char *name, IsoFace fa
 
   /* Counting characters rules out most forms without shaping them. */
   for (; form[1] != NULL; form++) {
-    if (g_utf8_strlen (*form, -1) * typesetter->size.char_width * 0.8 <= room &&
+    glong n_chars = g_utf8_strlen (*form, -1);
+
+    if (n_chars <= MAX_NAME_CHARS && n_chars * typesetter->size.char_width * 0.8 <= room &&
         iso_typesetter_width (typesetter, *form, face) <= room)
       break;
   }

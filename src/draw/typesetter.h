@@ -16,6 +16,8 @@ typedef struct {
  * It belongs to the thread that made it. */
 typedef struct {
   IsoFontSize size;
+  double pixels;
+  GPtrArray *other_sizes; /* by pixels; it has gaps */
   PangoContext *context;
   PangoAttrList *attributes[ISO_N_FACES];
   GHashTable *lines[ISO_N_FACES];
@@ -24,6 +26,10 @@ typedef struct {
 
 IsoTypesetter *iso_typesetter_new (const char *family, double pixels);
 void iso_typesetter_free (IsoTypesetter *typesetter);
+
+/* One for the same font in another size, which the first owns. Scaling shaped text instead would
+ * space its letters unevenly. */
+IsoTypesetter *iso_typesetter_scaled (IsoTypesetter *typesetter, double scale);
 
 /* Forgets what it remembers, if that is a lot. All that it has returned becomes invalid. */
 void iso_typesetter_trim (IsoTypesetter *typesetter);

@@ -29,7 +29,9 @@ iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
     label.lines[label.n_lines++] = iso_caption_change (analysis, before, figures);
   } else {
     label.lines[label.n_lines++] =
-        iso_caption_cost (analysis, figures->total, figures->total_max, whole);
+        figures->total_max > figures->total
+            ? iso_caption_share (figures->total, figures->total_max, whole)
+            : iso_caption_cost (analysis, figures->total, figures->total, whole);
     if (function != 0)
       label.lines[label.n_lines++] = iso_caption_printf (
           _ ("self %s"), iso_caption_cost (analysis, figures->self, figures->self, whole).text);
@@ -59,7 +61,7 @@ iso_edge_label (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
   else if (edge->measured)
     g_string_printf (text, "%s%s", now->at_most ? "≤ " : "",
                      iso_caption_share (now->cost, now->cost, whole).text);
-  if (edge->measured && now->calls > 0)
+  if (edge->n_skipped == 0 && now->calls > 0)
     g_string_append_printf (text, " · %s×", iso_format_count (now->calls).text);
   if (edge->n_skipped > 0) {
     g_string_append (text, text->len > 0 ? " · " : "");
@@ -118,7 +120,7 @@ iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
                 iso_caption_cost (analysis, now->cost, now->cost, whole).text);
   if (analysis->baseline != NULL)
     iso_card_add (card, _ ("Cost before"), cost_of_edge (analysis, &edge->call.before).text);
-  if (now->calls != ISO_UNKNOWN)
+  if (now->calls != ISO_UNKNOWN && edge->n_skipped == 0)
     iso_card_add (card, _ ("Calls"), iso_format_count (now->calls).text);
   if (now->at_most)
     card->note = _ ("Inside a cycle of calls, only this bound is known");

@@ -59,7 +59,7 @@ write_request (const IsoGraphLayout *layout)
   const IsoGraphSlice *slice = layout->slice;
   GString *text = g_string_new ("digraph { graph [nodesep=0.25 nslimit=4 mclimit=0.5");
 
-  append_number (text, "ranksep", 2.7 * layout->font.line_height / POINTS_PER_INCH);
+  append_number (text, "ranksep", 2.3 * layout->font.line_height / POINTS_PER_INCH);
   g_string_append (text, "]\nnode [shape=box fixedsize=true label=\"\"]\n");
   for (guint32 node = 0; node < slice->nodes.len; node++) {
     g_string_append_printf (text, "%u [", node);
@@ -201,25 +201,26 @@ is_free (const IsoGraphLayout *layout, IsoRect rect)
   return true;
 }
 
-/* On the edge, as near to its middle as there is room. A loop has it on its far side. */
+/* Beside the edge, as near to its middle as there is room. */
 static void
 place_label (IsoGraphLayout *layout, guint32 edge)
 {
   const IsoGraphSlice *slice = layout->slice;
   IsoRoute *route = &layout->routes[edge];
   IsoCaption text = iso_edge_label (slice, edge, slice->analysis->overall.total);
-  IsoRect label = { .width = 1.08 * guess_width (text.text, layout->font) + 10,
+  IsoRect label = { .width = 1.08 * guess_width (text.text, layout->font),
                     .height = layout->font.line_height };
-  bool loop = slice->edges.data[edge].from == slice->edges.data[edge].to;
+  double gap = iso_edge_thickness (slice, edge) / 2 + 4;
 
   for (int attempt = 0; attempt < 15 && text.text[0] != '\0' && route->points.len > 0; attempt++) {
     int away = (attempt + 1) / 2 * (attempt % 2 == 0 ? -1 : 1);
-    IsoPoint point = iso_route_point (route, 0.5 + 0.06 * away);
+    IsoPoint point = iso_route_point (route, 0.55 + 0.06 * away);
 
-    label.x = loop ? point.x + 3 : point.x - label.width / 2;
+    label.x = point.x + gap;
     label.y = point.y - label.height / 2;
-    if (label.x >= 0 && label.x + label.width <= layout->width && is_free (layout, label)) {
+    if (is_free (layout, label)) {
       route->label = label;
+      layout->width = fmax (layout->width, label.x + label.width + MARGIN / 2.0);
       return;
     }
   }

@@ -11,7 +11,7 @@
 #define MINIMAP_MARGIN 16
 
 /* Below this zoom, nodes show their name alone and edges have no label. */
-#define DETAIL_ZOOM 0.6
+#define DETAIL_ZOOM 0.62
 #define SMALLEST_TEXT 0.4
 
 typedef struct {
@@ -131,34 +131,31 @@ paint_edge (const Job *job, guint32 index)
   cairo_restore (cr);
 }
 
-/* Scales what follows, until cairo_restore (). Returns the rectangle in the new units. */
-static IsoRect
-save_and_scale (cairo_t *cr, IsoRect rect, double scale)
+static IsoPainter
+scaled_painter (const Job *job, double scale)
 {
-  cairo_save (cr);
-  cairo_translate (cr, rect.x, rect.y);
-  cairo_scale (cr, scale, scale);
-  return (IsoRect){ 0, 0, rect.width / scale, rect.height / scale };
+  return (IsoPainter){ job->painter->cr, iso_typesetter_scaled (job->painter->typesetter, scale),
+                       job->painter->palette };
 }
 
 static void
 paint_edge_label (const Job *job, guint32 edge)
 {
-  const IsoPainter *painter = job->painter;
-  const IsoPalette *palette = &painter->palette;
+  IsoPainter painter = scaled_painter (job, job->picture->zoom);
   IsoRect label = job->picture->layout->routes[edge].label;
 
   if (label.width == 0 || !is_on_show (job->picture, label))
     return;
 
   IsoRect rect = iso_graph_picture_place (job->picture, label);
+  IsoCaption text = iso_edge_label (job->slice, edge, job->picture->whole);
 
-  iso_paint_rounded (painter, rect, 4, palette->background);
-  rect = save_and_scale (painter->cr, rect, job->picture->zoom);
-  iso_paint_text (painter, rect, iso_edge_label (job->slice, edge, job->picture->whole).text,
-                  (IsoInk){ is_stressed (job, edge) ? palette->text : palette->faint_text,
-                            .align = ISO_ALIGN_CENTER });
-  cairo_restore (painter->cr);
+  rect.width = iso_typesetter_width (painter.typesetter, text.text, ISO_FACE_PLAIN) + 2;
+  iso_paint_rect (&painter, iso_rect_grow (rect, -1), painter.palette.background);
+  iso_paint_text (
+      &painter, rect, text.text,
+      (IsoInk){ is_stressed (job, edge) ? painter.palette.text : painter.palette.faint_text,
+                .align = ISO_ALIGN_CENTER });
 }
 
 static const char *
@@ -170,47 +167,45 @@ name_of (const Job *job, guint32 node)
 static void
 paint_node_details (const Job *job, guint32 node, IsoRect rect, IsoColor color)
 {
-  const IsoPainter *painter = job->painter;
+  IsoPainter painter = scaled_painter (job, job->picture->zoom);
   IsoNodeLabel label = iso_node_label (job->slice, node, job->picture->whole);
-  IsoRect line = iso_rect_grow (save_and_scale (painter->cr, rect, job->picture->zoom), -6);
+  IsoRect line = { rect.x + 2, rect.y + 6 * job->picture->zoom, rect.width - 4,
+                   job->picture->layout->font.line_height * job->picture->zoom };
 
-  line.height = job->picture->layout->font.line_height;
-  iso_paint_name (painter, line, name_of (job, node),
+  iso_paint_name (&painter, line, name_of (job, node),
                   (IsoInk){ color, ISO_FACE_BOLD, ISO_ALIGN_CENTER });
   for (guint i = 0; i < label.n_lines; i++) {
     line.y += line.height;
-    iso_paint_text (painter, line, label.lines[i].text,
+    iso_paint_text (&painter, line, label.lines[i].text,
                     (IsoInk){ color, ISO_FACE_PLAIN, ISO_ALIGN_CENTER });
   }
-  cairo_restore (painter->cr);
 }
 
 /* The name stays larger than the zoom would make it, with the total below while there is room. */
 static void
 paint_node_in_brief (const Job *job, guint32 node, IsoRect rect, IsoColor color)
 {
-  const IsoPainter *painter = job->painter;
   const IsoAnalysis *analysis = job->slice->analysis;
   const IsoFigures *figures = iso_function_figures (analysis, job->slice->nodes.data[node]);
-  int line_height = job->picture->layout->font.line_height;
-  double scale = fmin (round (job->picture->zoom * 1.45 * 20) / 20, 0.85);
+  double scale = fmin (job->picture->zoom * 1.5, 0.8);
   IsoInk ink = { color, ISO_FACE_PLAIN, ISO_ALIGN_CENTER };
+  IsoRect line = iso_rect_grow (rect, -1);
 
   if (scale < SMALLEST_TEXT)
     return;
 
-  IsoRect line = iso_rect_grow (save_and_scale (painter->cr, rect, scale), -1);
+  IsoPainter painter = scaled_painter (job, scale);
+  int line_height = painter.typesetter->size.line_height;
 
-  if (line.height >= 2 * line_height && analysis->baseline == NULL) {
+  if (rect.height >= 2 * line_height && analysis->baseline == NULL) {
     line.y += line.height / 2;
     line.height = line_height;
     iso_paint_text (
-        painter, line,
+        &painter, line,
         iso_caption_share (figures->total, figures->total_max, job->picture->whole).text, ink);
     line.y -= line_height;
   }
-  iso_paint_name (painter, line, name_of (job, node), ink);
-  cairo_restore (painter->cr);
+  iso_paint_name (&painter, line, name_of (job, node), ink);
 }
 
 static IsoColor

@@ -7,10 +7,9 @@ iso_layer_color (const IsoPalette *palette, IsoLayer layer)
 {
   switch (layer) {
   case ISO_LAYER_ALL:
-    return palette->border;
+    return iso_color_mix (palette->border, palette->text, 0.15);
   case ISO_LAYER_KEPT:
-    return iso_palette_fade (palette, iso_heat_color (palette->dark ? 0.8 : 0.3, palette->dark),
-                             palette->high_contrast ? 0 : 0.2);
+    return iso_heat_color (palette->dark ? 0.85 : 0.42, palette->dark);
   default:
     return palette->accent;
   }
@@ -23,21 +22,33 @@ column_height (double value, double full, double height)
   return value > full * 1e-6 ? CLAMP (round (value / full * height), 1, height) : 0;
 }
 
-void
-iso_paint_columns (const IsoPainter *painter, IsoRect rect, const double *values, gsize n,
-                   double full, IsoColor color)
+static void
+fill_columns (const IsoPainter *painter, IsoRect rect, const double *values, gsize n, double full,
+              double lowered)
 {
   for (gsize first = 0, end; first < n; first = end) {
     double height = column_height (values[first], full, rect.height);
 
     for (end = first + 1; end < n && column_height (values[end], full, rect.height) == height;)
       end++;
-    if (height > 0)
+    if (height > lowered)
       cairo_rectangle (painter->cr, rect.x + first * ISO_COLUMN_WIDTH,
-                       rect.y + rect.height - height, (end - first) * ISO_COLUMN_WIDTH, height);
+                       rect.y + rect.height - height + lowered, (end - first) * ISO_COLUMN_WIDTH,
+                       height - lowered);
   }
-  iso_paint_use_color (painter, color);
   cairo_fill (painter->cr);
+}
+
+/* Pale below a strong top edge, so that a thread that is always busy doesn't look like a span. */
+void
+iso_paint_columns (const IsoPainter *painter, IsoRect rect, const double *values, gsize n,
+                   double full, IsoColor color)
+{
+  iso_paint_use_color (painter, color);
+  fill_columns (painter, rect, values, n, full, 0);
+  iso_paint_use_color (painter, iso_palette_fade (&painter->palette, color,
+                                                  painter->palette.high_contrast ? 0.3 : 0.55));
+  fill_columns (painter, rect, values, n, full, 2);
 }
 
 void

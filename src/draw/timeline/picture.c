@@ -254,6 +254,8 @@ paint_frame (Job *job)
                                                                               : _ ("Busy"),
                   (IsoInk){ painter->palette.faint_text, .align = ISO_ALIGN_END });
 
+  job->legend.activity =
+      iso_profile_string (job->timeline->analysis->profile, job->timeline->analysis->metric->name);
   if (emphasis->matches != NULL)
     job->legend.lit = _ ("In a match of the search");
   else if (emphasis->lit != 0)
