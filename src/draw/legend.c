@@ -68,7 +68,7 @@ add_entry (Bar *bar, IsoColor color, Swatch look, const char *label)
   if (look == HOLLOW)
     iso_paint_outline (bar->painter, swatch, 2, 1.5, color);
   else if (look == COLUMNS)
-    iso_paint_columns (bar->painter, swatch, (const double[]){ 2, 4, 5, 3, 3 }, 5, 5, color);
+    iso_paint_columns (bar->painter, swatch, (const double[]){ 3, 5, 5, 5, 3 }, 5, 5, color);
   else
     iso_paint_rounded (bar->painter, swatch, 2, color);
   if (look == HATCHED)

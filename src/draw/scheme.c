@@ -1,5 +1,7 @@
 #include "draw/scheme.h"
 
+#include <math.h>
+
 #include "model/quantity.h"
 
 #define N_HUES 10
@@ -106,6 +108,7 @@ iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
 {
   const IsoAnalysis *analysis = scheme->analysis;
   const IsoFigures *figures = &analysis->functions[function];
+  IsoCost whole = analysis->overall.total;
   bool dark = scheme->palette.dark;
 
   if (function == 0)
@@ -117,9 +120,10 @@ iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
   case ISO_COLOR_BY_FUNCTION:
     return hues[dark][function % N_HUES];
   case ISO_COLOR_BY_SELF:
-    return iso_heat_color (iso_share (figures->self, analysis->overall.total), dark);
+    return iso_heat_color (iso_share (figures->self, whole), dark);
   case ISO_COLOR_BY_TOTAL:
-    return iso_heat_color (iso_share (figures->total_max, analysis->overall.total), dark);
+    /* A range gets the colour halfway between those of its ends. */
+    return iso_heat_color (pow ((sqrt (fabs (iso_share (figures->total, whole))) + sqrt (fabs (iso_share (figures->total_max, whole)))) / 2, 2), dark);
   case ISO_COLOR_BY_CHANGE:
     return iso_change_color (
         iso_change (analysis->baseline->functions[function].total, figures->total), dark);

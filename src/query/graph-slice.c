@@ -205,46 +205,59 @@ find_way_out (const Slicer *slicer, const bool *reached)
   return NULL;
 }
 
-static IsoFunctionId
-heaviest_unseen_caller (const Slicer *slicer, IsoFunctionId function, const bool *seen)
+static int
+compare_calls (const void *a, const void *b, void *context)
 {
-  g_auto (Calls) calls = calls_of (slicer, function, ISO_TO_CALLERS);
-  const IsoCall *best = NULL;
-
-  for (gsize i = 0; i < calls.len; i++) {
-    if (!seen[calls.data[i].now.caller] &&
-        (best == NULL || iso_call_weight (&calls.data[i]) > iso_call_weight (best)))
-      best = &calls.data[i];
-  }
-  return best != NULL ? best->now.caller : 0;
+  return ISO_COMPARE (iso_call_weight (a), iso_call_weight (b));
 }
 
-/* Climbs from a node that isn't reached to one that is, or to the top. The edge ends at the last
- * unreached node on the way. */
+/* Searches callers, the heaviest first, for a node that is reached or else a root, and returns
+ * that. `towards` leads from there back to `function`. */
+static IsoFunctionId
+climb (const Slicer *slicer, IsoFunctionId function, const bool *reached, IsoFunctionId *towards)
+{
+  g_auto (IsoIds) pending = { 0 };
+  IsoFunctionId start = function;
+
+  towards[start] = start;
+  iso_vector_push (&pending, start);
+  while (pending.len > 0) {
+    function = pending.data[--pending.len];
+
+    g_auto (Calls) calls = calls_of (slicer, function, ISO_TO_CALLERS);
+    guint32 node = slicer->node_of[function];
+
+    if ((node != NO_NODE && reached[node]) || calls.len == 0 ||
+        (calls.len == 1 && calls.data[0].now.caller == function))
+      return function;
+    iso_vector_sort (&calls, compare_calls, NULL);
+    for (gsize i = 0; i < calls.len; i++) {
+      if (towards[calls.data[i].now.caller] == 0) {
+        towards[calls.data[i].now.caller] = function;
+        iso_vector_push (&pending, calls.data[i].now.caller);
+      }
+    }
+  }
+  return start;
+}
+
+/* An edge from a node that is reached, or from the top, to the first node on the way to `node`. */
 static IsoSliceEdge
 bridge_to (const Slicer *slicer, guint32 node, const bool *reached)
 {
   const IsoIds *nodes = &slicer->slice->nodes;
-  g_autofree bool *seen = g_new0 (bool, slicer->graph->n_functions);
-  IsoSliceEdge edge = { .from = nodes->len, .to = node };
+  g_autofree IsoFunctionId *towards = g_new0 (IsoFunctionId, slicer->graph->n_functions);
+  IsoFunctionId function = climb (slicer, nodes->data[node], reached, towards);
+  IsoSliceEdge edge = { .from = nodes->len };
 
-  for (IsoFunctionId function = nodes->data[node];;) {
-    seen[function] = true;
-    edge.callee = function;
-    function = heaviest_unseen_caller (slicer, function, seen);
-    node = slicer->node_of[function];
-    if (function == 0)
-      return edge;
-    if (node == NO_NODE) {
-      edge.n_skipped++;
-    } else if (reached[node]) {
-      edge.from = node;
-      return edge;
-    } else {
-      edge.to = node;
-      edge.n_skipped = 0;
-    }
+  if (slicer->node_of[function] != NO_NODE && reached[slicer->node_of[function]]) {
+    edge.from = slicer->node_of[function];
+    function = towards[function];
   }
+  for (edge.callee = function; slicer->node_of[function] == NO_NODE; function = towards[function])
+    edge.n_skipped++;
+  edge.to = slicer->node_of[function];
+  return edge;
 }
 
 /* Gives each node one edge by which it is reached from the top, which is one past the last node. */
@@ -274,8 +287,8 @@ connect_from_top (Slicer *slicer)
 
   /* The first edge is always from the top. */
   if (n_roots == 1) {
-    slice->edges.data[0] = iso_vector_last (&slice->edges);
     slice->edges.len--;
+    memmove (slice->edges.data, slice->edges.data + 1, slice->edges.len * sizeof (IsoSliceEdge));
   } else if (n_roots > 1) {
     iso_vector_push (&slice->nodes, 0);
   }

@@ -61,17 +61,19 @@ write_request (const IsoGraphLayout *layout)
 
   append_number (text, "ranksep", 2.3 * layout->font.line_height / POINTS_PER_INCH);
   g_string_append (text, "]\nnode [shape=box fixedsize=true label=\"\"]\n");
-  for (guint32 node = 0; node < slice->nodes.len; node++) {
-    g_string_append_printf (text, "%u [", node);
-    append_number (text, "width", layout->nodes[node].width / POINTS_PER_INCH);
-    append_number (text, "height", layout->nodes[node].height / POINTS_PER_INCH);
-    g_string_append (text, "]\n");
-  }
+
+  /* dot breaks cycles in the order in which it meets nodes, and edges come from the top down. */
   for (guint32 edge = 0; edge < slice->edges.len; edge++) {
     g_string_append_printf (text, "%u -> %u [color=\"#%06u\" weight=%d",
                             slice->edges.data[edge].from, slice->edges.data[edge].to, edge,
                             1 + (int) (20 * iso_edge_importance (slice, edge)));
     append_number (text, "arrowsize", arrow_size (slice, edge));
+    g_string_append (text, "]\n");
+  }
+  for (guint32 node = 0; node < slice->nodes.len; node++) {
+    g_string_append_printf (text, "%u [", node);
+    append_number (text, "width", layout->nodes[node].width / POINTS_PER_INCH);
+    append_number (text, "height", layout->nodes[node].height / POINTS_PER_INCH);
     g_string_append (text, "]\n");
   }
   g_string_append (text, "}\n");

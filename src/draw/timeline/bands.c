@@ -2,40 +2,32 @@
 
 #include "draw/boxes.h"
 
-#define FEW_THREADS 8
-#define LEVELS_AT_FIRST 48
+#define FEW_THREADS 16
+#define BUSY_SHARE 0.05
 #define GAP 4
 
-static int
-compare_costs (const void *a, const void *b, void *context)
-{
-  const IsoThreadLine *lines = context;
 
-  return ISO_COMPARE (lines[*(const guint32 *) b].cost, lines[*(const guint32 *) a].cost);
-}
-
+/* Of sampled threads only the last busy one is open, because a flame chart pushes all that is below
+ * it out of sight. */
 bool *
 iso_bands_choose_open (const IsoTimeline *timeline)
 {
   bool *open = g_new0 (bool, timeline->analysis->profile->threads.len);
-  g_auto (IsoIds) sampled = { 0 };
-  gsize n_levels = 0;
+  const IsoThreadLine *last = NULL;
 
-  for (guint32 i = 0; i < timeline->threads.len; i++) {
-    const IsoThreadLine *line = &timeline->threads.data[i];
+  for (gsize i = 0; i < timeline->processes.len; i++) {
+    const IsoIds *threads = &timeline->processes.data[i].threads;
 
-    if (line->samples.track != NULL)
-      iso_vector_push (&sampled, i);
-    else
-      open[line->thread] = true;
+    for (gsize j = 0; j < threads->len; j++) {
+      const IsoThreadLine *line = &timeline->threads.data[threads->data[j]];
+
+      open[line->thread] = line->samples.track == NULL;
+      if (line->samples.track != NULL && line->cost >= BUSY_SHARE * timeline->analysis->metric->total)
+        last = line;
+    }
   }
-  iso_vector_sort (&sampled, compare_costs, timeline->threads.data);
-  for (gsize i = 0; i < sampled.len && sampled.len <= FEW_THREADS; i++) {
-    const IsoThreadLine *line = &timeline->threads.data[sampled.data[i]];
-
-    n_levels += line->depth;
-    open[line->thread] = sampled.len == 1 || n_levels <= LEVELS_AT_FIRST;
-  }
+  if (last != NULL)
+    open[last->thread] = true;
   return open;
 }
 
@@ -61,9 +53,9 @@ add_thread (IsoBands *bands, IsoBandKey key, const IsoSelection *selection, cons
 {
   const IsoTimeline *timeline = bands->timeline;
   const IsoThreadLine *line = iso_bands_thread (bands, key);
-  guint32 depth = line->samples.track != NULL ? line->depth : 0;
+  guint32 depth = line->depth;
   bool hidden = !iso_selection_shows_thread (selection, line->thread);
-  bool tall = !hidden && depth > 0 && timeline->threads.len <= 2 * FEW_THREADS;
+  bool tall = !hidden && depth > 0 && timeline->threads.len <= FEW_THREADS;
   IsoBand *band =
       add_band (bands, key, ISO_BAND_THREAD, (tall ? 2 : 1) * bands->font.line_height + 10);
 

@@ -41,7 +41,7 @@ typedef struct {
   double height;
 } IsoBands;
 
-/* For each thread of the profile, whether it starts open: as many as stay easy to take in. */
+/* For each thread of the profile, whether it starts open. */
 bool *iso_bands_choose_open (const IsoTimeline *timeline);
 
 IsoBands *iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection,

@@ -86,14 +86,22 @@ iso_item_mark (const IsoBands *bands, const IsoItem *item)
               ->marks.data[iso_bands_thread (bands, item->band)->first_mark + item->index];
 }
 
-static void
-add_times (IsoCard *card, const IsoItem *item, const char *about)
+IsoCaption
+iso_item_duration (const IsoItem *item)
 {
-  IsoTime length = item->end - item->start;
+  const char *about = item->band.kind == ISO_BAND_CHART   ? "≈ "
+                      : item->box.flags & ISO_BOX_HATCHED ? "≥ "
+                                                          : "";
 
-  iso_card_add (card, _ ("Duration"),
-                iso_caption_printf ("%s%s", about, iso_format_time (length).text).text);
-  iso_card_add (card, _ ("Start"), iso_caption_moment (item->start, length / 10.0).text);
+  return iso_caption_printf ("%s%s", about, iso_format_time (item->end - item->start).text);
+}
+
+static void
+add_times (IsoCard *card, const IsoItem *item)
+{
+  iso_card_add (card, _ ("Duration"), iso_item_duration (item).text);
+  iso_card_add (card, _ ("Start"),
+                iso_caption_moment (item->start, (item->end - item->start) / 10.0).text);
 }
 
 static void
@@ -110,7 +118,7 @@ describe_span (const IsoProfile *profile, const IsoItem *item)
   IsoSpan span = iso_span_get (profile, iso_item_span (item));
   IsoCard *card = iso_card_new_for_function (profile, span.function);
 
-  add_times (card, item, span.detail->unfinished ? "≥ " : "");
+  add_times (card, item);
   iso_card_add (card, _ ("Self"),
                 iso_format_time (iso_span_self_time (profile, iso_item_span (item))).text);
   for (IsoOffload offload = 0; offload < ISO_N_OFFLOADS; offload++) {
@@ -176,7 +184,7 @@ describe_box (const IsoBands *bands, const IsoItem *item)
     card = iso_card_new_for_function (profile, item->box.function);
     card->note = chart ? _ ("Pieced together from samples") : _ ("The thread was waiting here");
   }
-  add_times (card, item, chart ? "≈ " : "");
+  add_times (card, item);
   return card;
 }
 

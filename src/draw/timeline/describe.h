@@ -12,6 +12,9 @@ IsoCaption iso_caption_busy (const IsoThreadLine *line);
 /* What a folded box or mark stands for: "1,204 spans". */
 IsoCaption iso_item_count (const IsoItem *item);
 
+/* It is marked where it is an estimate or a lower bound. */
+IsoCaption iso_item_duration (const IsoItem *item);
+
 const IsoMark *iso_item_mark (const IsoBands *bands, const IsoItem *item);
 
 /* NULL for no item. */

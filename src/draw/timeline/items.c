@@ -4,7 +4,7 @@
 
 #include "draw/legend.h"
 
-#define NAME_CHARS 36
+#define NAME_CHARS 40
 #define CELL_WIDTH 3 /* what is narrower is folded with what follows */
 #define MARK_WIDTH 11
 

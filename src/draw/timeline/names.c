@@ -55,6 +55,24 @@ paint_controls (const IsoTimelinePicture *picture, const IsoPainter *painter, co
                    palette->text);
 }
 
+/* Threads of a pool differ only in the number at the end, so it is the name that is cut short. */
+static void
+paint_title (const IsoPainter *painter, IsoRect rect, IsoCaption title, IsoColor color)
+{
+  char *bracket = g_strrstr (title.text, " (");
+  IsoCaption number = iso_caption_printf ("%s", bracket != NULL ? bracket : "");
+  IsoRect name = rect;
+
+  if (bracket != NULL)
+    *bracket = '\0';
+  name.width -= fmin (iso_typesetter_width (painter->typesetter, number.text, ISO_FACE_PLAIN),
+                      rect.width * 0.6);
+  name.width = iso_paint_text (painter, name, title.text, (IsoInk){ color });
+  rect.x += name.width;
+  rect.width -= name.width;
+  iso_paint_text (painter, rect, number.text, (IsoInk){ painter->palette.faint_text });
+}
+
 static void
 paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
                    const IsoBand *band)
@@ -69,8 +87,8 @@ paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
   if (line->activities.len > 0)
     rect.width -= 6 + iso_paint_text (painter, rect, iso_caption_busy (line).text,
                                       (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });
-  iso_paint_text (painter, rect, iso_band_title (picture->bands, band->key).text,
-                  (IsoInk){ band->hidden ? palette->faint_text : palette->text });
+  paint_title (painter, rect, iso_band_title (picture->bands, band->key),
+               band->hidden ? palette->faint_text : palette->text);
 }
 
 /* A tall band keeps its name in sight, or its thread's once that has scrolled away. */

@@ -121,7 +121,7 @@ paint_box (Job *job, const IsoItem *item)
   else
     iso_box_paint (
         job->painter, &box, color, iso_function_name (analysis->profile, box.function),
-        item->band.kind != ISO_BAND_CHART ? iso_format_time (item->end - item->start).text : NULL);
+        item->band.kind != ISO_BAND_CHART ? iso_item_duration (item).text : NULL);
 }
 
 static void

@@ -125,6 +125,8 @@ iso_layers_of_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool
   guint8 *layers = g_new0 (guint8, n_stacks);
   g_autofree bool *holds = g_new0 (bool, n_stacks);
 
+  if (lit == 0 && matches == NULL && analysis->stack_kept == NULL)
+    return memset (layers, ISO_LAYER_KEPT, n_stacks);
   for (IsoStackId stack = 0; stack < n_stacks; stack++) {
     IsoFunctionId function = iso_stack_frame (profile, stack)->function;
 

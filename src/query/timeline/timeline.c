@@ -46,7 +46,6 @@ add_stretch (IsoStretch stretch, void *context)
 {
   Builder *builder = context;
   const IsoAnalysis *analysis = builder->timeline->analysis;
-  const IsoCallTree *tree = analysis->tree;
   IsoThreadLine *line = builder->line;
   IsoActivity *activity = &iso_vector_last (&line->activities);
 
@@ -56,7 +55,16 @@ add_stretch (IsoStretch stretch, void *context)
   }
   line->cost += stretch.cost;
   line->busy += stretch.end - stretch.start;
-  line->depth = MAX (line->depth, tree->depth[tree->node_of_stack[stretch.stack]]);
+}
+
+static guint32
+deepest_stack (const IsoCallTree *tree, const IsoTrack *track)
+{
+  guint32 depth = 0;
+
+  for (gsize i = 0; i < track->stack.len; i++)
+    depth = MAX (depth, tree->depth[tree->node_of_stack[track->stack.data[i]]]);
+  return depth;
 }
 
 static void
@@ -80,8 +88,10 @@ add_strands (Builder *builder, IsoThreadLine *lines)
     if (strand->period == 0)
       line->busy = (double) (line->cost - other_cost) / strand->coefficient;
     line->busy = fmax (line->busy, other_time);
-    if (strand->track != NULL && line->samples.track == NULL)
+    if (strand->track != NULL && line->samples.track == NULL) {
       line->samples = *strand;
+      line->depth = deepest_stack (analysis->tree, strand->track);
+    }
   }
 }
 
