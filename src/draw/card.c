@@ -76,18 +76,28 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
 }
 
 char *
-iso_card_text (const IsoCard *card, const char *separator)
+iso_card_details (const IsoCard *card, const char *separator)
 {
-  GString *text = g_string_new (card->title);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, true);
 
-  if (card->place != NULL)
-    g_string_append_printf (text, "%s%s", separator, card->place);
   for (gsize i = 0; i < card->rows.len; i++)
-    g_string_append_printf (text, "%s%s: %s", separator, card->rows.data[i].label,
-                            card->rows.data[i].value);
+    g_ptr_array_add (
+        parts, g_strdup_printf ("%s: %s", card->rows.data[i].label, card->rows.data[i].value));
+  if (card->place != NULL)
+    g_ptr_array_add (parts, g_strdup (card->place));
   if (card->note != NULL)
-    g_string_append_printf (text, "%s%s", separator, card->note);
-  return g_string_free (text, false);
+    g_ptr_array_add (parts, g_strdup (card->note));
+  return g_strjoinv (separator, (char **) parts->pdata);
+}
+
+char *
+iso_card_line (const IsoCard *card)
+{
+  g_autofree char *name = iso_name_shorten (card->title, ISO_NAME_NO_TEMPLATES);
+  g_autofree char *details = iso_card_details (card, "   ");
+
+  return g_strchomp (
+      g_strjoin ("   ", name, details, g_str_equal (name, card->title) ? NULL : card->title, NULL));
 }
 
 static int

@@ -29,8 +29,11 @@ void iso_card_add (IsoCard *card, const char *label, const char *value);
 void iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigures *figures,
                            const IsoFigures *before, IsoCost whole);
 
-/* All of it, with the separator between the parts. */
-char *iso_card_text (const IsoCard *card, const char *separator);
+/* All but the title, with the separator between the parts. */
+char *iso_card_details (const IsoCard *card, const char *separator);
+
+/* All of it on one line, in an order that survives being cut short. */
+char *iso_card_line (const IsoCard *card);
 
 /* Its size, at the origin. */
 IsoRect iso_card_measure (const IsoCard *card, IsoTypesetter *typesetter, double max_width);

@@ -123,7 +123,11 @@ iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
     return iso_heat_color (iso_share (figures->self, whole), dark);
   case ISO_COLOR_BY_TOTAL:
     /* A range gets the colour halfway between those of its ends. */
-    return iso_heat_color (pow ((sqrt (fabs (iso_share (figures->total, whole))) + sqrt (fabs (iso_share (figures->total_max, whole)))) / 2, 2), dark);
+    return iso_heat_color (pow ((sqrt (fabs (iso_share (figures->total, whole))) +
+                                 sqrt (fabs (iso_share (figures->total_max, whole)))) /
+                                    2,
+                                2),
+                           dark);
   case ISO_COLOR_BY_CHANGE:
     return iso_change_color (
         iso_change (analysis->baseline->functions[function].total, figures->total), dark);

@@ -91,7 +91,8 @@ iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *card)
   if (paper->format != ISO_PICTURE_SVG || card == NULL)
     return;
 
-  g_autofree char *text = iso_card_text (card, "\n");
+  g_autofree char *details = iso_card_details (card, "\n");
+  g_autofree char *text = g_strjoin ("\n", card->title, details, NULL);
 
   g_string_append_printf (paper->tips,
                           "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\"><title>",

@@ -139,7 +139,7 @@ iso_canvas_announce (gpointer self, IsoCard *card)
 {
   IsoCanvasPrivate *priv = iso_canvas_private (self);
   g_autoptr (IsoCard) owned = card;
-  g_autofree char *text = card != NULL ? iso_card_text (card, "   ") : NULL;
+  g_autofree char *text = card != NULL ? iso_card_line (card) : NULL;
   g_autofree char *label = g_strjoin (": ", priv->title, text, NULL);
 
   gtk_accessible_update_property (self, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);

@@ -12,7 +12,7 @@
 void
 iso_hover_set (IsoHover *hover, IsoRect rect, IsoCard *card)
 {
-  char *text = card != NULL ? iso_card_text (card, "   ") : NULL;
+  char *text = card != NULL ? iso_card_line (card) : NULL;
 
   if (g_strcmp0 (text, hover->text) != 0)
     g_clear_pointer (&hover->card_node, gsk_render_node_unref);

@@ -31,10 +31,10 @@ show_details (IsoTimelineCanvas *canvas, GtkBuilder *parts)
     return;
 
   g_autoptr (IsoCard) card = iso_item_describe (picture.bands, &picture.selected);
-  g_autofree char *text = iso_card_text (card, "   ");
+  g_autofree char *text = iso_card_details (card, "   ");
 
   set_text (parts, "detail_title", card->title);
-  set_text (parts, "detail_text", g_strchug (text + strlen (card->title)));
+  set_text (parts, "detail_text", text);
   g_object_set (gtk_builder_get_object (parts, "follow_link"), "visible", picture.links.len > 0,
                 NULL);
   g_object_set (gtk_builder_get_object (parts, "source"), "visible",

@@ -50,8 +50,9 @@ iso_paint_columns (const IsoPainter *painter, IsoRect rect, const double *values
   for (gsize i = 0; i < n; i++)
     inner[i] = MIN (outer[i], MIN (outer[i - (i > 0)], outer[i + (i + 1 < n)])) - 1;
   fill_columns (painter, rect, outer, n, color);
-  fill_columns (painter, rect, inner, n,
-                iso_palette_fade (&painter->palette, color, painter->palette.high_contrast ? 0.2 : 0.45));
+  fill_columns (
+      painter, rect, inner, n,
+      iso_palette_fade (&painter->palette, color, painter->palette.high_contrast ? 0.2 : 0.45));
 }
 
 void

@@ -6,7 +6,6 @@
 #define BUSY_SHARE 0.05
 #define GAP 4
 
-
 /* Of sampled threads only the last busy one is open, because a flame chart pushes all that is below
  * it out of sight. */
 bool *
@@ -22,7 +21,8 @@ iso_bands_choose_open (const IsoTimeline *timeline)
       const IsoThreadLine *line = &timeline->threads.data[threads->data[j]];
 
       open[line->thread] = line->samples.track == NULL;
-      if (line->samples.track != NULL && line->cost >= BUSY_SHARE * timeline->analysis->metric->total)
+      if (line->samples.track != NULL &&
+          line->cost >= BUSY_SHARE * timeline->analysis->metric->total)
         last = line;
     }
   }

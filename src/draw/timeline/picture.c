@@ -119,9 +119,8 @@ paint_box (Job *job, const IsoItem *item)
   else if (box.flags & ISO_BOX_FOLDED)
     iso_box_paint (job->painter, &box, color, iso_item_count (item).text, NULL);
   else
-    iso_box_paint (
-        job->painter, &box, color, iso_function_name (analysis->profile, box.function),
-        item->band.kind != ISO_BAND_CHART ? iso_item_duration (item).text : NULL);
+    iso_box_paint (job->painter, &box, color, iso_function_name (analysis->profile, box.function),
+                   item->band.kind != ISO_BAND_CHART ? iso_item_duration (item).text : NULL);
 }
 
 static void
