@@ -27,10 +27,14 @@
       <match type="string" offset="0" value="version: 1\ncreator: "/>
       <match type="string" offset="0" value="desc: I1 cache:"/>
     </magic>
-    <!-- The weight is for process ids that read as extensions, such as .123 for Lotus. -->
     <glob pattern="callgrind.out*" weight="80"/>
     <glob pattern="cachegrind.out*" weight="80"/>
     <glob pattern="*.callgrind"/>
+    <!-- These process ids are other types' extensions. GLib looks at the content only if two types
+         claim the extension, and gives any other file to the heavier claim. -->
+    <glob pattern="*.123" weight="10"/>
+    <glob pattern="*.602" weight="10"/>
+    <glob pattern="*.669" weight="10"/>
   </mime-type>
 
   <mime-type type="application/x-opencv-trace">

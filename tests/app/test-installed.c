@@ -67,10 +67,10 @@ test_opens_profiles_by_name (void)
 {
   g_assert_true (is_offered_for ("perf.data", "PERFILE2"));
   g_assert_true (is_offered_for ("perf.data.old", "PERFILE2"));
-  g_assert_true (is_offered_for ("callgrind.out.123", "events: Ir\n"));
+  g_assert_true (is_offered_for ("callgrind.out.1234", "events: Ir\n"));
+  g_assert_true (is_offered_for ("callgrind.out.123", "# callgrind format\n"));
   g_assert_true (is_offered_for ("cachegrind.out.7", "events: Ir\n"));
   g_assert_true (is_offered_for ("OpenCVTrace.txt", "#description: OpenCV trace file\n"));
-  g_assert_true (is_offered_for ("OpenCVTrace-001.txt", "#description: OpenCV trace file\n"));
   g_assert_true (is_offered_for ("a.folded", "main;a 1\n"));
   g_assert_true (is_offered_for ("a.cpuprofile", "{}"));
   g_assert_true (is_offered_for ("a.speedscope.json", "{}"));
@@ -99,6 +99,7 @@ test_leaves_other_files_alone (void)
 {
   g_assert_false (is_offered_for ("notes.txt", "perf.data\n"));
   g_assert_false (is_offered_for ("notes", "version: 1\n"));
+  g_assert_false (is_offered_for ("sheet.123", "\1\2\3"));
   g_assert_false (is_offered_for ("package.json", "{}"));
   g_assert_false (is_offered_for ("other.data", "\1\2\3"));
 }

@@ -7,7 +7,10 @@
 
 #define HOVER_BYTES (32 * 1024)
 #define HOVER_REPLIES 3
-#define WHEEL_BYTES (1024 * 1024)
+
+/* GTK can't have the server move pixels, so a notch sends all that scrolls: once, not animated. */
+#define WHEEL_BYTES (1280 * 800 * 4)
+#define WHEEL_PACKED_BYTES (256 * 1024)
 
 /* In milliseconds: longer than a frame, and longer than any of GTK's tooltips, fades and blinks. */
 #define BETWEEN_FRAMES 40
@@ -54,6 +57,7 @@ traffic_until_quiet (guint milliseconds)
     Traffic more = traffic_within (milliseconds);
 
     sum.bytes += more.bytes;
+    sum.packed += more.packed;
     sum.replies += more.replies;
     quiet = !busy && more.bytes == 0 && !anything_runs ();
     g_assert_cmpint (g_get_monotonic_time (), <, deadline);
@@ -125,8 +129,9 @@ check_wheel (void)
 
   Traffic traffic = traffic_until_quiet (BETWEEN_FRAMES);
 
-  g_test_message ("wheel: %d bytes, %d replies", traffic.bytes, traffic.replies);
+  g_test_message ("wheel: %d bytes, %d packed", traffic.bytes, traffic.packed);
   g_assert_cmpint (traffic.bytes, <=, WHEEL_BYTES);
+  g_assert_cmpint (traffic.packed, <=, WHEEL_PACKED_BYTES);
   return traffic.bytes;
 }
 

@@ -5,6 +5,8 @@
 #include <gio/gio.h>
 #include <stdbool.h>
 
+#define BUFFER_SIZE 32768
+
 typedef struct {
   GIOStream *client;
   GIOStream *server;
@@ -49,15 +51,29 @@ forward_answers (gpointer data)
   return NULL;
 }
 
+static int
+packed_size (GConverter *zlib, const char *bytes, gsize length)
+{
+  char packed[2 * BUFFER_SIZE];
+  gsize n_read, n_written;
+
+  g_converter_convert (zlib, bytes, length, packed, sizeof packed, G_CONVERTER_FLUSH, &n_read,
+                       &n_written, NULL);
+  g_assert_cmpuint (n_read, ==, length);
+  return (int) n_written;
+}
+
 static void
 forward_requests (const Link *link)
 {
-  char buffer[65536];
+  g_autoptr (GZlibCompressor) zlib = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_RAW, 6);
+  char buffer[BUFFER_SIZE];
   gssize n;
 
   while ((n = g_input_stream_read (g_io_stream_get_input_stream (link->client), buffer,
                                    sizeof buffer, NULL, NULL)) > 0) {
     g_atomic_int_add (&traffic.bytes, (int) n);
+    g_atomic_int_add (&traffic.packed, packed_size (G_CONVERTER (zlib), buffer, n));
     g_output_stream_write_all (g_io_stream_get_output_stream (link->server), buffer, n, NULL, NULL,
                                NULL);
   }
@@ -104,5 +120,6 @@ Traffic
 x_proxy_take_traffic (void)
 {
   return (Traffic){ g_atomic_int_exchange (&traffic.bytes, 0),
+                    g_atomic_int_exchange (&traffic.packed, 0),
                     g_atomic_int_exchange (&traffic.replies, 0) };
 }
