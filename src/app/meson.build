@@ -1,6 +1,7 @@
 app_sources = files(
   'alert.c',
   'application.c',
+  'button-names.c',
   'canvas/canvas-input.c',
   'canvas/canvas-scroll.c',
   'canvas/canvas.c',

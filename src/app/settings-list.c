@@ -77,8 +77,6 @@ row_new (IsoSettingsList *self, const char *value)
                     "has-frame", FALSE, "tooltip-text", label, NULL);
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), value);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                  -1);
   g_signal_connect (button, "clicked", G_CALLBACK (on_remove), self);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
   return row;

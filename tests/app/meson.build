@@ -7,6 +7,7 @@ app_support_sources = files(
 )
 
 app_tests = [
+  'accessibility',
   'filters',
   'functions',
   'installed',

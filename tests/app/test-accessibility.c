@@ -17,9 +17,9 @@ has_name (GtkWidget *widget)
 {
   GtkWidget *parent = gtk_widget_get_parent (widget);
 
-  /* A text field is spoken as the entry that it is part of. */
+  /* A text field is spoken as the entry, or the titled row, that it is part of. */
   if (GTK_IS_TEXT (widget))
-    return has_own_name (widget) || has_own_name (parent);
+    return has_own_name (parent) || gtk_widget_get_ancestor (widget, ADW_TYPE_ENTRY_ROW) != NULL;
   for (GtkWidget *part = widget; part != NULL; part = iso_next_shown_widget (part, widget)) {
     if (GTK_IS_LABEL (part) && *gtk_label_get_text (GTK_LABEL (part)) != '\0')
       return true;
@@ -41,7 +41,8 @@ assert_all_named (void)
   g_autoptr (GString) nameless = g_string_new (NULL);
   int n_controls = 0;
 
-  for (GtkWidget *widget = window; widget != NULL; widget = iso_next_shown_widget (widget, window)) {
+  for (GtkWidget *widget = window; widget != NULL;
+       widget = iso_next_shown_widget (widget, window)) {
     if (!gtk_widget_get_focusable (widget) || is_container (widget))
       continue;
     n_controls++;
@@ -56,7 +57,8 @@ assert_all_named (void)
 static void
 test_after_keys (gconstpointer keys)
 {
-  g_autoptr (TestWindow) window = open_window (test_file ("..", "data", "examples", "OpenCVTrace.txt"));
+  g_autoptr (TestWindow) window =
+      open_window (test_file ("..", "data", "examples", "OpenCVTrace.txt"));
 
   press (keys);
   assert_all_named ();
