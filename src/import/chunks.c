@@ -45,17 +45,21 @@ read_chunk (gsize chunk, guint worker, void *context, GError **error)
 
   pipeline->reader->parse (&lines, worker, pipeline->context);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pipeline->mutex);
+  g_mutex_lock (&pipeline->mutex);
 
   /* Chunks start in order, so all those before this one are in some worker's hands. */
   while (pipeline->turn != chunk)
     g_cond_wait (&pipeline->turn_passed, &pipeline->mutex);
-  pipeline->failed = pipeline->failed || !iso_lines_check (&lines, error) ||
-                     !pipeline->reader->apply (worker, pipeline->n_lines, pipeline->context, error);
+
+  bool ok = !pipeline->failed && iso_lines_check (&lines, error) &&
+            pipeline->reader->apply (worker, pipeline->n_lines, pipeline->context, error);
+
+  pipeline->failed = !ok;
   pipeline->n_lines += lines.number;
   pipeline->turn++;
   g_cond_broadcast (&pipeline->turn_passed);
-  return !pipeline->failed;
+  g_mutex_unlock (&pipeline->mutex);
+  return ok;
 }
 
 bool

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define STACKS "main;a 3\nmain;é 4\n"
+#define VTUNE "Index  % CPU Time:Total  CPU Time:Self  CPU Time:Children  Name  Index\n"
 #define OPENCV "#description: OpenCV trace file\n"
 
 /* In each, the function é costs 4. */
@@ -19,8 +20,7 @@ static const char *const samples[] = {
   "a 7 1.5: 4 cycles:\n\t            11a9 é (/bin/a)\n",
   OPENCV "l,1,\"a.c\",1,\"é\",0x3\nb,0,1,1,1\ne,0,5,1,1,4\n",
   "  %   cumulative   self\n100.00  0.000000004  0.000000004  é\n",
-  "Index  % CPU Time:Total  CPU Time:Self  CPU Time:Children  Name  Index\n"
-  "[1]  100.0  0.000000004  0.0  é  [1]\n",
+  VTUNE "[1]  100.0  0.000000004  0.0  é  [1]\n",
 };
 
 static void

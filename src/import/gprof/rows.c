@@ -121,13 +121,13 @@ parse_subject (IsoText line, bool counted, IsoRow *row)
 static bool
 parse_flat (IsoText line, IsoRow *row)
 {
-  IsoDecimal other;
+  IsoDecimal percent, cumulative, per_call;
 
-  if (!take_amount (&line, true, &other) || !take_amount (&line, true, &other) ||
+  if (!take_amount (&line, true, &percent) || !take_amount (&line, true, &cumulative) ||
       !take_amount (&line, true, &row->self))
     return false;
   take_calls (&line, row);
-  while (take_amount (&line, true, &other))
+  while (take_amount (&line, true, &per_call))
     continue;
   take_index (&line, &row->index);
   return take_name (line, row);
