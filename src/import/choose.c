@@ -97,6 +97,21 @@ iso_choose_format (const IsoSource *source, GError **error)
   return format;
 }
 
+char *
+iso_recording_key (const IsoFormat *format, const IsoSource *source, IsoText head)
+{
+  const char *place = source->path != NULL ? source->path : source->name;
+
+  if (format->recording_key == NULL)
+    return g_strdup (place);
+
+  g_autofree char *folder = g_path_get_dirname (place);
+  g_autofree char *name = iso_neighbour_name (source);
+  g_autofree char *key = format->recording_key (name, head);
+
+  return g_strconcat (folder, "/", key, NULL);
+}
+
 /* The recordings among some files. */
 typedef struct {
   const IsoFormat *format; /* of the first */
@@ -126,12 +141,8 @@ census_add (Census *census, const IsoSource *source, bool in_folder)
   if (format == NULL || (in_folder && !format->opens_folder))
     return false;
 
-  g_autofree char *name = iso_neighbour_name (source);
-  g_autofree char *folder = g_path_get_dirname (source->name);
-  g_autofree char *own_key =
-      format->recording_key != NULL ? format->recording_key (name, head) : g_strdup (name);
   g_autofree char *key =
-      format->joins_sources ? g_strdup ("") : g_strconcat (folder, "/", own_key, NULL);
+      format->joins_sources ? g_strdup ("") : iso_recording_key (format, source, head);
 
   if (census->format == NULL)
     *census = (Census){ format, g_steal_pointer (&key), g_strdup (source->name) };

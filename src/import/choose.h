@@ -7,6 +7,9 @@
 /* NULL if it has none. */
 const IsoFormat *iso_format_of (IsoText head);
 
+/* Equal for the files of one recording, which lie in one folder. */
+char *iso_recording_key (const IsoFormat *format, const IsoSource *source, IsoText head);
+
 /* An error says what the source is instead, where that is plain, and what can be opened. */
 const IsoFormat *iso_choose_format (const IsoSource *source, GError **error);
 

@@ -45,13 +45,18 @@ take_weight (IsoText *line, IsoDecimal *weight)
   return true;
 }
 
-/* A name can start with "#", but then has callees, and no blank after that mark. */
+/* A name can start with "#" too, as JavaScript's private methods do. */
 static bool
 is_remark (IsoText line)
 {
+  IsoDecimal weight;
+
   line = iso_text_strip (line);
-  return iso_text_is_empty (line) || iso_text_has_prefix (line, "# ") ||
-         (*line.start == '#' && iso_text_find (line, ";") == NULL);
+  if (!iso_text_take (&line, "#"))
+    return iso_text_is_empty (line);
+  if (!take_weight (&line, &weight) || iso_is_blank (*line.start))
+    return true;
+  return iso_text_find (line, ";") == NULL && iso_text_find (line, ":") != NULL;
 }
 
 static bool

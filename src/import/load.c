@@ -59,19 +59,21 @@ iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob 
   return format != NULL ? read_profile (format, &import, source, error) : NULL;
 }
 
-/* Callgrind leaves the file that it was told to write empty if it writes one for each thread. */
+/* Callgrind leaves the file that it was told to write empty if it writes one for each thread.
+ * Takes the source, which may be NULL. */
 static IsoSource *
-open_file (const char *path, IsoJob *job, GError **error)
+follow_placeholder (IsoSource *source)
 {
-  g_autoptr (IsoSource) source = iso_source_open (path, job, error);
-
   if (source == NULL || source->size > 0 || source->path == NULL)
-    return g_steal_pointer (&source);
+    return source;
 
-  g_autofree char *thread_path = g_strconcat (path, "-01", NULL);
-  IsoSource *first_thread = iso_source_open_regular (thread_path, NULL);
+  g_autofree char *path = g_strconcat (source->path, "-01", NULL);
+  IsoSource *first_thread = iso_source_open_regular (path, NULL);
 
-  return first_thread != NULL ? first_thread : g_steal_pointer (&source);
+  if (first_thread == NULL)
+    return source;
+  iso_source_free (source);
+  return first_thread;
 }
 
 IsoProfile *
@@ -80,9 +82,21 @@ iso_load (const char *path, const IsoLoadOptions *options, IsoJob *job, GError *
   g_autofree char *real = iso_host_path (path);
   g_autoptr (IsoSource) source = g_file_test (real, G_FILE_TEST_IS_DIR)
                                      ? iso_choose_in_folder (real, error)
-                                     : open_file (path, job, error);
+                                     : follow_placeholder (iso_source_open (path, job, error));
 
   return source != NULL ? iso_load_source (source, options, job, error) : NULL;
+}
+
+char *
+iso_load_set_key (const char *path)
+{
+  g_autoptr (IsoSource) source = follow_placeholder (iso_source_open_regular (path, NULL));
+  IsoText head;
+  g_autofree char *buffer = source != NULL ? iso_read_head (source, &head, NULL) : NULL;
+  const IsoFormat *format = buffer != NULL ? iso_format_of (head) : NULL;
+
+  return format != NULL ? iso_recording_key (format, source, head)
+                        : g_canonicalize_filename (path, NULL);
 }
 
 IsoLoadOptions *

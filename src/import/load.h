@@ -18,6 +18,10 @@ IsoProfile *iso_load (const char *path, const IsoLoadOptions *options, IsoJob *j
 IsoProfile *iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
                              GError **error);
 
+/* A text that is equal for the files of one recording, any of which loads all of it. It reads only
+ * the start of a regular file, and is the canonical path for anything else. */
+char *iso_load_set_key (const char *path);
+
 IsoLoadOptions *iso_load_options_copy (const IsoLoadOptions *options);
 void iso_load_options_free (IsoLoadOptions *options);
 

@@ -203,7 +203,7 @@ test_an_export_keeps_its_caveats (void)
 {
   g_autoptr (IsoProfile) profile =
       profile_from_text ("creator: isotherm-1\ndesc: Estimated: so\ndesc: Calls not counted: so\n"
-                         "events: A\nfn=f'g\n1 1\ncfn=h\ncalls=1 1\n1 0\n");
+                         "events: A\nfn=f'g'2\n1 1\ncfn=h\ncalls=1 1\n1 0\n");
   g_autoptr (IsoProfile) folded = profile_from_text ("# Estimated: so\na;b 1\n");
 
   g_assert_cmpint (profile->metrics.data[0].flags, ==,
@@ -262,6 +262,15 @@ total_in (const char *path)
   return profile->metrics.data[0].total;
 }
 
+static bool
+load_the_same (const char *a, const char *b)
+{
+  g_autofree char *first = iso_load_set_key (a);
+  g_autofree char *second = iso_load_set_key (b);
+
+  return g_str_equal (first, second);
+}
+
 static void
 test_only_one_runs_files_open_together (void)
 {
@@ -276,6 +285,9 @@ test_only_one_runs_files_open_together (void)
   write_dump ("run/out.8", 8, 1, true, 16);
   g_assert_cmpint (total_in ("run/out"), ==, 3);
   g_assert_cmpint (total_in ("run/out.1"), ==, 3);
+  g_assert_true (load_the_same ("run/out", "./run/out.1"));
+  g_assert_false (load_the_same ("run/out", "run/out.bak"));
+  g_assert_false (load_the_same ("run/out", "run/out.8"));
   g_assert_cmpint (total_in ("run/out.3"), ==, 4);
   g_assert_cmpint (total_in ("run/out.8"), ==, 16);
   g_assert_null (iso_load ("run", NULL, NULL, &error));

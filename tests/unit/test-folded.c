@@ -111,6 +111,16 @@ test_an_empty_stack_keeps_its_weight (void)
 }
 
 static void
+test_a_hash_starts_a_comment_or_a_name (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("# rate 100\n#interval: 100\n#\n#load 2\n#load;read 3\n");
+
+  g_assert_cmpint (total_of (profile, "#load"), ==, 5);
+  g_assert_cmpint (profile->metrics.data[0].total, ==, 5);
+}
+
+static void
 test_a_bad_line_is_named (void)
 {
   g_autoptr (IsoProfile) profile = profile_from_text ("main;a 1\nmain;b 2\n\nmain;c");
@@ -142,6 +152,8 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/marks", test_marks);
   g_test_add_func ("/folded/python-frames-have-lines", test_python_frames_have_lines);
   g_test_add_func ("/folded/an-empty-stack-keeps-its-weight", test_an_empty_stack_keeps_its_weight);
+  g_test_add_func ("/folded/a-hash-starts-a-comment-or-a-name",
+                   test_a_hash_starts_a_comment_or_a_name);
   g_test_add_func ("/folded/a-bad-line-is-named", test_a_bad_line_is_named);
   g_test_add_func ("/folded/overflow-is-refused", test_overflow_is_refused);
   return g_test_run ();

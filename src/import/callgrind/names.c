@@ -10,6 +10,8 @@ without_context (IsoText name, IsoCallgrindCreator creator)
 {
   IsoText rest = name;
 
+  if (creator == ISO_CREATOR_ISOTHERM)
+    iso_text_take_suffix (&name, "'2");
   if (creator != ISO_CREATOR_CALLGRIND && creator != ISO_CREATOR_UNSTATED)
     return name;
   for (;;) {
