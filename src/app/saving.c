@@ -49,9 +49,9 @@ static gpointer
 write_file (gpointer input, IsoJob *job, GError **error)
 {
   Saving *saving = input;
-  GBytes **sources = saving->with_sources ? saving->copies->texts : NULL;
+  IsoSavedSources sources = { saving->with_sources ? saving->copies->texts : NULL, saving->copies->checksums };
 
-  if (!iso_saved_write (saving->profile, sources, saving->path, error))
+  if (!iso_save_profile (saving->profile, &sources, saving->path, error))
     return NULL;
   return g_filename_display_basename (saving->path);
 }
