@@ -11,9 +11,9 @@
 #include "app/panes.h"
 #include "app/profile-actions.h"
 #include "app/source/source-pane.h"
+#include "app/status-line.h"
 #include "app/timeline/activity-strip.h"
 #include "app/views.h"
-#include "app/wording.h"
 #include "query/names.h"
 #include "query/search.h"
 
@@ -25,7 +25,6 @@ struct _IsoWorkspace {
   GtkBox *bars;
   GtkPaned *paned;
   GtkStack *views;
-  GtkInscription *status;
 
   IsoDocument *document;
   IsoSession *session; /* its watch keeps it alive */
@@ -136,27 +135,11 @@ export_view (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-update_status (IsoWorkspace *self)
-{
-  const char *hover = iso_session_get_hover (self->session);
-  IsoFunctionId function = iso_session_get_function (self->session);
-  g_autofree char *text = hover != NULL   ? g_strdup (hover)
-                          : function != 0 ? iso_describe_function (self->session, function, NULL)
-                                          : iso_describe_selection (self->session);
-
-  /* More than any screen shows, and few enough to lay out at every move of the pointer. */
-  if (g_utf8_strlen (text, -1) > 600)
-    *g_utf8_offset_to_pointer (text, 600) = '\0';
-  gtk_inscription_set_text (self->status, g_strdelimit (text, "\r\n", ' '));
-}
-
-static void
-session_changed (gpointer widget, IsoChanges changes)
+source_requested (gpointer widget, IsoChanges changes)
 {
   IsoWorkspace *self = widget;
 
-  update_status (self);
-  if ((changes & ISO_CHANGE_SOURCE) && iso_session_get_source_request (self->session).function != 0)
+  if (iso_session_get_source_request (self->session).function != 0)
     switch_on (self, "source", true);
 }
 
@@ -194,7 +177,6 @@ iso_workspace_class_init (IsoWorkspaceClass *class)
   gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, bars);
   gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, paned);
   gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, views);
-  gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, status);
   gtk_widget_class_bind_template_callback (widget_class, side_button_pressed);
 }
 
@@ -224,10 +206,8 @@ iso_workspace_new (IsoDocument *document)
 
   self->document = g_object_ref (document);
   self->session = session;
-  iso_session_watch (session, self,
-                     ISO_CHANGE_ANALYSIS | ISO_CHANGE_FUNCTION | ISO_CHANGE_PERCENT_BASE |
-                         ISO_CHANGE_HOVER | ISO_CHANGE_SOURCE,
-                     session_changed);
+  iso_session_watch (session, self, ISO_CHANGE_SOURCE,
+                     source_requested);
   iso_selection_actions_add (self->actions, session);
   iso_profile_actions_add (self->actions, self);
   iso_function_menu_install (GTK_WIDGET (self->views), session, self->actions);
@@ -236,6 +216,7 @@ iso_workspace_new (IsoDocument *document)
   gtk_box_append (self->bars, iso_activity_strip_new (session));
   gtk_box_append (self->bars, iso_filter_bar_new (session, self->actions));
   gtk_box_append (self->bars, iso_search_bar_new (session, self->actions));
+  gtk_box_append (GTK_BOX (self), iso_status_line_new (session));
 
   g_action_group_change_action_state (G_ACTION_GROUP (self->actions), "view",
                                       g_variant_new_string (view->id));

@@ -183,7 +183,7 @@ open_window (const char *path)
 IsoWindow *
 open_text (const char *text, const char *view)
 {
-  g_assert_true (g_file_set_contents ("input", text, -1, NULL));
+  write_file ("input", text);
   return show_window ("input", view);
 }
 

@@ -1,5 +1,7 @@
 #include "app/table/table-private.h"
 
+#include "app/remote.h"
+
 #include <math.h>
 
 #define LINE_PADDING 4
@@ -40,6 +42,15 @@ iso_table_indent_of (const IsoTable *self, gsize line)
          CELL_PADDING / 2.;
 }
 
+/* Laying out the table moves its scrollbars. GTK 4.8 loses track of that, and of every later
+ * request, unless the scrolled window is being laid out too. */
+void
+iso_table_queue_layout (IsoTable *self)
+{
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_allocate (gtk_widget_get_parent (GTK_WIDGET (self)));
+}
+
 static void
 redraw_lines (IsoTable *self)
 {
@@ -66,7 +77,7 @@ iso_table_lines_changed (IsoTable *self)
   for (guint i = 0; i < self->line_widgets->len; i++)
     iso_line_widget_bind (self->line_widgets->pdata[i], ISO_NO_LINE);
   if (self->adjustments[GTK_ORIENTATION_VERTICAL] != NULL)
-    gtk_widget_queue_allocate (GTK_WIDGET (self));
+    iso_table_queue_layout (self);
   else
     gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -78,7 +89,9 @@ iso_table_set_hovered (IsoTable *self, gsize line)
   gsize earlier = self->hovered;
 
   self->hovered = line;
-  for (guint i = 0; i < self->line_widgets->len && line != earlier; i++) {
+  if (line == earlier || iso_display_is_remote ())
+    return;
+  for (guint i = 0; i < self->line_widgets->len; i++) {
     gsize shown = iso_line_widget_get_line (self->line_widgets->pdata[i]);
 
     if (shown != ISO_NO_LINE && (shown == earlier || shown == line))
@@ -93,7 +106,7 @@ iso_table_set_adjustment (IsoTable *self, GtkOrientation orientation, GtkAdjustm
     g_signal_handlers_disconnect_by_data (self->adjustments[orientation], self);
   g_set_object (&self->adjustments[orientation], adjustment);
   if (adjustment != NULL)
-    g_signal_connect_swapped (adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_allocate),
+    g_signal_connect_swapped (adjustment, "value-changed", G_CALLBACK (iso_table_queue_layout),
                               self);
 }
 
@@ -142,10 +155,10 @@ configure_scrolling (IsoTable *self, GtkOrientation orientation, double content,
       value = top - page / 2;
     value = MIN (MAX (value, top + self->line_height - page), top);
   }
-  g_signal_handlers_block_by_func (adjustment, gtk_widget_queue_allocate, self);
+  g_signal_handlers_block_by_func (adjustment, iso_table_queue_layout, self);
   gtk_adjustment_configure (adjustment, CLAMP (value, 0, MAX (content - page, 0)), 0,
                             MAX (content, page), self->line_height, page * 0.9, page);
-  g_signal_handlers_unblock_by_func (adjustment, gtk_widget_queue_allocate, self);
+  g_signal_handlers_unblock_by_func (adjustment, iso_table_queue_layout, self);
 }
 
 /* Deep trees give up the indent that all lines in sight share, and then narrow the rest. */

@@ -78,6 +78,8 @@ void iso_table_class_init_layout (GtkWidgetClass *class);
 void iso_table_set_adjustment (IsoTable *self, GtkOrientation orientation,
                                GtkAdjustment *adjustment);
 
+void iso_table_queue_layout (IsoTable *self);
+
 /* After a change to the lines, or only to how they are marked. */
 void iso_table_lines_changed (IsoTable *self);
 void iso_table_marks_changed (IsoTable *self);

@@ -247,7 +247,7 @@ iso_table_select (IsoTable *self, gsize line, bool extend)
     self->anchor = line;
   self->cursor = line;
   self->cursor_wanted_in_sight = true;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  iso_table_queue_layout (self);
   iso_table_marks_changed (self);
   g_signal_emit (self, selected_signal, 0, &row);
 }
