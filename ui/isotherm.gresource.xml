@@ -34,6 +34,7 @@
     <file>source-pane.ui</file>
     <file>source.css</file>
     <file>start-page.ui</file>
+    <file>status-line.ui</file>
     <file>summary-view.ui</file>
     <file>tab.ui</file>
     <file>thread-chooser.ui</file>

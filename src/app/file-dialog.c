@@ -38,3 +38,10 @@ iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action
   g_idle_add_once ((GSourceOnceFunc) gtk_native_dialog_show, choice->dialog);
   return GTK_FILE_CHOOSER (choice->dialog);
 }
+
+bool
+iso_write_chosen_file (const char *path, GBytes *bytes, GError **error)
+{
+  return g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
+                              (gssize) g_bytes_get_size (bytes), error);
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gtk/gtk.h>
+#include <stdbool.h>
 
 typedef void (*IsoChosenFunc) (gpointer widget, const char *path);
 
@@ -10,3 +11,6 @@ typedef void (*IsoChosenFunc) (gpointer widget, const char *path);
  * folder or filters. It frees itself. */
 GtkFileChooser *iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action,
                                  IsoChosenFunc func);
+
+/* Replaces the file, whole or not at all. */
+bool iso_write_chosen_file (const char *path, GBytes *bytes, GError **error);

@@ -2,6 +2,7 @@
 
 #include "app/header-bar.h"
 
+#include "app/exporting.h"
 #include "app/filters/metric-menu.h"
 #include "app/start-page.h"
 #include "app/views.h"
@@ -14,6 +15,7 @@ struct _IsoHeaderBar {
   GtkBox *switcher;
   GtkMenuButton *metric;
   GtkLabel *metric_name;
+  GMenu *export_menu;
 
   IsoSession *session;
 };
@@ -88,6 +90,7 @@ iso_header_bar_class_init (IsoHeaderBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, IsoHeaderBar, switcher);
   gtk_widget_class_bind_template_child (widget_class, IsoHeaderBar, metric);
   gtk_widget_class_bind_template_child (widget_class, IsoHeaderBar, metric_name);
+  gtk_widget_class_bind_template_child (widget_class, IsoHeaderBar, export_menu);
   gtk_widget_class_bind_template_callback (widget_class, fill_open_menu);
 }
 
@@ -110,6 +113,7 @@ static void
 iso_header_bar_init (IsoHeaderBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  iso_exporting_fill_menu (self->export_menu);
   gtk_menu_button_set_create_popup_func (self->metric, provide_metric_menu, self, NULL);
   for (int i = 0; i < ISO_N_VIEWS; i++)
     gtk_box_append (self->switcher, create_view_button (i));

@@ -65,8 +65,7 @@ write_offered (GtkWidget *widget, const char *path, GError **error)
 
     g_autoptr (GBytes) bytes = offer->func (widget, *extension, error);
 
-    return bytes != NULL && g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
-                                                 (gssize) g_bytes_get_size (bytes), error);
+    return bytes != NULL && iso_write_chosen_file (path, bytes, error);
   }
 
   g_autofree char *extensions = list_extensions (offer);

@@ -2,6 +2,7 @@
 
 #include "app/profile-actions.h"
 
+#include "app/exporting.h"
 #include "app/file-dialog.h"
 #include "app/filters/metric-dialog.h"
 #include "app/saving.h"
@@ -38,6 +39,7 @@ iso_profile_actions_add (GActionMap *actions, IsoWorkspace *workspace)
     { "locate-symbols", locate_symbols },
   };
 
+  iso_exporting_add_actions (actions, workspace);
   iso_saving_add_actions (actions, workspace);
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), workspace);
 }

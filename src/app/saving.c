@@ -49,7 +49,8 @@ static gpointer
 write_file (gpointer input, IsoJob *job, GError **error)
 {
   Saving *saving = input;
-  IsoSavedSources sources = { saving->with_sources ? saving->copies->texts : NULL, saving->copies->checksums };
+  IsoSavedSources sources = { saving->with_sources ? saving->copies->texts : NULL,
+                              saving->copies->checksums };
 
   if (!iso_save_profile (saving->profile, &sources, saving->path, error))
     return NULL;

@@ -82,6 +82,9 @@ iso_status_line_new (IsoSession *session)
   IsoStatusLine *self = g_object_new (ISO_TYPE_STATUS_LINE, NULL);
 
   self->session = session;
-  iso_session_watch (session, self, ISO_CHANGE_ANALYSIS | ISO_CHANGE_FUNCTION | ISO_CHANGE_PERCENT_BASE | ISO_CHANGE_HOVER, session_changed);
+  iso_session_watch (session, self,
+                     ISO_CHANGE_ANALYSIS | ISO_CHANGE_FUNCTION | ISO_CHANGE_PERCENT_BASE |
+                         ISO_CHANGE_HOVER,
+                     session_changed);
   return GTK_WIDGET (self);
 }

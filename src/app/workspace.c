@@ -206,8 +206,7 @@ iso_workspace_new (IsoDocument *document)
 
   self->document = g_object_ref (document);
   self->session = session;
-  iso_session_watch (session, self, ISO_CHANGE_SOURCE,
-                     source_requested);
+  iso_session_watch (session, self, ISO_CHANGE_SOURCE, source_requested);
   iso_selection_actions_add (self->actions, session);
   iso_profile_actions_add (self->actions, self);
   iso_function_menu_install (GTK_WIDGET (self->views), session, self->actions);

@@ -1,8 +1,8 @@
 #include "config.h"
 
 #include "app/table/columns.h"
+#include "app/table/function-measures.h"
 #include "app/table/row-kinds.h"
-#include "query/groups.h"
 #include "query/names.h"
 
 #include <glib/gi18n.h>
@@ -11,12 +11,8 @@
 typedef struct {
   IsoRows rows;
   gsize n_functions;
-  IsoRegionStats *stats;
-  GPtrArray *others; /* an analysis for each of the other metrics */
+  const IsoFunctionMeasures *measures;
 
-  const IsoGroups *groups; /* the query's memo owns them */
-  IsoFigures *group_figures;
-  IsoFigures *group_before;
   bool *group_matches;
   IsoFunctionId *first_member; /* of each group, among the functions that are present */
   IsoFunctionId *next_member;
@@ -26,7 +22,7 @@ static const IsoFigures *
 other_figures (const IsoRows *rows, const IsoRow *row, IsoMetricId metric,
                const IsoAnalysis **analysis)
 {
-  const GPtrArray *others = ((const FunctionRows *) rows)->others;
+  const GPtrArray *others = ((const FunctionRows *) rows)->measures->others;
 
   for (guint i = 0; *analysis == NULL || (*analysis)->selection->metric != metric; i++)
     *analysis = others->pdata[i];
@@ -69,18 +65,11 @@ other_calls_cell (const IsoRows *rows, const IsoRow *row, guint32 metric)
 }
 
 static void
-add_other_metric (FunctionRows *self, IsoMetricId metric, bool *has_calls)
+add_other_metric (IsoRows *rows, const IsoAnalysis *analysis, bool *has_calls)
 {
-  IsoRows *rows = &self->rows;
-  const IsoAnalysis *main = rows->query.analysis;
-  const char *name = iso_metric_name (main->profile, metric);
-  g_autoptr (IsoSelection) selection = iso_selection_copy (main->selection);
+  IsoMetricId metric = analysis->selection->metric;
+  const char *name = iso_metric_name (analysis->profile, metric);
 
-  selection->metric = metric;
-
-  IsoAnalysis *analysis = iso_analysis_new (main->profile, selection, main);
-
-  g_ptr_array_add (self->others, analysis);
   iso_columns_add (rows, (IsoColumn){ N_ ("Self"), ISO_CELL_AMOUNT, other_self_cell, metric,
                                       .qualifier = name });
   iso_columns_add (rows,
@@ -97,8 +86,9 @@ function_is_present (const FunctionRows *self, IsoFunctionId function)
 {
   const IsoAnalysis *analysis = self->rows.query.analysis;
 
-  for (guint i = 0; i < self->others->len; i++) {
-    if (iso_figures_present (&((const IsoAnalysis *) self->others->pdata[i])->functions[function]))
+  for (guint i = 0; i < self->measures->others->len; i++) {
+    if (iso_figures_present (
+            &((const IsoAnalysis *) self->measures->others->pdata[i])->functions[function]))
       return true;
   }
   return iso_figures_present (&analysis->functions[function]) ||
@@ -107,32 +97,21 @@ function_is_present (const FunctionRows *self, IsoFunctionId function)
 }
 
 static void
-measure_groups (FunctionRows *self)
+gather_members (FunctionRows *self)
 {
-  IsoRowsQuery *query = &self->rows.query;
+  const bool *matches = self->rows.query.matches;
 
-  if (query->memo == NULL) {
-    IsoGroups *groups = iso_groups_new (query->analysis->profile, query->variant);
-
-    query->memo = g_bytes_new_with_free_func (groups, sizeof *groups,
-                                              (GDestroyNotify) iso_groups_free, groups);
-  }
-  self->groups = g_bytes_get_data (query->memo, NULL);
-  self->group_figures = iso_groups_measure (self->groups, query->analysis);
-  if (query->analysis->baseline != NULL)
-    self->group_before = iso_groups_measure (self->groups, query->analysis->baseline);
-
-  self->group_matches = g_new0 (bool, self->groups->n_groups);
-  self->first_member = g_new0 (IsoFunctionId, self->groups->n_groups);
+  self->group_matches = g_new0 (bool, self->measures->groups->n_groups);
+  self->first_member = g_new0 (IsoFunctionId, self->measures->groups->n_groups);
   self->next_member = g_new0 (IsoFunctionId, self->n_functions);
   for (IsoFunctionId function = self->n_functions; function-- > 1;) {
-    guint32 group = self->groups->group_of[function];
+    guint32 group = self->measures->groups->group_of[function];
 
     if (!function_is_present (self, function))
       continue;
     self->next_member[function] = self->first_member[group];
     self->first_member[group] = function;
-    self->group_matches[group] |= query->matches != NULL && query->matches[function];
+    self->group_matches[group] |= matches != NULL && matches[function];
   }
 }
 
@@ -143,15 +122,10 @@ add_detail_columns (FunctionRows *self)
   const IsoAnalysis *analysis = rows->query.analysis;
   bool has_calls = iso_analysis_blank_figures (analysis).calls != ISO_UNKNOWN;
 
-  for (gsize i = 0; i < rows->query.other_metrics.len; i++) {
-    IsoMetricId metric = rows->query.other_metrics.data[i];
-
-    if (metric != analysis->selection->metric && metric < analysis->profile->metrics.len)
-      add_other_metric (self, metric, &has_calls);
-  }
-  if (analysis->metric->evidence == ISO_EVIDENCE_SPANS) {
-    self->stats = iso_region_stats_new (analysis, false);
-    iso_columns_add_region_stats (rows, self->stats, self->n_functions);
+  for (guint i = 0; i < self->measures->others->len; i++)
+    add_other_metric (rows, self->measures->others->pdata[i], &has_calls);
+  if (self->measures->stats != NULL) {
+    iso_columns_add_region_stats (rows, self->measures->stats, self->n_functions);
   } else {
     iso_columns_add_calls (rows);
     iso_columns_add_cost_per_call (rows);
@@ -165,7 +139,7 @@ init (IsoRows *rows)
   int variant = rows->query.variant;
 
   self->n_functions = rows->query.analysis->profile->functions.len;
-  self->others = g_ptr_array_new_with_free_func ((GDestroyNotify) iso_analysis_unref);
+  self->measures = iso_function_measures_for (&rows->query);
 
   iso_columns_add_name (rows, N_ ("Function"));
   rows->sort_column = iso_columns_add_cost (rows, ISO_FIGURE_SELF);
@@ -178,7 +152,7 @@ init (IsoRows *rows)
   if (variant != ISO_GROUP_BY_FILE && variant != ISO_FUNCTIONS_BRIEF)
     iso_columns_add_file (rows);
   if (variant >= 0)
-    measure_groups (self);
+    gather_members (self);
 }
 
 static void
@@ -186,10 +160,6 @@ clear (IsoRows *rows)
 {
   FunctionRows *self = (FunctionRows *) rows;
 
-  g_ptr_array_unref (self->others);
-  g_free (self->stats);
-  g_free (self->group_figures);
-  g_free (self->group_before);
   g_free (self->group_matches);
   g_free (self->first_member);
   g_free (self->next_member);
@@ -200,13 +170,13 @@ list_children (IsoRows *rows, IsoRowId parent, IsoIds *children)
 {
   FunctionRows *self = (FunctionRows *) rows;
 
-  if (self->groups == NULL) {
+  if (self->measures->groups == NULL) {
     for (IsoFunctionId function = 1; function < self->n_functions; function++) {
       if (function_is_present (self, function))
         iso_vector_push (children, function);
     }
   } else if (parent == ISO_ROOT_ROW) {
-    for (guint32 group = 0; group < self->groups->n_groups; group++) {
+    for (guint32 group = 0; group < self->measures->groups->n_groups; group++) {
       if (self->first_member[group] != 0)
         iso_vector_push (children, self->n_functions + group);
     }
@@ -220,7 +190,7 @@ list_children (IsoRows *rows, IsoRowId parent, IsoIds *children)
 static void
 describe_group (const FunctionRows *self, guint32 group, IsoRow *row)
 {
-  const char *name = iso_string_pool_get (&self->groups->names, group);
+  const char *name = iso_string_pool_get (&self->measures->groups->names, group);
 
   row->name = group == 0                                       ? C_ ("group", "(none)")
               : self->rows.query.variant == ISO_GROUP_BY_CLASS ? name
@@ -228,8 +198,8 @@ describe_group (const FunctionRows *self, guint32 group, IsoRow *row)
   row->detail = name;
   row->has_children = true;
   row->starts_open = self->group_matches[group];
-  row->figures = &self->group_figures[group];
-  row->before = self->group_before != NULL ? &self->group_before[group] : NULL;
+  row->figures = &self->measures->group_figures[group];
+  row->before = self->measures->group_before != NULL ? &self->measures->group_before[group] : NULL;
 }
 
 static void
@@ -250,10 +220,11 @@ describe (const IsoRows *rows, IsoRow *row)
     row->figures = &analysis->functions[row->id];
   if (analysis->baseline != NULL)
     row->before = &analysis->baseline->functions[row->id];
-  if (self->stats != NULL)
-    row->stats = &self->stats[row->id];
-  if (self->groups != NULL)
-    row->parent_total = self->group_figures[self->groups->group_of[row->id]].total;
+  if (self->measures->stats != NULL)
+    row->stats = &self->measures->stats[row->id];
+  if (self->measures->groups != NULL)
+    row->parent_total =
+        self->measures->group_figures[self->measures->groups->group_of[row->id]].total;
 }
 
 static void
@@ -261,8 +232,9 @@ locate (const IsoRows *rows, const IsoIds *stack, IsoIds *keys)
 {
   const FunctionRows *self = (const FunctionRows *) rows;
 
-  if (self->groups != NULL)
-    iso_vector_push (keys, self->n_functions + self->groups->group_of[iso_vector_last (stack)]);
+  if (self->measures->groups != NULL)
+    iso_vector_push (keys,
+                     self->n_functions + self->measures->groups->group_of[iso_vector_last (stack)]);
   iso_vector_push (keys, iso_vector_last (stack));
 }
 

@@ -1,8 +1,7 @@
 #include "app/table/rows.h"
 
-#include "query/names.h"
+#include "app/table/siblings.h"
 
-#include <math.h>
 #include <xxhash.h>
 
 IsoArrangement
@@ -56,68 +55,6 @@ iso_rows_miss_search (const IsoRows *rows, const IsoRow *row)
   return rows->query.matches != NULL && row->function != 0 && !rows->query.matches[row->function];
 }
 
-typedef struct {
-  IsoRowId id;
-  bool last; /* whichever way the sort goes */
-  bool unknown;
-  double value;
-  const char *text;
-} SortKey;
-
-static int
-compare_keys (gconstpointer left, gconstpointer right, gpointer data)
-{
-  const SortKey *a = left;
-  const SortKey *b = right;
-  const IsoRows *rows = data;
-
-  if (a->last != b->last)
-    return a->last - b->last;
-  if (a->unknown != b->unknown)
-    return a->unknown - b->unknown;
-
-  int order =
-      a->text != NULL ? g_ascii_strcasecmp (a->text, b->text) : ISO_COMPARE (b->value, a->value);
-
-  return rows->reversed ? -order : order;
-}
-
-static SortKey
-sort_key (const IsoRows *rows, IsoRowId id, GPtrArray *names)
-{
-  IsoRow row = iso_rows_describe (rows, id);
-  IsoCell cell = iso_rows_cell (rows, &row, rows->sort_column);
-  IsoCellKind kind = rows->columns.data[rows->sort_column].kind;
-  SortKey key = { id, rows->kind->matches_first && iso_rows_miss_search (rows, &row) };
-
-  if (iso_cell_kind_is_number (kind)) {
-    key.unknown = isnan (cell.value);
-    key.value = kind == ISO_CELL_CHANGE ? fabs (cell.value) : cell.value;
-    return key;
-  }
-
-  key.text = kind == ISO_CELL_PATH ? iso_path_last_part (cell.text) : cell.text;
-  key.unknown = key.text[0] == '\0';
-  if (kind == ISO_CELL_NAME && row.function != 0 && strchr (key.text, ' ') != NULL) {
-    g_ptr_array_add (names, iso_name_shorten (key.text, ISO_NAME_NO_RETURN_TYPE));
-    key.text = names->pdata[names->len - 1];
-  }
-  return key;
-}
-
-static void
-sort_siblings (const IsoRows *rows, IsoIds *ids)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  ISO_AUTO_VECTOR (SortKey) keys = { 0 };
-
-  for (gsize i = 0; i < ids->len; i++)
-    iso_vector_push (&keys, sort_key (rows, ids->data[i], names));
-  iso_vector_sort (&keys, compare_keys, rows);
-  for (gsize i = 0; i < ids->len; i++)
-    ids->data[i] = keys.data[i].id;
-}
-
 typedef ISO_VECTOR (IsoLine) Lines;
 
 /* Pushes them last first, so that they come off the stack in order. */
@@ -125,16 +62,13 @@ static void
 push_children (IsoRows *rows, const IsoLine *parent, const IsoArrangement *arrangement,
                Lines *stack)
 {
-  g_auto (IsoIds) children = { 0 };
+  g_auto (IsoSiblings) children = iso_rows_list_children (rows, parent->id);
 
-  rows->kind->list_children (rows, parent->id, &children);
-  if (rows->sort_column >= 0 && children.len > 1)
-    sort_siblings (rows, &children);
   if (parent->id == ISO_ROOT_ROW && rows->query.limit != 0)
     children.len = MIN (children.len, rows->query.limit);
 
   for (gsize i = children.len; i-- > 0;) {
-    IsoRow row = iso_rows_describe (rows, children.data[i]);
+    IsoSibling row = children.data[i];
     IsoLine line = { row.id, parent->id == ISO_ROOT_ROW ? 0 : parent->depth + 1,
                      XXH3_64bits_withSeed (&row.key, sizeof row.key, parent->identity) };
     gpointer open = NULL;
@@ -165,25 +99,6 @@ append_descendants (IsoRows *rows, IsoLine parent, const IsoArrangement *arrange
   iso_vector_free (&stack);
 }
 
-/* Counts are exact, so unlike costs they have no greatest length. */
-static void
-measure_counts (IsoRows *rows, gsize first_line)
-{
-  for (gsize i = 0; i < rows->columns.len; i++) {
-    IsoColumn *column = &rows->columns.data[i];
-    double most = 0;
-
-    for (gsize line = first_line; column->kind == ISO_CELL_COUNT && line < rows->lines.len;
-         line++) {
-      IsoRow row = iso_rows_describe (rows, rows->lines.data[line].id);
-
-      most = fmax (most, iso_rows_cell (rows, &row, i).value);
-    }
-    column->digits =
-        MAX (column->digits, (int) g_utf8_strlen (iso_format_count (llround (most)).text, -1));
-  }
-}
-
 IsoRows *
 iso_rows_new (const IsoRowsKind *kind, IsoRowsQuery *query, const IsoArrangement *arrangement)
 {
@@ -204,7 +119,6 @@ iso_rows_new (const IsoRowsKind *kind, IsoRowsQuery *query, const IsoArrangement
     }
   }
   append_descendants (rows, (IsoLine){ .id = ISO_ROOT_ROW }, arrangement);
-  measure_counts (rows, 0);
   return rows;
 }
 
@@ -254,7 +168,6 @@ iso_rows_set_open (IsoRows *rows, gsize line, bool open, IsoArrangement *arrange
   rows->lines.len = line + 1;
   if (open)
     append_descendants (rows, *toggled, arrangement);
-  measure_counts (rows, line);
   for (gsize i = 0; i < n_later; i++)
     iso_vector_push (&rows->lines, later[i]);
 }

@@ -46,7 +46,7 @@ struct IsoColumn {
   guint32 argument;
   const char *explanation; /* may be NULL */
   bool ranges;             /* some of its cells have a spread */
-  int digits;              /* that its widest count takes */
+  double largest;          /* of its counts, which are exact and so have no greatest length */
   const char *qualifier;   /* the metric, if it isn't the selected one */
 };
 

@@ -81,7 +81,8 @@ least_width (const IsoTable *self, guint index)
     [ISO_CELL_COUNT] = 4,
     [ISO_CELL_SHARE] = 6,
   };
-  int n_digits = MAX (digits[column->kind], column->digits) + (column->ranges ? 3 : 0);
+  int count_digits = (int) g_utf8_strlen (iso_format_count ((gint64) column->largest).text, -1);
+  int n_digits = MAX (digits[column->kind], count_digits) + (column->ranges ? 3 : 0);
   int width = n_digits * self->digit_width + 2 * CELL_PADDING;
   int title_width = 0;
 
