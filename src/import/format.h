@@ -32,8 +32,8 @@ typedef struct {
    * It keeps several recordings in one folder or archive from being taken for one. */
   char *(*recording_key) (const char *name, IsoText head);
 
-  bool
-      joins_sources; /* the files of an archive are pieces of one recording, whatever their names */
+  /* Whether the files of an archive are pieces of one recording, whatever their names. */
+  bool joins_sources;
 } IsoFormat;
 
 #define ISO_HEAD_SIZE ((gsize) 64 * 1024)

@@ -76,13 +76,30 @@ follow_placeholder (IsoSource *source)
   return first_thread;
 }
 
+static IsoSource *
+open_file (const char *path, IsoJob *job, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  IsoSource *source = follow_placeholder (iso_source_open (path, job, &cause));
+
+  if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+    /* Translators: %s is a file's name and "Permission denied". */
+    g_set_error (error, cause->domain, cause->code,
+                 _ ("%s. If it was recorded with sudo, make it yours with “sudo chown $USER” and "
+                    "its name"),
+                 cause->message);
+  else if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  return source;
+}
+
 IsoProfile *
 iso_load (const char *path, const IsoLoadOptions *options, IsoJob *job, GError **error)
 {
   g_autofree char *real = iso_host_path (path);
   g_autoptr (IsoSource) source = g_file_test (real, G_FILE_TEST_IS_DIR)
                                      ? iso_choose_in_folder (real, error)
-                                     : follow_placeholder (iso_source_open (path, job, error));
+                                     : open_file (path, job, error);
 
   return source != NULL ? iso_load_source (source, options, job, error) : NULL;
 }
