@@ -14,9 +14,10 @@ struct IsoScopes {
   Dwarf_Die unit;
   ISO_VECTOR (IsoScope *) all; /* indexed by the owners of ranges */
   IsoArena arena;
-  IsoCodeRanges functions;
+  IsoCodeRanges functions; /* that are described in no type or function */
+  IsoCodeRanges all_functions;
   bool searched_everywhere;
-  IsoIdMap standalone; /* from a declaration to an index of `functions`, plus one */
+  IsoIdMap standalone; /* from a declaration to one of the functions, plus one */
 };
 
 typedef bool (*Enters) (int tag);
@@ -93,6 +94,7 @@ iso_scopes_free (IsoScopes *scopes)
     iso_vector_free (&scopes->all.data[i]->calls);
   iso_vector_free (&scopes->all);
   iso_vector_free (&scopes->functions);
+  iso_vector_free (&scopes->all_functions);
   iso_id_map_clear (&scopes->standalone);
   iso_arena_clear (&scopes->arena);
   g_free (scopes);
@@ -108,21 +110,21 @@ scope_at (const IsoScopes *scopes, const IsoCodeRanges *ranges, guint64 address)
 
 /* Lambdas and the methods of local classes are described inside other functions. Looking there
  * means reading most of the unit. */
-static void
-search_everywhere (IsoScopes *scopes)
+static const IsoCodeRanges *
+get_all_functions (IsoScopes *scopes)
 {
-  if (scopes->searched_everywhere)
-    return;
+  if (!scopes->searched_everywhere)
+    collect (scopes, &scopes->unit, DW_TAG_subprogram, may_hold_functions, &scopes->all_functions);
   scopes->searched_everywhere = true;
-  collect (scopes, &scopes->unit, DW_TAG_subprogram, may_hold_functions, &scopes->functions);
+  return &scopes->all_functions;
 }
 
 IsoScope *
 iso_scopes_function_at (IsoScopes *scopes, guint64 address)
 {
-  if (iso_code_ranges_find (&scopes->functions, address) == NULL)
-    search_everywhere (scopes);
-  return scope_at (scopes, &scopes->functions, address);
+  IsoScope *function = scope_at (scopes, &scopes->functions, address);
+
+  return function != NULL ? function : scope_at (scopes, get_all_functions (scopes), address);
 }
 
 IsoScope *
@@ -156,14 +158,24 @@ declaration_key (Dwarf_Die *entry)
   return (guintptr) iso_entry_declaration (entry).addr;
 }
 
+static bool
+is_written_in_c (Dwarf_Die *unit)
+{
+  int language = dwarf_srclang (unit);
+
+  return language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11 ||
+         language == DW_LANG_Mips_Assembler;
+}
+
 guint64
 iso_scopes_find_standalone (IsoScopes *scopes, Dwarf_Die *call)
 {
-  /* The answer mustn't depend on which addresses were asked for before. */
-  search_everywhere (scopes);
+  const IsoCodeRanges *functions =
+      is_written_in_c (&scopes->unit) ? &scopes->functions : get_all_functions (scopes);
+
   if (scopes->standalone.n_used == 0) {
-    for (gsize i = 0; i < scopes->functions.len; i++) {
-      IsoScope *function = scopes->all.data[scopes->functions.data[i].owner];
+    for (gsize i = 0; i < functions->len; i++) {
+      IsoScope *function = scopes->all.data[functions->data[i].owner];
 
       *iso_id_map_place (&scopes->standalone, declaration_key (&function->entry)) = i + 1;
     }
@@ -171,5 +183,5 @@ iso_scopes_find_standalone (IsoScopes *scopes, Dwarf_Die *call)
 
   guint32 id = iso_id_map_get (&scopes->standalone, declaration_key (call));
 
-  return id != 0 ? scopes->functions.data[id - 1].start : 0;
+  return id != 0 ? functions->data[id - 1].start : 0;
 }

@@ -1,5 +1,7 @@
 #include "native/search.h"
 
+#include "base/sandbox.h"
+
 #include <string.h>
 
 #define SYSTEM_DEBUG_DIR "/usr/lib/debug"
@@ -8,7 +10,9 @@
 static void
 add_path (GStrvBuilder *list, char *path)
 {
-  g_strv_builder_add (list, path);
+  g_autofree char *on_host = iso_host_path (path);
+
+  g_strv_builder_add (list, on_host);
   g_free (path);
 }
 
@@ -17,9 +21,7 @@ add_candidates (GStrvBuilder *list, const char *path, const char *sysroot)
 {
   if (sysroot != NULL)
     add_path (list, g_build_filename (sysroot, path, NULL));
-  if (g_path_is_absolute (path) && g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
-    add_path (list, g_build_filename ("/run/host", path, NULL));
-  g_strv_builder_add (list, path);
+  add_path (list, g_strdup (path));
 }
 
 GStrv
@@ -77,7 +79,9 @@ list_debug_dirs (const IsoSearch *search)
 
   if (search->debug_dirs != NULL)
     g_strv_builder_addv (list, (const char **) search->debug_dirs);
-  add_candidates (list, SYSTEM_DEBUG_DIR, search->sysroot);
+  if (search->sysroot != NULL)
+    add_path (list, g_build_filename (search->sysroot, SYSTEM_DEBUG_DIR, NULL));
+  g_strv_builder_add (list, SYSTEM_DEBUG_DIR);
   return g_strv_builder_end (list);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 } IsoSearch;
 
 /* Where a path of the recorded machine may be on this one, best first: under the sysroot, which may
- * be NULL; among the host's files, inside Flatpak; and as it is. */
+ * be NULL, and as it is, which inside Flatpak means among the files of the host. */
 GStrv iso_path_candidates (const char *path, const char *sysroot);
 
 /* The lists below are of files that may not exist, best first. A build-id is in hex, and may be
