@@ -2,7 +2,7 @@
 
 #include <archive.h>
 #include <elfutils/libdwelf.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #define MAX_UNPACKED_SYMBOLS_BYTES (256 << 20)
 
@@ -12,7 +12,7 @@ has_checksum (const IsoElf *file, GElf_Word checksum)
   size_t size;
   const char *bytes = elf_rawfile (file->elf, &size);
 
-  return bytes != NULL && crc32_z (0, (const Bytef *) bytes, size) == checksum;
+  return bytes != NULL && libdeflate_crc32 (0, bytes, size) == checksum;
 }
 
 IsoElf *
@@ -93,26 +93,25 @@ iso_debug_file_find_shared (const IsoElf *debug_file, const IsoSearch *search, c
 }
 
 /* libdw inflates every section that it knows, and those about variables and macros are large. */
-static void
-hide_unused_sections (const IsoElf *file)
+static bool
+is_unused (const char *name)
 {
-  static const char *const unused[] = { ".debug_loc",     ".debug_loclists", ".debug_macro",
-                                        ".debug_macinfo", ".debug_pubnames", ".debug_aranges" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (unused); i++) {
-    GElf_Shdr header;
-    Elf_Scn *section = iso_elf_section (file, unused[i], &header);
-
-    if (section != NULL && (header.sh_flags & SHF_COMPRESSED)) {
-      header.sh_type = SHT_NOBITS;
-      gelf_update_shdr (section, &header);
-    }
-  }
+  return g_str_has_prefix (name, ".debug_loc") || g_str_has_prefix (name, ".debug_mac") ||
+         g_str_has_prefix (name, ".debug_pub") || g_str_equal (name, ".debug_aranges");
 }
 
 Dwarf *
 iso_debug_file_begin (const IsoElf *file)
 {
-  hide_unused_sections (file);
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (file->elf, section)) != NULL;) {
+    GElf_Shdr header;
+
+    if (gelf_getshdr (section, &header) == NULL || !(header.sh_flags & SHF_COMPRESSED))
+      continue;
+    if (is_unused (iso_elf_section_name (file, &header)) || !iso_elf_inflate (file, section)) {
+      header.sh_type = SHT_NOBITS;
+      gelf_update_shdr (section, &header);
+    }
+  }
   return dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
 }

@@ -5,6 +5,13 @@
 
 #include <elfutils/libdwelf.h>
 #include <glib/gi18n.h>
+#include <libdeflate.h>
+#include <zstd.h>
+
+#define COMPRESSED_WITH_ZSTD 2
+
+/* Deflate can do no better than this, and no real section does with zstd. */
+#define MAX_COMPRESSION_RATIO 1032
 
 static IsoElf *
 new_file (void)
@@ -15,7 +22,11 @@ new_file (void)
     elf_version (EV_CURRENT);
     g_once_init_leave (&initialised, 1);
   }
-  return g_new0 (IsoElf, 1);
+
+  IsoElf *file = g_new0 (IsoElf, 1);
+
+  file->inflated = g_ptr_array_new_with_free_func (g_free);
+  return file;
 }
 
 static bool
@@ -75,6 +86,7 @@ iso_elf_free (IsoElf *file)
   elf_end (file->elf);
   g_clear_pointer (&file->source, iso_source_free);
   g_clear_pointer (&file->image, g_bytes_unref);
+  g_ptr_array_unref (file->inflated);
   g_free (file->path);
   g_free (file->build_id);
   g_free (file);
@@ -106,13 +118,58 @@ iso_elf_section (const IsoElf *file, const char *name, GElf_Shdr *header)
   return NULL;
 }
 
+static bool
+inflate (guint32 method, IsoBytes packed, void *plain, gsize size)
+{
+  if (method == COMPRESSED_WITH_ZSTD)
+    return ZSTD_decompress (plain, size, packed.at, iso_bytes_left (&packed)) == size;
+
+  struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor ();
+  bool inflated = method == ELFCOMPRESS_ZLIB && inflater != NULL &&
+                  libdeflate_zlib_decompress (inflater, packed.at, iso_bytes_left (&packed), plain,
+                                              size, NULL) == LIBDEFLATE_SUCCESS;
+
+  libdeflate_free_decompressor (inflater);
+  return inflated;
+}
+
+/* libelf's own inflating takes three times as long, which for the C library's debug file is more
+ * than all the rest of opening a small recording. */
+bool
+iso_elf_inflate (const IsoElf *file, Elf_Scn *section)
+{
+  Elf_Data *data = elf_getdata (section, NULL);
+  GElf_Shdr header;
+  GElf_Chdr packing;
+
+  if (data == NULL || gelf_getshdr (section, &header) == NULL ||
+      gelf_getchdr (section, &packing) == NULL ||
+      packing.ch_size / MAX_COMPRESSION_RATIO > data->d_size)
+    return false;
+
+  IsoBytes packed = iso_elf_bytes (file, data->d_buf, data->d_size);
+  g_autofree void *plain = g_try_malloc (packing.ch_size);
+
+  iso_bytes_skip (&packed, gelf_fsize (file->elf, ELF_T_CHDR, 1, EV_CURRENT));
+  header.sh_flags &= ~(GElf_Xword) SHF_COMPRESSED;
+  header.sh_size = packing.ch_size;
+  if (plain == NULL || !inflate (packing.ch_type, packed, plain, packing.ch_size) ||
+      !gelf_update_shdr (section, &header))
+    return false;
+  data->d_type = ELF_T_BYTE;
+  data->d_size = packing.ch_size;
+  data->d_buf = plain;
+  g_ptr_array_add (file->inflated, g_steal_pointer (&plain));
+  return true;
+}
+
 Elf_Data *
 iso_elf_section_data (const IsoElf *file, const char *name)
 {
   GElf_Shdr header;
   Elf_Scn *section = iso_elf_section (file, name, &header);
 
-  if (section == NULL || ((header.sh_flags & SHF_COMPRESSED) && elf_compress (section, 0, 0) < 0))
+  if (section == NULL || ((header.sh_flags & SHF_COMPRESSED) && !iso_elf_inflate (file, section)))
     return NULL;
 
   Elf_Data *data = elf_getdata (section, NULL);

@@ -15,6 +15,7 @@ typedef struct {
   IsoFileStamp stamp;
   IsoSource *source; /* kept open only where libdw needs it to find neighbouring files */
   GBytes *image;
+  GPtrArray *inflated; /* the contents of compressed sections */
 } IsoElf;
 
 IsoElf *iso_elf_open (const char *path, GError **error);
@@ -26,6 +27,9 @@ void iso_elf_free (IsoElf *file);
 
 /* The section of that name, if the file holds its contents. `header` may be NULL. */
 Elf_Scn *iso_elf_section (const IsoElf *file, const char *name, GElf_Shdr *header);
+
+/* Makes a compressed section a plain one, for libelf and libdw too. */
+bool iso_elf_inflate (const IsoElf *file, Elf_Scn *section);
 
 /* Its contents, inflated; NULL if there are none. */
 Elf_Data *iso_elf_section_data (const IsoElf *file, const char *name);

@@ -24,5 +24,5 @@ core_sources += files(
   'unwind.c',
 )
 
-core_deps += dependency('zlib', include_type: 'system')
+core_deps += dependency('libdeflate', include_type: 'system')
 core_deps += dependency('libdebuginfod').partial_dependency(compile_args: true)

@@ -2,8 +2,9 @@
 
 #include "import/perf/naming.h"
 #include "native/demangle.h"
-#include "native/kallsyms.h"
 #include "native/ranges.h"
+
+#include <sys/utsname.h>
 
 /* A driver's first function is at the start of its mapping, but for padding and stubs. */
 #define MAX_DRIVER_PREAMBLE 4096
@@ -15,6 +16,31 @@ typedef struct {
   IsoKallsyms *kallsyms;
   guint64 shift; /* from the recording's addresses to those of `kallsyms` */
 } Namer;
+
+static gpointer
+read_kallsyms (gpointer unused)
+{
+  return iso_kallsyms_read (ISO_RUNNING_KALLSYMS, NULL);
+}
+
+void
+iso_perf_expect_kernel (IsoPerfRecording *recording)
+{
+  const char *release = recording->header.kernel_release;
+  struct utsname system;
+
+  if (recording->import->options->kallsyms == NULL && release != NULL && uname (&system) == 0 &&
+      g_str_equal (release, system.release))
+    recording->kallsyms_reader = g_thread_new ("kallsyms", read_kallsyms, NULL);
+}
+
+IsoKallsyms *
+iso_perf_take_running_symbols (IsoPerfRecording *recording)
+{
+  return recording->kallsyms_reader != NULL
+             ? g_thread_join (g_steal_pointer (&recording->kallsyms_reader))
+             : NULL;
+}
 
 /* Where the recording saw a known symbol. It is 0 if the kernel hid its addresses then. */
 static bool
@@ -36,7 +62,9 @@ find_shift (Namer *namer)
 static void
 read_running_symbols (Namer *namer, bool same_build)
 {
-  namer->kallsyms = iso_kallsyms_read (ISO_RUNNING_KALLSYMS, NULL);
+  namer->kallsyms = iso_perf_take_running_symbols (namer->recording);
+  if (namer->kallsyms == NULL)
+    namer->kallsyms = read_kallsyms (NULL);
   if (namer->kallsyms == NULL || iso_kallsyms_table (namer->kallsyms, "") == NULL) {
     namer->kernel->outcome = ISO_PERF_FORBIDDEN;
     g_clear_pointer (&namer->kallsyms, iso_kallsyms_free);

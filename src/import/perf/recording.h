@@ -3,6 +3,7 @@
 #include "import/format.h"
 #include "import/perf/history.h"
 #include "import/perf/modules.h"
+#include "native/kallsyms.h"
 
 /* A perf recording is read in steps, each of which leaves its results here:
  *
@@ -96,8 +97,9 @@ typedef struct {
   ISO_VECTOR (IsoPerfChunk) chunks;
   ISO_VECTOR (IsoPerfSwitch) switches;
   IsoPerfTally tally;
-  IsoIdMap threads; /* see iso_perf_thread () */
-  IsoIdMap n_lives; /* of each process id and thread id that the profile has */
+  GThread *kallsyms_reader; /* see iso_perf_expect_kernel () */
+  IsoIdMap threads;         /* see iso_perf_thread () */
+  IsoIdMap n_lives;         /* of each process id and thread id that the profile has */
 } IsoPerfRecording;
 
 /* Whether moments are times. */
@@ -110,6 +112,11 @@ iso_perf_is_timed (const IsoPerfRecording *recording)
 }
 
 bool iso_perf_scan (IsoPerfRecording *recording, GError **error);
+
+/* The kernel takes about as long to list its symbols as the scan takes, so they are read meanwhile,
+ * if they may be the right ones. The second function ends that, and gives them or NULL. */
+void iso_perf_expect_kernel (IsoPerfRecording *recording);
+IsoKallsyms *iso_perf_take_running_symbols (IsoPerfRecording *recording);
 
 /* The profile's thread for one life of a thread id. */
 IsoThreadId iso_perf_thread (IsoPerfRecording *recording, guint32 life, guint32 pid, guint32 tid);

@@ -10,6 +10,7 @@ typedef struct {
   IsoPerfRecording *recording;
   guint32 part;
   IsoPerfRecords records;
+  bool met_kernel;
   guint64 n_with_stacks;
   guint64 chunk_end; /* in bytes of the file and of what was unpacked, together */
 } Scan;
@@ -185,6 +186,10 @@ scan_part (Scan *scan, IsoPerfPart *part, GError **error)
   for (guint64 offset = part->start; iso_perf_records_next (&scan->records, &record);
        offset = scan->records.offset) {
     n_samples += record.type == PERF_RECORD_SAMPLE;
+    if (!scan->met_kernel && n_samples > 0 && (record.misc & PERF_MODE_MASK) == PERF_MODE_KERNEL) {
+      scan->met_kernel = true;
+      iso_perf_expect_kernel (scan->recording);
+    }
     if (!(iso_perf_record_has_stack (&record) ? count_stack (scan, offset, error)
                                               : read_other_record (scan, record, error)))
       return false;
