@@ -2,6 +2,7 @@
 
 #include "app/application.h"
 
+#include "app/button-names.h"
 #include "app/preferences.h"
 #include "app/remote.h"
 #include "app/views.h"
@@ -105,6 +106,7 @@ started (GtkApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), &entry, 1, application);
   set_accelerators (application);
   load_styles ();
+  iso_name_icon_buttons ();
   g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed),
                     NULL);
 }

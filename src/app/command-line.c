@@ -168,9 +168,12 @@ iso_command_line_open (int argc, char **argv, GError **error)
     return NULL;
 
   GPtrArray *documents = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GHashTable) recordings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   iso_source_use_maps ((const char *const *) options->source_maps);
-  for (char **path = options->paths; path != NULL && *path != NULL; path++)
-    g_ptr_array_add (documents, start_reading (*path, options));
+  for (char **path = options->paths; path != NULL && *path != NULL; path++) {
+    if (g_hash_table_add (recordings, iso_load_set_key (*path)))
+      g_ptr_array_add (documents, start_reading (*path, options));
+  }
   return documents;
 }

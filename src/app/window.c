@@ -119,9 +119,32 @@ iso_window_add_document (IsoWindow *self, IsoDocument *document)
   tab_changed (self, tab);
 }
 
+/* The files of one recording tend to arrive together, and each of them reads all. */
+static bool
+is_being_opened (IsoWindow *self, const char *path)
+{
+  g_autofree char *key = iso_load_set_key (path);
+
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++) {
+    GtkWidget *child = adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, i));
+    IsoDocument *document = ISO_IS_TAB (child) ? iso_tab_get_document (ISO_TAB (child)) : NULL;
+
+    if (document != NULL && iso_document_get_job (document) != NULL) {
+      g_autofree char *other = iso_load_set_key (iso_document_get_path (document));
+
+      if (g_str_equal (key, other))
+        return true;
+    }
+  }
+  return false;
+}
+
 void
 iso_window_open (IsoWindow *self, const char *path)
 {
+  if (is_being_opened (self, path))
+    return;
+
   g_autoptr (IsoDocument) document = iso_document_new (path, NULL);
 
   iso_document_load (document);

@@ -12,6 +12,7 @@
 #include "app/profile-actions.h"
 #include "app/source/source-pane.h"
 #include "app/status-line.h"
+#include "app/symbol-bar.h"
 #include "app/timeline/activity-strip.h"
 #include "app/views.h"
 #include "query/names.h"
@@ -212,6 +213,7 @@ iso_workspace_new (IsoDocument *document)
   iso_function_menu_install (GTK_WIDGET (self->views), session, self->actions);
 
   gtk_box_append (self->bars, iso_compare_banner_new (document));
+  gtk_box_append (self->bars, iso_symbol_bar_new (session));
   gtk_box_append (self->bars, iso_activity_strip_new (session));
   gtk_box_append (self->bars, iso_filter_bar_new (session, self->actions));
   gtk_box_append (self->bars, iso_search_bar_new (session, self->actions));
