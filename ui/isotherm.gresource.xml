@@ -36,6 +36,7 @@
     <file>start-page.ui</file>
     <file>status-line.ui</file>
     <file>summary-view.ui</file>
+    <file>symbol-bar.ui</file>
     <file>tab.ui</file>
     <file>thread-chooser.ui</file>
     <file>thread-row.ui</file>

@@ -77,6 +77,7 @@ app_sources = files(
   'strv.c',
   'summary/problem-list.c',
   'summary/summary-view.c',
+  'symbol-bar.c',
   'tab.c',
   'table/cell.c',
   'table/columns.c',

@@ -3,61 +3,54 @@
 #include "app/remote.h"
 #include "app/wording.h"
 
-#include <adwaita.h>
-
 /* More than any screen shows, and few enough to lay out at every move of the pointer. */
 #define MAX_CHARACTERS 600
 
-/* Its pixels cost a remote display more than all else that a move changes, so there it waits for
- * the pointer to rest. */
-#define REST_MILLISECONDS 250
-
 #define ISO_TYPE_STATUS_LINE (iso_status_line_get_type ())
-G_DECLARE_FINAL_TYPE (IsoStatusLine, iso_status_line, ISO, STATUS_LINE, AdwBin)
+G_DECLARE_FINAL_TYPE (IsoStatusLine, iso_status_line, ISO, STATUS_LINE, GtkBox)
 
+/* Inscriptions, unlike labels, need no layout when they change. */
 struct _IsoStatusLine {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
 
-  GtkInscription *text; /* unlike a label, it needs no layout when it changes */
-  IsoSession *session;  /* its watch keeps it alive */
-  guint timer;
+  GtkInscription *text;
+
+  /* A whole line of new pixels at each move is too much for a remote display. There, what is under
+   * the pointer has this short field to itself. */
+  GtkInscription *remote_hover;
+
+  IsoSession *session; /* its watch keeps it alive */
 };
 
-G_DEFINE_FINAL_TYPE (IsoStatusLine, iso_status_line, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (IsoStatusLine, iso_status_line, GTK_TYPE_BOX)
 
 static void
-update (gpointer data)
+show_text (GtkInscription *field, const char *text)
 {
-  IsoStatusLine *self = data;
-  const char *hover = iso_session_get_hover (self->session);
-  IsoFunctionId function = iso_session_get_function (self->session);
-  g_autofree char *text = hover != NULL   ? g_strdup (hover)
-                          : function != 0 ? iso_describe_function (self->session, function, NULL)
-                                          : iso_describe_selection (self->session);
+  g_autofree char *start =
+      g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), MAX_CHARACTERS));
 
-  if (g_utf8_strlen (text, -1) > MAX_CHARACTERS)
-    *g_utf8_offset_to_pointer (text, MAX_CHARACTERS) = '\0';
-  gtk_inscription_set_text (self->text, g_strdelimit (text, "\r\n", ' '));
-  self->timer = 0;
+  gtk_inscription_set_text (field, g_strdelimit (start, "\r\n", ' '));
 }
 
 static void
 session_changed (gpointer widget, IsoChanges changes)
 {
   IsoStatusLine *self = widget;
+  const char *hover = iso_session_get_hover (self->session);
+  IsoFunctionId function = iso_session_get_function (self->session);
 
-  g_clear_handle_id (&self->timer, g_source_remove);
-  if (changes == ISO_CHANGE_HOVER && iso_display_is_remote ())
-    self->timer = g_timeout_add_once (REST_MILLISECONDS, update, self);
-  else
-    update (self);
-}
+  if (iso_display_is_remote ()) {
+    show_text (self->remote_hover, hover != NULL ? hover : "");
+  } else if (hover != NULL) {
+    show_text (self->text, hover);
+    return;
+  }
 
-static void
-iso_status_line_dispose (GObject *object)
-{
-  g_clear_handle_id (&ISO_STATUS_LINE (object)->timer, g_source_remove);
-  G_OBJECT_CLASS (iso_status_line_parent_class)->dispose (object);
+  g_autofree char *text = function != 0 ? iso_describe_function (self->session, function, NULL)
+                                        : iso_describe_selection (self->session);
+
+  show_text (self->text, text);
 }
 
 static void
@@ -65,15 +58,16 @@ iso_status_line_class_init (IsoStatusLineClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = iso_status_line_dispose;
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/status-line.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoStatusLine, text);
+  gtk_widget_class_bind_template_child (widget_class, IsoStatusLine, remote_hover);
 }
 
 static void
 iso_status_line_init (IsoStatusLine *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->remote_hover), iso_display_is_remote ());
 }
 
 GtkWidget *

@@ -60,10 +60,11 @@ fetched (gpointer owner, gpointer result, const GError *error)
   g_autofree char *text =
       n_fetched == NULL
           ? g_utf8_make_valid (error->message, -1)
-          : g_strdup_printf (ngettext ("%u debug file was downloaded. Reload to see its names and lines.",
-                                       "%u debug files were downloaded. Reload to see their names and lines.",
-                                       *n_fetched),
-                             *n_fetched);
+          : g_strdup_printf (
+                ngettext ("%u debug file was downloaded. Reload to see its names and lines.",
+                          "%u debug files were downloaded. Reload to see their names and lines.",
+                          *n_fetched),
+                *n_fetched);
 
   g_clear_handle_id (&self->ticker, g_source_remove);
   gtk_label_set_label (self->outcome, text);
