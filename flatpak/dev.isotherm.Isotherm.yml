@@ -139,6 +139,19 @@ modules:
         url: https://github.com/protobuf-c/protobuf-c/releases/download/v1.5.1/protobuf-c-1.5.1.tar.gz
         sha256: 20d1dc257da96f8ddff8be4dd9779215bbd0a6069ed53bbe9de38fa7629be06b
 
+  - name: libdeflate
+    buildsystem: cmake-ninja
+    builddir: true
+    config-opts:
+      - -DCMAKE_BUILD_TYPE=Release
+      - -DCMAKE_INSTALL_LIBDIR=lib
+      - -DLIBDEFLATE_BUILD_GZIP=OFF
+      - -DLIBDEFLATE_BUILD_STATIC_LIB=OFF
+    sources:
+      - type: archive
+        url: https://github.com/ebiggers/libdeflate/archive/refs/tags/v1.23.tar.gz
+        sha256: 1ab18349b9fb0ce8a0ca4116bded725be7dcbfa709e19f6f983d99df1fb8b25f
+
   - name: isotherm
     buildsystem: meson
     config-opts: [-Dtests=false]

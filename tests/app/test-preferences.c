@@ -16,7 +16,7 @@ test_color_scheme_applies_at_once (void)
 
   press ("ctrl+comma");
   g_assert_false (adw_style_manager_get_dark (adw_style_manager_get_default ()));
-  click (find_named ("Colour Scheme"));
+  click (find_named ("Color Scheme"));
   click (find_named ("Dark"));
   g_assert_true (adw_style_manager_get_dark (adw_style_manager_get_default ()));
 
