@@ -68,7 +68,9 @@ iso_box_paint (const IsoPainter *painter, const IsoBox *box, IsoColor color, con
   else if (box->flags & ISO_BOX_FOLDED)
     color = iso_palette_fade (palette, color, 0.25);
 
-  IsoColor fill = (box->flags & ISO_BOX_INLINED) ? iso_palette_fade (palette, color, 0.68) : color;
+  IsoColor fill = (box->flags & ISO_BOX_INLINED)
+                      ? iso_palette_fade (palette, color, roomy ? 0.55 : 0.35)
+                      : color;
   IsoColor label = dimmed ? palette->faint_text : iso_label_color (fill);
 
   if (!roomy && lit)

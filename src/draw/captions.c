@@ -51,7 +51,7 @@ iso_caption_share (IsoCost low, IsoCost high, IsoCost whole)
 IsoCaption
 iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole)
 {
-  return iso_caption_printf ("%s · %s", iso_caption_amount (analysis, low, high).text,
+  return iso_caption_printf ("%s (%s)", iso_caption_amount (analysis, low, high).text,
                              iso_caption_share (low, high, whole).text);
 }
 

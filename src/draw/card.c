@@ -81,8 +81,8 @@ iso_card_details (const IsoCard *card, const char *separator)
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, true);
 
   for (gsize i = 0; i < card->rows.len; i++)
-    g_ptr_array_add (
-        parts, g_strdup_printf ("%s: %s", card->rows.data[i].label, card->rows.data[i].value));
+    g_ptr_array_add (parts,
+                     g_strdup_printf ("%s %s", card->rows.data[i].label, card->rows.data[i].value));
   if (card->place != NULL)
     g_ptr_array_add (parts, g_strdup (card->place));
   if (card->note != NULL)
@@ -94,10 +94,10 @@ char *
 iso_card_line (const IsoCard *card)
 {
   g_autofree char *name = iso_name_shorten (card->title, ISO_NAME_NO_TEMPLATES);
-  g_autofree char *details = iso_card_details (card, "   ");
+  g_autofree char *details = iso_card_details (card, ISO_CARD_SEPARATOR);
 
-  return g_strchomp (
-      g_strjoin ("   ", name, details, g_str_equal (name, card->title) ? NULL : card->title, NULL));
+  return g_strjoin (ISO_CARD_SEPARATOR, name, details[0] != '\0' ? details : NULL,
+                    g_str_equal (name, card->title) ? NULL : card->title, NULL);
 }
 
 static int

@@ -3,6 +3,8 @@
 #include "draw/painter.h"
 #include "query/analysis.h"
 
+#define ISO_CARD_SEPARATOR "  ·  "
+
 typedef struct {
   const char *label; /* translated, and never freed */
   char *value;

@@ -136,6 +136,20 @@ iso_typesetter_width (IsoTypesetter *typesetter, const char *text, IsoFace face)
   return width;
 }
 
+/* "Set<…>::add" says much more than "add", and "operator()" alone says nothing. */
+static char *
+with_innermost_scope (const char *name)
+{
+  g_autofree char *scope = iso_name_scope (name);
+  g_autofree char *outer = iso_name_scope (scope);
+  g_autofree char *bare = iso_name_shorten (name, ISO_NAME_NO_SCOPE);
+
+  if (outer[0] == '\0' || !g_str_has_prefix (scope, outer))
+    return iso_name_shorten (name, ISO_NAME_NO_TEMPLATES);
+  return g_strconcat (scope + strlen (outer) + strspn (scope + strlen (outer), ":"), "::", bare,
+                      NULL);
+}
+
 /* From the longest to the shortest. A picture never has room to spare for a return type. */
 static char **
 forms_of_name (IsoTypesetter *typesetter, const char *name)
@@ -143,9 +157,14 @@ forms_of_name (IsoTypesetter *typesetter, const char *name)
   char **forms = g_hash_table_lookup (typesetter->short_names, name);
 
   if (forms == NULL) {
-    forms = g_new0 (char *, ISO_NAME_NO_SCOPE - ISO_NAME_NO_RETURN_TYPE + 2);
-    for (IsoNameLength length = ISO_NAME_NO_RETURN_TYPE; length <= ISO_NAME_NO_SCOPE; length++)
-      forms[length - ISO_NAME_NO_RETURN_TYPE] = iso_name_shorten (name, length);
+    char *list[] = { iso_name_shorten (name, ISO_NAME_NO_RETURN_TYPE),
+                     iso_name_shorten (name, ISO_NAME_NO_ARGUMENTS),
+                     iso_name_shorten (name, ISO_NAME_NO_TEMPLATES),
+                     with_innermost_scope (name),
+                     iso_name_shorten (name, ISO_NAME_NO_SCOPE),
+                     NULL };
+
+    forms = g_memdup2 (list, sizeof list);
     g_hash_table_insert (typesetter->short_names, g_strdup (name), forms);
   }
   return forms;

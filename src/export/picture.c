@@ -12,6 +12,7 @@
 #include "draw/timeline/picture.h"
 #include "export/paper.h"
 
+#define MAX_FLAME_ROWS 1000
 #define MIN_GRAPH_WIDTH 640 /* for the legend */
 
 bool
@@ -58,7 +59,8 @@ iso_export_flame (const IsoAnalysis *analysis, const IsoPictureOptions *options,
 {
   g_autoptr (IsoPaper) paper = iso_paper_new (options);
   IsoFlameRequest request = { options->inverted ? ISO_TO_CALLERS : ISO_TO_CALLEES, options->from,
-                              options->to > 0 ? options->to : 1, .n_rows = G_MAXUINT32 };
+                              options->to > 0 ? options->to : 1, .n_rows = MAX_FLAME_ROWS,
+                              .no_more_rows = true };
   g_autoptr (IsoFlame) flame = iso_flame_new (analysis, &request);
   IsoFontSize font = paper->painter.typesetter->size;
   IsoFlamePicture picture = {
@@ -117,9 +119,11 @@ add_timeline_tips (IsoPaper *paper, const IsoTimelinePicture *picture)
     g_auto (IsoItems) items =
         iso_timeline_picture_items (picture, &picture->bands->bands.data[i], 0, G_MAXUINT32);
 
-    for (gsize j = 0; j < items.len; j++)
-      iso_paper_add_tip (paper, items.data[j].box.rect,
-                         iso_item_describe (picture->bands, &items.data[j]));
+    for (gsize j = 0; j < items.len; j++) {
+      if (iso_box_has_room (&items.data[j].box))
+        iso_paper_add_tip (paper, items.data[j].box.rect,
+                           iso_item_describe (picture->bands, &items.data[j]));
+    }
   }
 }
 

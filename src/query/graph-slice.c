@@ -8,7 +8,7 @@
 /* A function merely passes a call on if one callee takes this much of its cost. */
 #define PASSED_ON 0.98
 
-typedef ISO_VECTOR (IsoCall) Calls;
+typedef ISO_VECTOR (IsoSliceCall) Calls;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Calls, iso_vector_free)
 
 typedef struct {
@@ -44,11 +44,11 @@ edge_or_blank (const IsoCallGraph *graph, IsoFunctionId caller, IsoFunctionId ca
   return edge != NULL ? *edge : (IsoEdge){ caller, callee, .calls = ISO_UNKNOWN };
 }
 
-static IsoCall
+static IsoSliceCall
 find_call (const Slicer *slicer, IsoFunctionId caller, IsoFunctionId callee)
 {
-  return (IsoCall){ edge_or_blank (slicer->graph, caller, callee),
-                    edge_or_blank (slicer->earlier, caller, callee) };
+  return (IsoSliceCall){ edge_or_blank (slicer->graph, caller, callee),
+                         edge_or_blank (slicer->earlier, caller, callee) };
 }
 
 static Calls
@@ -94,11 +94,11 @@ find_relay_target (const Slicer *slicer, IsoFunctionId function)
   g_auto (Calls) out = calls_of (slicer, function, ISO_TO_CALLEES);
 
   for (gsize i = 0; in.len == 1 && i < out.len; i++) {
-    const IsoCall *call = &out.data[i];
+    const IsoSliceCall *call = &out.data[i];
 
     if (call->now.callee != function && !call->now.at_most &&
-        iso_call_weight (call) >= PASSED_ON * iso_function_weight (analysis, function) &&
-        iso_call_weight (call) <= iso_call_weight (&in.data[0]) &&
+        iso_slice_call_weight (call) >= PASSED_ON * iso_function_weight (analysis, function) &&
+        iso_slice_call_weight (call) <= iso_slice_call_weight (&in.data[0]) &&
         analysis->functions[function].self < MAX (slicer->least, 1))
       return call->now.callee;
   }
@@ -188,8 +188,8 @@ take (Slicer *slicer, Candidate *candidate)
 static int
 compare_candidates (const void *a, const void *b, void *context)
 {
-  return ISO_COMPARE (iso_call_weight (&((const Candidate *) b)->edge.call),
-                      iso_call_weight (&((const Candidate *) a)->edge.call));
+  return ISO_COMPARE (iso_slice_call_weight (&((const Candidate *) b)->edge.call),
+                      iso_slice_call_weight (&((const Candidate *) a)->edge.call));
 }
 
 /* The heaviest candidate from a node that is reached to one that isn't. */
@@ -208,7 +208,7 @@ find_way_out (const Slicer *slicer, const bool *reached)
 static int
 compare_calls (const void *a, const void *b, void *context)
 {
-  return ISO_COMPARE (iso_call_weight (a), iso_call_weight (b));
+  return ISO_COMPARE (iso_slice_call_weight (a), iso_slice_call_weight (b));
 }
 
 /* Searches callers, the heaviest first, for a node that is reached or else a root, and returns
@@ -313,7 +313,7 @@ add_steps (const Slicer *slicer, Step from, Steps *steps)
   for (gsize i = 0; i < calls.len && from.distance < slicer->slice->options.depth; i++) {
     const IsoEdge *edge = &calls.data[i].now;
     Step step = { from.direction == ISO_TO_CALLEES ? edge->callee : edge->caller, from.direction,
-                  from.distance + 1, MIN (from.weight, iso_call_weight (&calls.data[i])),
+                  from.distance + 1, MIN (from.weight, iso_slice_call_weight (&calls.data[i])),
                   iso_pair (edge->caller, edge->callee) };
 
     if (step.weight >= slicer->least)
@@ -378,7 +378,7 @@ choose_edges (Slicer *slicer, const IsoIdMap *followed)
     Candidate *candidate = &slicer->candidates.data[i];
 
     if (!candidate->taken && slice->edges.len < MAX (EDGES_PER_NODE * slice->nodes.len, 60) &&
-        iso_call_weight (&candidate->edge.call) >= slicer->least / 4)
+        iso_slice_call_weight (&candidate->edge.call) >= slicer->least / 4)
       take (slicer, candidate);
   }
 }

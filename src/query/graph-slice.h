@@ -16,12 +16,12 @@ typedef struct {
 typedef struct {
   IsoEdge now;
   IsoEdge before;
-} IsoCall;
+} IsoSliceCall;
 
 typedef struct {
   guint32 from; /* nodes */
   guint32 to;
-  IsoCall call;         /* the one that enters `to` */
+  IsoSliceCall call;    /* the one that enters `to` */
   IsoFunctionId callee; /* that `from` calls, which is `to` unless functions are skipped */
   guint32 n_skipped;
   bool measured; /* otherwise it says only that `from` leads to `to` */
@@ -43,7 +43,7 @@ void iso_graph_slice_free (IsoGraphSlice *slice);
 
 /* The larger of its two costs. */
 static inline IsoCost
-iso_call_weight (const IsoCall *call)
+iso_slice_call_weight (const IsoSliceCall *call)
 {
   return MAX (call->now.cost, call->before.cost);
 }

@@ -151,8 +151,9 @@ key_pressed (IsoCanvas *self, guint key, guint code, GdkModifierType modifiers)
   if (!iso_canvas_has_content (self) || (modifiers & ~(GDK_SHIFT_MASK | GDK_CONTROL_MASK)) != 0)
     return GDK_EVENT_PROPAGATE;
   if (!(modifiers & GDK_CONTROL_MASK) &&
-      ISO_CANVAS_GET_CLASS (self)->key (self, gdk_keyval_to_lower (key),
-                                        modifiers & GDK_SHIFT_MASK))
+      ISO_CANVAS_GET_CLASS (self)->key (
+          self, key == GDK_KEY_KP_Enter ? GDK_KEY_Return : gdk_keyval_to_lower (key),
+          modifiers & GDK_SHIFT_MASK))
     return GDK_EVENT_STOP;
 
   switch (gdk_keyval_to_unicode (key)) {

@@ -93,18 +93,24 @@ request_flame (IsoFlameCanvas *self)
 }
 
 static void
-zoom_to (IsoFlameCanvas *self, guint32 block)
+fill_width_with (IsoFlameCanvas *self, guint32 block)
 {
   IsoFlameBlock part = self->flame->blocks.data[block];
   double zoom = fmin (1 / (part.to - part.from), MAX_ZOOM);
 
-  iso_vector_free (&self->zoom_chain);
-  if (part.n_folded == 0)
-    self->zoom_chain = iso_flame_chain (self->flame, block);
   self->zoomed_part = part;
   iso_canvas_move (self, zoom,
                    (IsoPoint){ part.from * zoom * gtk_widget_get_width (GTK_WIDGET (self)),
                                iso_canvas_get_scroll (self).y });
+}
+
+static void
+zoom_to (IsoFlameCanvas *self, guint32 block)
+{
+  iso_vector_free (&self->zoom_chain);
+  if (self->flame->blocks.data[block].n_folded == 0)
+    self->zoom_chain = iso_flame_chain (self->flame, block);
+  fill_width_with (self, block);
 }
 
 static void
@@ -152,8 +158,8 @@ static void
 take_flame (gpointer owner, gpointer result, const GError *error)
 {
   IsoFlameCanvas *self = owner;
-  g_autoptr (IsoFlame) old = self->flame;
 
+  g_clear_pointer (&self->flame, iso_flame_free);
   self->flame = result;
   if (self->selected != ISO_NO_BLOCK)
     self->selected = iso_flame_follow (self->flame, &self->selected_chain);
@@ -163,9 +169,8 @@ take_flame (gpointer owner, gpointer result, const GError *error)
                                "range."));
     return;
   }
-  if (self->zoom_chain.len > 0 &&
-      (old == NULL || old->tree->analysis != self->flame->tree->analysis))
-    zoom_to (self, iso_flame_follow (self->flame, &self->zoom_chain));
+  if (self->zoom_chain.len > 0 && iso_canvas_has_content (self))
+    fill_width_with (self, iso_flame_follow (self->flame, &self->zoom_chain));
   iso_canvas_show_content (self);
   follow_session (self, false);
 }
@@ -329,7 +334,6 @@ key_pressed (IsoCanvas *canvas, guint key, bool shift)
     }
     return true;
   case GDK_KEY_Return:
-  case GDK_KEY_KP_Enter:
     zoom_to (self, block != ISO_NO_BLOCK ? block : 0);
     return true;
   case GDK_KEY_i:

@@ -343,7 +343,6 @@ key_pressed (IsoCanvas *canvas, guint key, bool shift)
                  iso_graph_walk_aside (self->layout, self->walk, key == GDK_KEY_Left ? -1 : 1));
     return true;
   case GDK_KEY_Return:
-  case GDK_KEY_KP_Enter:
     show_around (self, selected_function (self));
     return true;
   case GDK_KEY_c:

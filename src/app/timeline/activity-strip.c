@@ -112,7 +112,7 @@ hover (IsoCanvas *canvas, IsoPoint point)
   iso_range_set_cursor (canvas, axis, point.x);
   iso_session_set_hover (
       session, iso_caption_printf (
-                   _ ("%s   Drag to select a range of time for all views"),
+                   _ ("%s  ·  Drag to select a range of time for all views"),
                    iso_caption_moment (iso_axis_time (axis, point.x), axis.to / axis.width).text)
                    .text);
 }

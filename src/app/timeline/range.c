@@ -130,8 +130,9 @@ iso_range_snapshot (IsoCanvas *canvas, IsoTimeAxis axis, double height, GtkSnaps
   if (!iso_selection_has_range (selection))
     return;
   iso_snapshot_rect (snapshot, (IsoRect){ axis.x, 0, left - axis.x, height }, palette.background,
-                     0.6);
-  iso_snapshot_rect (snapshot, (IsoRect){ right, 0, end - right, height }, palette.background, 0.6);
+                     0.55);
+  iso_snapshot_rect (snapshot, (IsoRect){ right, 0, end - right, height }, palette.background,
+                     0.55);
   for (gsize i = 0; i < G_N_ELEMENTS (ends); i++) {
     if (ends[i] >= axis.from && ends[i] <= axis.to)
       iso_snapshot_rect (snapshot, (IsoRect){ (i == 0 ? left : right) - 1, 0, 2, height },

@@ -290,15 +290,16 @@ hover (IsoCanvas *canvas, IsoPoint point)
 }
 
 static void
-click_thread (IsoTimelineCanvas *self, const IsoTimelinePicture *picture, IsoItem item,
-              IsoPoint point, int n_clicks)
+click_heading (IsoTimelineCanvas *self, const IsoTimelinePicture *picture, IsoItem item,
+               IsoPoint point, int n_clicks)
 {
   const IsoBand *band = iso_bands_find (self->bands, item.band);
+  bool is_thread = item.band.kind == ISO_BAND_THREAD;
 
   iso_timeline_canvas_select (self, item, false);
   if (iso_rect_holds (iso_timeline_check_box (picture, band), point))
-    iso_timeline_run (self, ISO_TIMELINE_HIDE_THREAD);
-  else if (point.x < iso_timeline_picture_axis (picture).x || n_clicks == 2)
+    iso_timeline_run (self, is_thread ? ISO_TIMELINE_HIDE_THREAD : ISO_TIMELINE_HIDE_PROCESS);
+  else if (is_thread && (point.x < iso_timeline_picture_axis (picture).x || n_clicks == 2))
     iso_timeline_run (self, ISO_TIMELINE_TOGGLE_THREAD);
 }
 
@@ -309,8 +310,8 @@ click (IsoCanvas *canvas, IsoPoint point, int n_clicks)
   IsoTimelinePicture picture = iso_timeline_canvas_get_picture (self);
   IsoItem item = iso_timeline_picture_pick (&picture, point);
 
-  if (item.band.kind == ISO_BAND_THREAD)
-    click_thread (self, &picture, item, point, n_clicks);
+  if (item.band.kind == ISO_BAND_THREAD || item.band.kind == ISO_BAND_PROCESS)
+    click_heading (self, &picture, item, point, n_clicks);
   else if (n_clicks == 1)
     iso_timeline_canvas_select (self, item.band.kind > ISO_BAND_THREAD ? item : (IsoItem){ 0 },
                                 false);

@@ -22,6 +22,8 @@ static const struct {
   [ISO_TIMELINE_COLLAPSE_ALL] = { "collapse-all", GDK_KEY_slash },
   [ISO_TIMELINE_HIDE_THREAD] = { "hide-thread", GDK_KEY_h },
   [ISO_TIMELINE_ONLY_THREAD] = { "only-thread", GDK_KEY_o },
+  [ISO_TIMELINE_HIDE_PROCESS] = { "hide-process", GDK_KEY_H },
+  [ISO_TIMELINE_ONLY_PROCESS] = { "only-process", GDK_KEY_O },
   [ISO_TIMELINE_ALL_THREADS] = { "all-threads", GDK_KEY_a },
 };
 
@@ -86,18 +88,30 @@ zoom (IsoTimelineCanvas *canvas, const IsoItem *item)
   iso_timeline_canvas_show_times (canvas, from - margin, to + margin);
 }
 
+/* With `alone`, shows just these lines' threads. Otherwise hides them, or shows them if all are
+ * hidden. */
 static void
-choose_threads (IsoSession *session, IsoTimelineCommand command, IsoThreadId chosen)
+choose_threads (IsoSession *session, const IsoTimeline *timeline, const guint32 *lines,
+                gsize n_lines, bool alone)
+{
+  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
+  bool any_shown = false;
+
+  for (IsoThreadId thread = 0; alone && thread < timeline->analysis->profile->threads.len; thread++)
+    iso_selection_show_thread (selection, thread, false);
+  for (gsize i = 0; i < n_lines; i++)
+    any_shown |= iso_selection_shows_thread (selection, timeline->threads.data[lines[i]].thread);
+  for (gsize i = 0; i < n_lines; i++)
+    iso_selection_show_thread (selection, timeline->threads.data[lines[i]].thread, !any_shown);
+  iso_session_set_selection (session, selection);
+}
+
+static void
+show_all_threads (IsoSession *session)
 {
   g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
 
-  if (command == ISO_TIMELINE_HIDE_THREAD) {
-    iso_selection_show_thread (selection, chosen, !iso_selection_shows_thread (selection, chosen));
-  } else {
-    selection->hidden_threads.len = 0;
-    for (IsoThreadId thread = 0; thread < iso_session_get_profile (session)->threads.len; thread++)
-      iso_selection_show_thread (selection, thread, chosen == ISO_ALL_THREADS || thread == chosen);
-  }
+  selection->hidden_threads.len = 0;
   iso_session_set_selection (session, selection);
 }
 
@@ -105,23 +119,33 @@ static void
 run_on_thread (IsoTimelineCanvas *canvas, const IsoTimelinePicture *picture,
                IsoTimelineCommand command)
 {
+  IsoSession *session = iso_canvas_get_session (canvas);
+  const IsoTimeline *timeline = picture->bands->timeline;
   IsoBandKey key = picture->selected.band;
+  bool on_process = command == ISO_TIMELINE_HIDE_PROCESS || command == ISO_TIMELINE_ONLY_PROCESS;
+  bool alone = command == ISO_TIMELINE_ONLY_THREAD || command == ISO_TIMELINE_ONLY_PROCESS;
 
-  if (key.kind < ISO_BAND_THREAD) {
-    iso_session_message (iso_canvas_get_session (canvas), _ ("Select a thread first"));
+  if (key.kind < (on_process ? ISO_BAND_PROCESS : ISO_BAND_THREAD)) {
+    iso_session_message (session, _ ("Select a thread first"));
     return;
   }
 
-  IsoThreadId thread = iso_bands_thread (picture->bands, key)->thread;
-
-  /* What was selected within the thread may be about to go. */
-  if (command != ISO_TIMELINE_ONLY_THREAD)
+  /* What is selected within the thread is about to go. */
+  if (!alone && key.kind > ISO_BAND_THREAD)
     iso_timeline_canvas_select (canvas, (IsoItem){ { ISO_BAND_THREAD, key.process, key.line } },
                                 false);
-  if (command == ISO_TIMELINE_TOGGLE_THREAD)
+
+  if (on_process) {
+    const IsoIds *lines = &timeline->processes.data[key.process].threads;
+
+    choose_threads (session, timeline, lines->data, lines->len, alone);
+  } else if (command == ISO_TIMELINE_TOGGLE_THREAD) {
+    IsoThreadId thread = timeline->threads.data[key.line].thread;
+
     iso_timeline_canvas_set_open (canvas, thread, !iso_timeline_canvas_get_open (canvas)[thread]);
-  else
-    choose_threads (iso_canvas_get_session (canvas), command, thread);
+  } else {
+    choose_threads (session, timeline, &key.line, 1, alone);
+  }
 }
 
 void
@@ -161,7 +185,7 @@ iso_timeline_run (IsoTimelineCanvas *canvas, IsoTimelineCommand command)
     iso_timeline_canvas_set_open (canvas, ISO_ALL_THREADS, command == ISO_TIMELINE_EXPAND_ALL);
     break;
   case ISO_TIMELINE_ALL_THREADS:
-    choose_threads (session, command, ISO_ALL_THREADS);
+    show_all_threads (session);
     break;
   default:
     run_on_thread (canvas, &picture, command);
@@ -204,8 +228,9 @@ iso_timeline_press_key (IsoTimelineCanvas *canvas, guint key, bool shift)
       iso_timeline_canvas_select (canvas, iso_timeline_walk_aside (&picture, step), true);
     return true;
   }
+  key = shift ? gdk_keyval_to_upper (key) : key;
   for (IsoTimelineCommand command = 0; command < ISO_N_TIMELINE_COMMANDS; command++) {
-    if (commands[command].key == (key == GDK_KEY_KP_Enter ? GDK_KEY_Return : key)) {
+    if (commands[command].key == key) {
       iso_timeline_run (canvas, command);
       return true;
     }

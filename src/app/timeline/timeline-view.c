@@ -31,7 +31,7 @@ show_details (IsoTimelineCanvas *canvas, GtkBuilder *parts)
     return;
 
   g_autoptr (IsoCard) card = iso_item_describe (picture.bands, &picture.selected);
-  g_autofree char *text = iso_card_details (card, "   ");
+  g_autofree char *text = iso_card_details (card, ISO_CARD_SEPARATOR);
 
   set_text (parts, "detail_title", card->title);
   set_text (parts, "detail_text", text);

@@ -120,7 +120,8 @@ iso_flame_new (const IsoAnalysis *analysis, const IsoFlameRequest *request)
 
     iso_vector_push (&flame->row_start, end);
     flame->n_rows++;
-    flame->more_rows = flame->n_rows >= n_rows && flame->tree->paths.len > CHEAP_PATHS;
+    flame->more_rows =
+        flame->n_rows >= n_rows && (request->no_more_rows || flame->tree->paths.len > CHEAP_PATHS);
     for (guint32 block = start; block < end && !flame->more_rows; block++) {
       if (flame->blocks.data[block].n_folded == 0)
         add_children (flame, block);

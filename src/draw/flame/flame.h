@@ -19,8 +19,9 @@ typedef struct {
   IsoDirection direction;
   double from;
   double to;
-  IsoIds zoom;    /* functions from the root down; if there are any, their block is that part */
-  guint32 n_rows; /* at least; there are more if they come cheap */
+  IsoIds zoom;       /* functions from the root down; if there are any, their block is that part */
+  guint32 n_rows;    /* at least; there are more if they come cheap */
+  bool no_more_rows; /* even if they do */
 } IsoFlameRequest;
 
 /* A flame graph's geometry, detailed to below a pixel around one part and coarse elsewhere.

@@ -212,6 +212,16 @@ legend_of (const IsoFlame *flame, const IsoFlameBoxes *boxes)
   return legend;
 }
 
+static void
+paint_cut (const IsoFlamePicture *picture, const IsoPainter *painter)
+{
+  IsoRect last = iso_flame_picture_place (picture, picture->flame->blocks.len - 1);
+
+  iso_paint_text (painter, (IsoRect){ 4, last.y + last.height, picture->width, last.height },
+                  _ ("Any deeper rows are left out"),
+                  (IsoInk){ painter->palette.text, ISO_FACE_BOLD });
+}
+
 void
 iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *painter,
                          IsoEmphasis emphasis)
@@ -224,6 +234,8 @@ iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *paint
 
   for (gsize i = 0; i < boxes.len; i++)
     paint_box (picture, painter, &scheme, boxes.data[i]);
+  if (flame->more_rows && row_at (picture, area.height) >= flame->n_rows)
+    paint_cut (picture, painter);
   if (picture->selected != ISO_NO_BLOCK &&
       iso_rects_overlap (iso_flame_picture_place (picture, picture->selected), area))
     iso_box_paint_selection (painter, iso_flame_picture_box (picture, picture->selected).rect);

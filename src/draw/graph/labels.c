@@ -130,7 +130,7 @@ iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
 double
 iso_edge_importance (const IsoGraphSlice *slice, guint32 edge)
 {
-  double share = iso_share (iso_call_weight (&slice->edges.data[edge].call),
+  double share = iso_share (iso_slice_call_weight (&slice->edges.data[edge].call),
                             iso_function_weight (slice->analysis, slice->options.around));
 
   return CLAMP (share, 0, 1);
@@ -146,7 +146,7 @@ IsoColor
 iso_edge_color (const IsoGraphSlice *slice, guint32 edge, const IsoScheme *scheme)
 {
   const IsoPalette *palette = &scheme->palette;
-  const IsoCall *call = &slice->edges.data[edge].call;
+  const IsoSliceCall *call = &slice->edges.data[edge].call;
   IsoColor plain = iso_palette_fade (palette, palette->faint_text, 0.25);
   double change = iso_change (call->before.cost, call->now.cost);
   double share = iso_share (call->now.cost, slice->analysis->overall.total);

@@ -11,7 +11,7 @@
 #define POINTS_PER_INCH 72
 #define ARROW_LENGTH 10 /* dot's, for an arrowsize of 1 */
 #define MARGIN 24
-#define MAX_NAME_CHARS 34
+#define MAX_NAME_CHARS 26
 #define STEPS_PER_CURVE 16
 
 /* Measuring text would need fonts on this thread. A name that proves wider is shortened. */

@@ -37,7 +37,7 @@ iso_graph_walk_along (const IsoGraphLayout *layout, IsoGraphWalk walk, bool to_c
     if (edge == walk.edge)
       return next;
     if (best.edge == ISO_NO_ITEM ||
-        iso_call_weight (&edges[edge].call) > iso_call_weight (&edges[best.edge].call))
+        iso_slice_call_weight (&edges[edge].call) > iso_slice_call_weight (&edges[best.edge].call))
       best = next;
   }
   return best.node != ISO_NO_ITEM ? best : walk;

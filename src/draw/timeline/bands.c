@@ -78,6 +78,18 @@ add_thread (IsoBands *bands, IsoBandKey key, const IsoSelection *selection, cons
   add_levels (bands, key, ISO_BAND_CHART, depth);
 }
 
+static bool
+shows_any_thread (const IsoTimeline *timeline, const IsoProcessLine *process,
+                  const IsoSelection *selection)
+{
+  for (gsize i = 0; i < process->threads.len; i++) {
+    if (iso_selection_shows_thread (selection,
+                                    timeline->threads.data[process->threads.data[i]].thread))
+      return true;
+  }
+  return process->threads.len == 0;
+}
+
 IsoBands *
 iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const bool *open,
                IsoFontSize font)
@@ -91,7 +103,8 @@ iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const
     IsoBandKey key = { .process = i };
 
     if (process->pid != ISO_UNKNOWN || process->name != 0 || timeline->processes.len > 1)
-      add_band (bands, key, ISO_BAND_PROCESS, font.line_height + 8);
+      add_band (bands, key, ISO_BAND_PROCESS, font.line_height + 8)->hidden =
+          !shows_any_thread (timeline, process, selection);
     for (key.line = 0; key.line < process->counters.len; key.line++)
       add_band (bands, key, ISO_BAND_COUNTER, 2 * font.line_height + 4);
     for (gsize j = 0; j < process->threads.len; j++) {

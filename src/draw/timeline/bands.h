@@ -28,7 +28,7 @@ typedef struct {
   double y;
   double height;
   guint32 n_levels; /* of boxes */
-  bool hidden;      /* these three are for a thread */
+  bool hidden;      /* a thread, or all of a process's */
   bool can_open;
   bool open;
 } IsoBand;

@@ -153,6 +153,20 @@ describe_thread (const IsoBands *bands, const IsoItem *item)
 }
 
 static IsoCard *
+describe_process (const IsoBands *bands, const IsoItem *item)
+{
+  const IsoAnalysis *analysis = bands->timeline->analysis;
+  const IsoProcessLine *process = &bands->timeline->processes.data[item->band.process];
+  IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
+
+  iso_card_add (
+      card, _ ("Cost"),
+      iso_caption_cost (analysis, process->cost, process->cost, analysis->metric->total).text);
+  iso_card_add (card, _ ("Threads"), iso_format_count (process->threads.len).text);
+  return card;
+}
+
+static IsoCard *
 describe_counter (const IsoBands *bands, const IsoItem *item)
 {
   const IsoCounter *counter = counter_of (bands, item->band);
@@ -206,8 +220,9 @@ iso_item_describe (const IsoBands *bands, const IsoItem *item)
 {
   switch (item->band.kind) {
   case ISO_BAND_NONE:
-  case ISO_BAND_PROCESS:
     return NULL;
+  case ISO_BAND_PROCESS:
+    return describe_process (bands, item);
   case ISO_BAND_COUNTER:
     return describe_counter (bands, item);
   case ISO_BAND_THREAD:

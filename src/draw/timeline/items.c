@@ -204,7 +204,8 @@ add_cell (Collector *collector, Chart *chart, IsoItem cell)
   guint32 n_kept = chart->n_open;
   IsoNodeId node = cell.node;
 
-  if (cell.start - chart->last.end >= collector->pixel || cell.box.flags != chart->last.box.flags)
+  if (cell.start - chart->last.end >= CELL_WIDTH * collector->pixel ||
+      cell.box.flags != chart->last.box.flags)
     n_kept = 0;
   while (n_kept > 0 && (node < chart->open[n_kept - 1].node ||
                         node >= tree->subtree_end[chart->open[n_kept - 1].node]))

@@ -57,7 +57,7 @@ paint_controls (const IsoTimelinePicture *picture, const IsoPainter *painter, co
 
 /* Threads of a pool differ only in the number at the end, so it is the name that is cut short. */
 static void
-paint_title (const IsoPainter *painter, IsoRect rect, IsoCaption title, IsoColor color)
+paint_title (const IsoPainter *painter, IsoRect rect, IsoCaption title, IsoInk ink)
 {
   char *bracket = g_strrstr (title.text, " (");
   IsoCaption number = iso_caption_printf ("%s", bracket != NULL ? bracket : "");
@@ -67,7 +67,7 @@ paint_title (const IsoPainter *painter, IsoRect rect, IsoCaption title, IsoColor
     *bracket = '\0';
   name.width -= fmin (iso_typesetter_width (painter->typesetter, number.text, ISO_FACE_PLAIN),
                       rect.width * 0.6);
-  name.width = iso_paint_text (painter, name, title.text, (IsoInk){ color });
+  name.width = iso_paint_text (painter, name, title.text, ink);
   rect.x += name.width;
   rect.width -= name.width;
   iso_paint_text (painter, rect, number.text, (IsoInk){ painter->palette.faint_text });
@@ -81,14 +81,13 @@ paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
   const IsoThreadLine *line = iso_bands_thread (picture->bands, band->key);
   IsoRect rect = name_rect (picture, band);
 
-  paint_controls (picture, painter, band);
   rect.x += INDENT;
   rect.width -= INDENT + CHECK_WIDTH;
   if (line->activities.len > 0)
     rect.width -= 6 + iso_paint_text (painter, rect, iso_caption_busy (line).text,
                                       (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });
   paint_title (painter, rect, iso_band_title (picture->bands, band->key),
-               band->hidden ? palette->faint_text : palette->text);
+               (IsoInk){ band->hidden ? palette->faint_text : palette->text });
 }
 
 /* A tall band keeps its name in sight, or its thread's once that has scrolled away. */
@@ -113,12 +112,14 @@ void
 iso_timeline_paint_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
                          const IsoBand *band)
 {
-  IsoRect rect = iso_timeline_picture_band (picture, band);
+  IsoRect rect = name_rect (picture, band);
 
+  if (band->key.kind == ISO_BAND_PROCESS || band->key.kind == ISO_BAND_THREAD)
+    paint_controls (picture, painter, band);
   if (band->key.kind == ISO_BAND_PROCESS)
-    iso_paint_text (painter, (IsoRect){ 8, rect.y, rect.width - 16, rect.height },
-                    iso_band_title (picture->bands, band->key).text,
-                    (IsoInk){ painter->palette.text, ISO_FACE_BOLD });
+    paint_title (painter, (IsoRect){ 8, rect.y, rect.width - 8 - CHECK_WIDTH, rect.height },
+                 iso_band_title (picture->bands, band->key),
+                 (IsoInk){ painter->palette.text, ISO_FACE_BOLD });
   else if (band->key.kind == ISO_BAND_THREAD)
     paint_thread_name (picture, painter, band);
   else

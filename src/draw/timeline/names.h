@@ -8,5 +8,5 @@
 void iso_timeline_paint_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
                               const IsoBand *band);
 
-/* Where a click hides or shows the thread. */
+/* Where a click hides or shows the thread or the process. */
 IsoRect iso_timeline_check_box (const IsoTimelinePicture *picture, const IsoBand *band);
