@@ -169,7 +169,7 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
     return false;
 
   IsoFunctionId function = annotated.start.function;
-  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function);
+  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function, finder);
   g_autoptr (GPtrArray) pages = g_ptr_array_new_with_free_func ((GDestroyNotify) iso_page_free);
   g_autoptr (IsoAssembly) assembly = NULL;
   g_autoptr (GString) out = g_string_new (NULL);

@@ -175,8 +175,8 @@ static void
 check_function (const Case *test, guint function, bool exact)
 {
   const IsoAnalysis *analysis = test->analysis;
-  g_autoptr (IsoAnnotation) annotation =
-      iso_annotation_new (analysis, function_named (analysis->profile, names[function]));
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
+  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (analysis->profile, names[function]), finder);
   guint others = (is_library (function) ? 030 : 007) & ~(1 << function);
   guint listed = 0;
 

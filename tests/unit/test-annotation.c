@@ -18,8 +18,8 @@ append_total (GString *text, const IsoFigures *figures)
 static char *
 describe (const IsoAnalysis *analysis, const char *function)
 {
-  g_autoptr (IsoAnnotation) annotation =
-      iso_annotation_new (analysis, function_named (analysis->profile, function));
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
+  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (analysis->profile, function), finder);
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < annotation->sheets.len; i++) {
@@ -121,8 +121,8 @@ test_call_site_is_found (void)
   g_autoptr (IsoProfile) profile =
       profile_with_lines ("f:1 90\nf:2;g:9 5\nf:3;g:9 7\n", ISO_EVIDENCE_SAMPLES);
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoAnnotation) annotation =
-      iso_annotation_new (analysis, function_named (profile, "f"));
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
+  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (profile, "f"), finder);
   IsoFileId file = 0;
 
   g_assert_cmpuint (iso_annotation_hottest_line (annotation, 0, &file), ==, 1);
@@ -140,8 +140,8 @@ test_jumps_are_summed_by_line (void)
                                                       "0x14 5 6\njcnd=1/6 0x30 8\n0x14 5\n"
                                                       "0x30 8 4\n");
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoAnnotation) annotation =
-      iso_annotation_new (analysis, function_named (profile, "f"));
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
+  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (profile, "f"), finder);
   const IsoPlace *place = annotation->sheets.data[0].lines.data[0].place;
 
   g_assert_cmpuint (place->jumps.len, ==, 1);

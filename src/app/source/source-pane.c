@@ -189,9 +189,16 @@ session_changed (gpointer widget, IsoChanges changes)
 static void
 follow (IsoSourcePane *self, IsoFunctionId callee, IsoCodeView *view)
 {
+  const IsoAnnotation *annotation = self->source->annotation;
+  IsoSourceRequest request = { callee };
+
+  /* What arcs say was inlined is the function's own code, in its next file. */
+  if (callee == annotation->function && self->source->analysis->tree == NULL &&
+      annotation->sheets.len > 1 && self->source->page->file == annotation->sheets.data[0].file)
+    request.file = annotation->sheets.data[1].file;
   iso_vector_push (&self->trail, position_in (self, view));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "pane.return", true);
-  iso_session_show_source (self->session, (IsoSourceRequest){ callee });
+  iso_session_show_source (self->session, request);
 }
 
 static void

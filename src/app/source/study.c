@@ -54,7 +54,7 @@ study_lines (const IsoStudyOrder *order)
   if (where->function == 0)
     return study;
 
-  study->annotation = iso_annotation_new (study->analysis, where->function);
+  study->annotation = iso_annotation_new (study->analysis, where->function, order->finder);
   if (where->file == 0 && where->callee != 0)
     where->line = iso_annotation_hottest_line (study->annotation, where->callee, &where->file);
   if (where->file == 0)

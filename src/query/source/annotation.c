@@ -1,6 +1,7 @@
 #include "query/source/annotation.h"
 
 #include "base/limits.h"
+#include "query/source/inlined-lines.h"
 
 typedef struct {
   IsoFileId file;
@@ -8,7 +9,23 @@ typedef struct {
   bool neighbour;
 } Position;
 
-typedef ISO_VECTOR (Position) Positions;
+typedef struct {
+  ISO_VECTOR (Position) list; /* by place */
+  IsoIdMap places[2];         /* by (file, line): the function's, and its neighbours' */
+} Positions;
+
+static guint32
+place_at (Positions *positions, Position position)
+{
+  guint32 *place = iso_id_map_place (&positions->places[position.neighbour],
+                                     iso_pair (position.file, position.line));
+
+  if (*place == 0) {
+    *place = positions->list.len;
+    iso_vector_push (&positions->list, position);
+  }
+  return *place;
+}
 
 static bool *
 find_files (const IsoProfile *profile, IsoFunctionId function)
@@ -30,28 +47,47 @@ assign_places (const IsoProfile *profile, IsoFunctionId function, Positions *pos
   g_autofree bool *used = find_files (profile, function);
   IsoModuleId module = profile->functions.data[function].module;
   guint32 *place_of_frame = g_new0 (guint32, profile->frames.len);
-  g_auto (IsoIdMap) own = { 0 };
-  g_auto (IsoIdMap) others = { 0 };
 
-  iso_vector_push (positions, (Position){ 0 });
   for (gsize i = 1; i < profile->frames.len; i++) {
     const IsoFrame *frame = &profile->frames.data[i];
-    Position position = { frame->file, frame->line, frame->function != function };
+    bool neighbour = frame->function != function;
 
-    if (position.neighbour && (!used[frame->file] || frame->file == 0 || frame->line == 0 ||
-                               profile->functions.data[frame->function].module != module))
-      continue;
-
-    guint32 *place =
-        iso_id_map_place (position.neighbour ? &others : &own, iso_pair (frame->file, frame->line));
-
-    if (*place == 0) {
-      *place = positions->len;
-      iso_vector_push (positions, position);
-    }
-    place_of_frame[i] = *place;
+    if (!neighbour || (used[frame->file] && frame->file != 0 && frame->line != 0 &&
+                       profile->functions.data[frame->function].module == module))
+      place_of_frame[i] = place_at (positions, (Position){ frame->file, frame->line, neighbour });
   }
   return place_of_frame;
+}
+
+/* Gives each frame in a header the place of the line that it was inlined at. NULL if there is none.
+ */
+static guint32 *
+assign_inlined (const IsoProfile *profile, IsoFunctionId function, IsoInlinedLines *inlined,
+                Positions *positions)
+{
+  guint32 *place_of_frame = NULL;
+
+  for (gsize i = 1; inlined != NULL && i < profile->frames.len; i++) {
+    IsoFrame frame = profile->frames.data[i];
+
+    if (frame.function != function || !iso_inlined_lines_lift (inlined, &frame))
+      continue;
+    if (place_of_frame == NULL)
+      place_of_frame = g_new0 (guint32, profile->frames.len);
+    place_of_frame[i] = place_at (positions, (Position){ frame.file, frame.line });
+  }
+  return place_of_frame;
+}
+
+static void
+add_inlined (IsoAnnotation *annotation, const IsoAnalysis *analysis, const guint32 *place_of_frame)
+{
+  g_auto (IsoPlaces) headers = iso_places_measure (analysis, place_of_frame, annotation->places.len);
+
+  for (gsize i = 1; i < headers.len; i++) {
+    if (headers.data[i].function != 0)
+      iso_place_add_inlined (&annotation->places.data[i], analysis, &headers.data[i]);
+  }
 }
 
 static int
@@ -71,16 +107,16 @@ fill_sheets (IsoAnnotation *annotation, const Positions *positions, gsize n_file
   g_autofree bool *has_cost = g_new0 (bool, n_files);
   g_auto (IsoIds) order = { 0 };
 
-  for (guint32 i = 1; i < positions->len; i++) {
+  for (guint32 i = 1; i < positions->list.len; i++) {
     if (annotation->places.data[i].function != 0) {
       iso_vector_push (&order, i);
-      has_cost[positions->data[i].file] |= !positions->data[i].neighbour;
+      has_cost[positions->list.data[i].file] |= !positions->list.data[i].neighbour;
     }
   }
-  iso_vector_sort (&order, compare_positions, positions->data);
+  iso_vector_sort (&order, compare_positions, positions->list.data);
 
   for (gsize i = 0; i < order.len; i++) {
-    const Position *position = &positions->data[order.data[i]];
+    const Position *position = &positions->list.data[order.data[i]];
     const IsoPlace *place = &annotation->places.data[order.data[i]];
 
     if (!has_cost[position->file])
@@ -116,17 +152,25 @@ compare_sheets (gconstpointer a, gconstpointer b, gpointer function)
 }
 
 static IsoAnnotation *
-annotate_run (const IsoAnalysis *analysis, IsoFunctionId function)
+annotate_run (const IsoAnalysis *analysis, IsoFunctionId function, IsoInlinedLines *inlined)
 {
   const IsoProfile *profile = analysis->profile;
   IsoAnnotation *annotation = g_new0 (IsoAnnotation, 1);
   Positions positions = { 0 };
+
+  iso_vector_push (&positions.list, (Position){ 0 });
+
   g_autofree guint32 *place_of_frame = assign_places (profile, function, &positions);
+  g_autofree guint32 *place_of_inlined = assign_inlined (profile, function, inlined, &positions);
 
   annotation->function = function;
-  annotation->places = iso_places_measure (analysis, place_of_frame, positions.len);
+  annotation->places = iso_places_measure (analysis, place_of_frame, positions.list.len);
+  if (place_of_inlined != NULL)
+    add_inlined (annotation, analysis, place_of_inlined);
   fill_sheets (annotation, &positions, profile->files.len);
-  iso_vector_free (&positions);
+  iso_vector_free (&positions.list);
+  iso_id_map_clear (&positions.places[false]);
+  iso_id_map_clear (&positions.places[true]);
   return annotation;
 }
 
@@ -152,13 +196,14 @@ pair_sheets (IsoAnnotation *annotation, const IsoProfile *profile)
 }
 
 IsoAnnotation *
-iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function)
+iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function, IsoSourceFinder *finder)
 {
   const IsoProfile *profile = analysis->profile;
-  IsoAnnotation *annotation = annotate_run (analysis, function);
+  g_autoptr (IsoInlinedLines) inlined = iso_inlined_lines_new (analysis, finder);
+  IsoAnnotation *annotation = annotate_run (analysis, function, inlined);
 
   if (analysis->baseline != NULL) {
-    annotation->baseline = annotate_run (analysis->baseline, function);
+    annotation->baseline = annotate_run (analysis->baseline, function, NULL);
     pair_sheets (annotation, profile);
   }
   iso_vector_sort (&annotation->sheets, compare_sheets, &profile->functions.data[function]);

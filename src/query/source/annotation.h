@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/source/finder.h"
 #include "query/source/places.h"
 
 typedef struct {
@@ -32,7 +33,10 @@ struct IsoAnnotation {
   IsoAnnotation *baseline; /* if the analysis has one */
 };
 
-IsoAnnotation *iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function);
+/* Arcs know no inlined functions. Where the binary tells which line a header's code came from, that
+ * line gets it as an inlined call of the function itself. So this may read files, and block. */
+IsoAnnotation *iso_annotation_new (const IsoAnalysis *analysis, IsoFunctionId function,
+                                   IsoSourceFinder *finder);
 void iso_annotation_free (IsoAnnotation *annotation);
 
 /* The sheet of a file of either run; NULL if the function has no cost in it. */

@@ -72,10 +72,7 @@ list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charge
              IsoSourceFinder *finder)
 {
   const bool *library_file = analysis->ownership->library_file;
-  g_autoptr (IsoInlinedLines) inlined =
-      analysis->tree == NULL
-          ? iso_inlined_lines_new (analysis->profile, analysis->ownership, finder)
-          : NULL;
+  g_autoptr (IsoInlinedLines) inlined = iso_inlined_lines_new (analysis, finder);
 
   for (gsize i = 1; i < analysis->profile->frames.len; i++) {
     IsoFrame frame = analysis->profile->frames.data[i];
@@ -83,7 +80,7 @@ list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charge
 
     if (line.cost == 0)
       continue;
-    if (inlined != NULL && library_file[frame.file])
+    if (inlined != NULL)
       iso_inlined_lines_lift (inlined, &frame);
     if (frame.file != 0 && frame.line != 0 && !library_file[frame.file]) {
       line.file = frame.file;

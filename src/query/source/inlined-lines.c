@@ -20,13 +20,17 @@ struct IsoInlinedLines {
 };
 
 IsoInlinedLines *
-iso_inlined_lines_new (const IsoProfile *profile, const IsoOwnership *ownership,
-                       IsoSourceFinder *finder)
+iso_inlined_lines_new (const IsoAnalysis *analysis, IsoSourceFinder *finder)
 {
+  const IsoProfile *profile = analysis->profile;
+
+  if (analysis->tree != NULL || analysis->baseline != NULL)
+    return NULL;
+
   IsoInlinedLines *lines = g_new (IsoInlinedLines, 1);
 
-  *lines = (IsoInlinedLines){ profile, ownership, finder, g_new0 (Module, profile->modules.len),
-                              iso_file_index_new (profile) };
+  *lines = (IsoInlinedLines){ profile, analysis->ownership, finder,
+                              g_new0 (Module, profile->modules.len), iso_file_index_new (profile) };
   return lines;
 }
 
@@ -58,11 +62,13 @@ resolver_of (IsoInlinedLines *lines, IsoModuleId id)
   return module->resolver;
 }
 
-void
+bool
 iso_inlined_lines_lift (IsoInlinedLines *lines, IsoFrame *frame)
 {
   IsoModuleId module = lines->profile->functions.data[frame->function].module;
-  IsoResolver *resolver = frame->address != 0 && module != 0 ? resolver_of (lines, module) : NULL;
+  bool in_header =
+      lines->ownership->own_function[frame->function] && lines->ownership->library_file[frame->file];
+  IsoResolver *resolver = in_header && frame->address != 0 && module != 0 ? resolver_of (lines, module) : NULL;
 
   lines->chain.len = 0;
   if (resolver != NULL)
@@ -74,7 +80,8 @@ iso_inlined_lines_lift (IsoInlinedLines *lines, IsoFrame *frame)
     if (file != 0 && place->line != 0 && !lines->ownership->library_file[file]) {
       frame->file = file;
       frame->line = place->line;
-      return;
+      return true;
     }
   }
+  return false;
 }

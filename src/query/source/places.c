@@ -277,6 +277,17 @@ iso_places_measure (const IsoAnalysis *analysis, const guint32 *place_of_frame, 
 }
 
 void
+iso_place_add_inlined (IsoPlace *place, const IsoAnalysis *analysis, const IsoPlace *inlined)
+{
+  place->function = inlined->function;
+  place->figures.total += inlined->figures.total;
+  place->figures.total_max += inlined->figures.total_max;
+  limit_bound (&place->figures, analysis->functions[place->function].total_max);
+  iso_vector_push (&place->calls, (IsoCall){ place->function, inlined->figures, .inlined = true });
+  iso_vector_sort (&place->calls, compare_calls, NULL);
+}
+
+void
 iso_places_clear (IsoPlaces *places)
 {
   for (gsize i = 0; i < places->len; i++) {

@@ -27,6 +27,9 @@ IsoPlaces iso_places_measure (const IsoAnalysis *analysis, const guint32 *place_
                               gsize n_places);
 void iso_places_clear (IsoPlaces *places);
 
+/* Adds all of another place of the same function, as an inlined call of that function. */
+void iso_place_add_inlined (IsoPlace *place, const IsoAnalysis *analysis, const IsoPlace *inlined);
+
 /* What places and calls are ranked by: the total, or the middle of its bounds. */
 static inline IsoCost
 iso_figures_weight (const IsoFigures *figures)

@@ -46,6 +46,8 @@ iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall 
   g_autofree char *name = name_callee (profile, caller, call->callee);
   gint64 calls = call->figures.calls;
 
+  if (call->inlined && call->callee == caller && call->figures.samples == ISO_UNKNOWN)
+    return g_strdup (_ ("code inlined from headers"));
   if (call->inlined)
     return g_strdup_printf (_ ("%s, inlined"), name);
   if (calls == ISO_UNKNOWN)
