@@ -4,6 +4,7 @@
 #include "app/settings.h"
 #include "app/source/editor.h"
 #include "app/source/pane-private.h"
+#include "query/source/remarks.h"
 
 #include <glib/gi18n.h>
 
@@ -186,16 +187,25 @@ session_changed (gpointer widget, IsoChanges changes)
   }
 }
 
+/* What arcs say was inlined at a line is the function's own code, in its other files. */
+static bool
+is_own_header_code (IsoSourcePane *self, const IsoRow *row, IsoFunctionId callee)
+{
+  for (gsize n = 0; self->source->analysis->tree == NULL && n < iso_row_count_calls (row); n++) {
+    if (iso_row_call (row, n)->callee == callee && iso_row_call (row, n)->inlined)
+      return self->source->annotation->sheets.len > 1;
+  }
+  return false;
+}
+
 static void
 follow (IsoSourcePane *self, IsoFunctionId callee, IsoCodeView *view)
 {
-  const IsoAnnotation *annotation = self->source->annotation;
+  const IsoRow *row = iso_code_view_get_row (view);
   IsoSourceRequest request = { callee };
 
-  /* What arcs say was inlined is the function's own code, in its next file. */
-  if (callee == annotation->function && self->source->analysis->tree == NULL &&
-      annotation->sheets.len > 1 && self->source->page->file == annotation->sheets.data[0].file)
-    request.file = annotation->sheets.data[1].file;
+  if (row != NULL && is_own_header_code (self, row, callee))
+    request.file = self->source->annotation->sheets.data[1].file;
   iso_vector_push (&self->trail, position_in (self, view));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "pane.return", true);
   iso_session_show_source (self->session, request);

@@ -1,0 +1,308 @@
+#include "app/harness.h"
+#include "app/settings.h"
+#include "app/source/pane-private.h"
+#include "support/hot-program.h"
+
+#include <glib/gstdio.h>
+
+#define LONG_FILE_LINES 50000
+
+static const char source[] = "void step (void)\n"
+                             "{\n"
+                             "  cheap (); /* \xe2\x80\xa9 */\r\n"
+                             "  costly ();\n"
+                             "  other ();\n"
+                             "}\n"
+                             "int main (void) {\n"
+                             "  step (); tidy ();\n"
+                             "}\n";
+
+/* %s is the folder of the sources. */
+static const char recording[] = "events: Ir\n"
+                                "fl=%s/a.c\nfn=step\n3 10\n4 60\n5 20\nfi=%s/b.h\n1 3\n"
+                                "fl=%s/a.c\nfn=main\n8 1\ncfn=step\ncalls=2 1\n8 93\n"
+                                "cfl=%s/b.h\ncfn=tidy\ncalls=1 2\n8 6\n"
+                                "fl=%s/b.h\nfn=tidy\n2 6\n";
+
+static void
+write_recording (const char *folder)
+{
+  g_autofree char *here = g_get_current_dir ();
+  g_autoptr (GString) text = g_string_new (recording);
+
+  g_string_replace (text, "%s", folder != NULL ? folder : here, 0);
+  write_file ("profile", text->str);
+}
+
+static void
+write_sources (const char *main_file, const char *header)
+{
+  enter_new_folder ();
+  write_file (main_file, source);
+  write_file (header, "inlined;\ntidy;\n");
+}
+
+static IsoSourcePane *
+pane (void)
+{
+  return find_widget (ISO_TYPE_SOURCE_PANE);
+}
+
+static IsoWindow *
+open_source (const char *path)
+{
+  IsoWindow *window = open_window (path);
+
+  click (find_named ("Source"));
+  gtk_widget_grab_focus (GTK_WIDGET (pane ()));
+  settle ();
+  return window;
+}
+
+/* The text that the buffer has at the cursor, which is what the user sees beside the row's cost. */
+static char *
+text_at_cursor (IsoCodeView *view)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_iter_at_mark (buffer, &start, gtk_text_buffer_get_insert (buffer));
+  gtk_text_iter_set_line_offset (&start, 0);
+  end = start;
+  if (!gtk_text_iter_ends_line (&end))
+    gtk_text_iter_forward_to_line_end (&end);
+  return g_strstrip (gtk_text_iter_get_text (&start, &end));
+}
+
+static GdkRectangle
+cursor_place (IsoCodeView *view)
+{
+  GdkRectangle place;
+
+  gtk_text_view_get_cursor_locations (GTK_TEXT_VIEW (view), NULL, &place, NULL);
+  gtk_text_view_buffer_to_window_coords (GTK_TEXT_VIEW (view), GTK_TEXT_WINDOW_WIDGET, place.x,
+                                         place.y, &place.x, &place.y);
+  return place;
+}
+
+static bool
+cursor_is_in_sight (IsoCodeView *view)
+{
+  GdkRectangle place = cursor_place (view);
+
+  return place.y >= 0 && place.y + place.height <= gtk_widget_get_height (GTK_WIDGET (view));
+}
+
+static void
+expect_line (guint32 line, const char *text, IsoCost total)
+{
+  IsoCodeView *view = pane ()->source_view;
+  const IsoRow *row = iso_code_view_get_row (view);
+  g_autofree char *shown = text_at_cursor (view);
+
+  g_assert_cmpuint (row->line, ==, line);
+  g_assert_cmpstr (shown, ==, text);
+  g_assert_cmpint (row->place != NULL ? row->place->figures.total : 0, ==, total);
+  wait_until (cursor_is_in_sight (view));
+}
+
+static void
+test_keys_walk_the_hot_lines (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  assert_shows ("a.c and 1 more");
+  expect_line (4, "costly ();", 60);
+  press ("n");
+  expect_line (5, "other ();", 20);
+  assert_shows ("self 20 (20.0%)");
+  press ("n p Down h");
+  expect_line (4, "costly ();", 60);
+
+  gtk_widget_activate_action (GTK_WIDGET (pane ()), "pane.file", "u", 2);
+  settle ();
+  expect_line (1, "inlined;", 3);
+}
+
+static void
+test_calls_are_followed_and_left (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  /* On another function's line, Enter goes to that function. */
+  press ("Down Down Down Down Return");
+  expect_line (8, "step (); tidy ();", 100);
+
+  press ("Return");
+  assert_shows ("step, 2 calls · 93");
+  press ("Down Return");
+  expect_line (2, "tidy;", 6);
+  press ("BackSpace");
+  expect_line (8, "step (); tidy ();", 100);
+
+  GdkRectangle line = cursor_place (pane ()->source_view);
+
+  point_at (pane ()->source_view, line.x + 60, line.y + line.height * 1.6);
+  press_button (LEFT_BUTTON);
+  expect_line (4, "costly ();", 60);
+}
+
+static void
+test_follows_the_selection (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  press ("alt+2");
+  click (find_line ("All Functions", "tidy"));
+  expect_line (2, "tidy;", 6);
+  press ("m");
+  assert_shows ("This function has no cost in the selection.");
+  click (find_line ("All Functions", "main"));
+  g_assert_cmpint (iso_code_view_get_row (pane ()->source_view)->place->figures.self, ==, 7);
+}
+
+static void
+test_newer_file_needs_one_click (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+  must_run ("touch", "--date=1 hour ago", "profile");
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  assert_shows ("a.c has changed, or was copied, since the recording");
+  expect_line (4, "", 60);
+  click (find_named ("It Is the Same"));
+  g_assert_false (shows ("has changed"));
+  expect_line (4, "costly ();", 60);
+}
+
+static void
+test_located_file_finds_its_sibling (void)
+{
+  write_sources ("moved/a.c", "moved/b.h");
+  write_recording ("/gone/away");
+
+  g_autofree char *path = g_canonicalize_filename ("moved/a.c", NULL);
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  assert_shows ("/gone/away/a.c wasn’t found");
+  click (find_named ("Locate…"));
+  choose_file (path);
+  expect_line (4, "costly ();", 60);
+
+  press ("alt+2");
+  click (find_line ("All Functions", "tidy"));
+  expect_line (2, "tidy;", 6);
+}
+
+static void
+test_own_code_can_be_corrected (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  click (find_named ("More"));
+  click (find_named ("Count a.c as Library Code"));
+  expect_line (2, "tidy;", 6);
+}
+
+static void
+test_editor_gets_file_and_line (void)
+{
+  write_sources ("$(a) %l/a.c", "$(a) %l/b.h");
+
+  g_autofree char *folder = g_canonicalize_filename ("$(a) %l", NULL);
+  g_autofree char *expected = g_strdup_printf ("[--goto][%s/a.c:5]", folder);
+
+  write_recording (folder);
+  write_file ("editor", "#!/bin/sh\nprintf '[%s]' \"$@\" >part && mv part arguments\n");
+  g_assert_no_errno (g_chmod ("editor", 0700));
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  g_settings_set_string (iso_settings (), "editor-command", "./editor --goto %f:%l");
+  press ("n e");
+  wait_until (g_file_test ("arguments", G_FILE_TEST_EXISTS));
+
+  g_autofree char *arguments = read_file ("arguments");
+
+  g_assert_cmpstr (arguments, ==, expected);
+  g_settings_set_string (iso_settings (), "editor-command", "./no-such-editor");
+  press ("e");
+  assert_shows ("Couldn’t start the editor");
+}
+
+static void
+test_assembly_is_linked_both_ways (void)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O0 -g");
+  record_hot_program ();
+
+  g_autoptr (TestWindow) window = open_source ("hot.callgrind");
+  IsoCodeView *assembly = pane ()->assembly_view;
+
+  press ("a");
+
+  g_autofree char *hottest = text_at_cursor (assembly);
+
+  assert_contains (hottest, "<sin@plt>");
+  wait_until (cursor_is_in_sight (assembly));
+  press ("Up Up");
+  g_assert_cmpuint (iso_code_view_get_row (assembly)->line, ==, HOT_LINE - 2);
+
+  gtk_widget_grab_focus (GTK_WIDGET (assembly));
+  press ("h");
+  g_assert_cmpuint (iso_code_view_get_row (pane ()->source_view)->line, ==, HOT_LINE);
+  press ("Return Return");
+  assert_contains (gtk_label_get_text (pane ()->name), "sin");
+  press ("BackSpace");
+  g_assert_cmpuint (iso_code_view_get_row (assembly)->line, ==, HOT_LINE);
+}
+
+static void
+test_long_file_opens_at_its_hot_line (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int line = 1; line <= LONG_FILE_LINES; line++)
+    g_string_append_printf (text, "line_%d ();\n", line);
+  enter_new_folder ();
+  write_file ("long.c", text->str);
+  write_file ("profile", "events: Ir\nfl=long.c\nfn=f\n7 1\n43210 9\n");
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  expect_line (43210, "line_43210 ();", 9);
+  press ("n");
+  expect_line (7, "line_7 ();", 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  window_test_init (&argc, &argv);
+  g_test_add_func ("/source/hot-lines", test_keys_walk_the_hot_lines);
+  g_test_add_func ("/source/calls", test_calls_are_followed_and_left);
+  g_test_add_func ("/source/selection", test_follows_the_selection);
+  g_test_add_func ("/source/newer", test_newer_file_needs_one_click);
+  g_test_add_func ("/source/locate", test_located_file_finds_its_sibling);
+  g_test_add_func ("/source/own-code", test_own_code_can_be_corrected);
+  g_test_add_func ("/source/editor", test_editor_gets_file_and_line);
+  g_test_add_func ("/source/assembly", test_assembly_is_linked_both_ways);
+  g_test_add_func ("/source/long-file", test_long_file_opens_at_its_hot_line);
+  return g_test_run ();
+}
