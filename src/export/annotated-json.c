@@ -98,7 +98,7 @@ set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *pla
 }
 
 static void
-add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, const IsoRow *row)
+add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, const IsoCodeRow *row)
 {
   json_object *object = add_object (lines);
 
@@ -109,7 +109,7 @@ add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, 
     return;
 
   json_object *before = iso_json_set (
-      object, "before", row->side != ISO_ROW_AFTER ? json_object_new_object () : NULL);
+      object, "before", row->side != ISO_SIDE_AFTER ? json_object_new_object () : NULL);
 
   if (before != NULL) {
     iso_json_set (before, "line", line_number (row->line_before));
@@ -136,11 +136,11 @@ add_file (json_object *files, const IsoProfile *profile, const IsoPage *page)
 }
 
 static json_object *
-list_instructions (const IsoAnalysis *analysis, const IsoRows *rows)
+list_instructions (const IsoAnalysis *analysis, const IsoCodeRows *rows)
 {
   json_object *instructions = json_object_new_array ();
 
-  for (const IsoRow *row = rows->data; row < rows->data + rows->len; row++) {
+  for (const IsoCodeRow *row = rows->data; row < rows->data + rows->len; row++) {
     if (row->address == 0 || row->neighbour)
       continue;
 
@@ -167,7 +167,7 @@ set_pages (json_object *root, const IsoAnnotated *annotated)
     if (page->file != 0 && page->source != NULL)
       add_file (files, annotated->analysis->profile, page);
     for (gsize n = 0; n < page->rows.len; n++) {
-      if (iso_row_has_cost (&page->rows.data[n]))
+      if (iso_code_row_has_cost (&page->rows.data[n]))
         add_line (lines, annotated->analysis, page, &page->rows.data[n]);
     }
   }

@@ -52,7 +52,7 @@ append_figures (const Writer *writer, int column, const IsoFigures *figures)
 }
 
 static void
-append_costs (const Writer *writer, const IsoRow *row)
+append_costs (const Writer *writer, const IsoCodeRow *row)
 {
   const IsoPlace *place = row->neighbour ? NULL : row->place;
   IsoCost self = place != NULL ? place->figures.self : 0;
@@ -78,13 +78,13 @@ append_titles (const Writer *writer, const char *heading)
 
 /* `margin` is what stands between the labels and the text. */
 static void
-append_calls (const Writer *writer, const IsoRow *row, const char *margin)
+append_calls (const Writer *writer, const IsoCodeRow *row, const char *margin)
 {
-  gsize n_calls = iso_row_count_calls (row);
+  gsize n_calls = iso_code_row_count_calls (row);
   gsize n_shown = n_calls > MAX_CALLS ? MAX_CALLS - 1 : n_calls;
 
   for (gsize n = 0; n < n_shown + (n_calls > n_shown); n++) {
-    const IsoCall *call = n < n_shown ? iso_row_call (row, n) : NULL;
+    const IsoCall *call = n < n_shown ? iso_code_row_call (row, n) : NULL;
     g_autofree char *remark =
         call != NULL
             ? iso_remark_call (writer->analysis->profile, writer->annotated->start.function, call)
@@ -92,7 +92,7 @@ append_calls (const Writer *writer, const IsoRow *row, const char *margin)
 
     for (int column = 0; column < 2; column++)
       append_figures (writer, column,
-                      call != NULL && column == (row->side != ISO_ROW_BEFORE) ? &call->figures
+                      call != NULL && column == (row->side != ISO_SIDE_BEFORE) ? &call->figures
                                                                               : NULL);
     g_string_append_printf (writer->out, "%*s %s  → ", writer->label_width, "", margin);
     iso_terminal_append (writer->out, remark);
@@ -103,7 +103,7 @@ append_calls (const Writer *writer, const IsoRow *row, const char *margin)
 static void
 append_gap (const Writer *writer)
 {
-  append_costs (writer, &(IsoRow){ 0 });
+  append_costs (writer, &(IsoCodeRow){ 0 });
   iso_terminal_append_padded (writer->out, "⋮", writer->label_width);
   end_line (writer->out);
 }
@@ -132,7 +132,7 @@ append_number (GString *out, guint32 number, int width)
 }
 
 static bool
-is_hottest (const Writer *writer, const IsoPage *page, const IsoRow *row)
+is_hottest (const Writer *writer, const IsoPage *page, const IsoCodeRow *row)
 {
   const IsoHotLine *start = &writer->annotated->start;
 
@@ -140,7 +140,7 @@ is_hottest (const Writer *writer, const IsoPage *page, const IsoRow *row)
 }
 
 static void
-append_source_row (const Writer *writer, const IsoPage *page, const IsoRow *row)
+append_source_row (const Writer *writer, const IsoPage *page, const IsoCodeRow *row)
 {
   bool lineless = row->line == 0 && row->line_before == 0;
   g_autofree char *text = expand_tabs (row->text != NULL ? row->text : "");
@@ -152,8 +152,8 @@ append_source_row (const Writer *writer, const IsoPage *page, const IsoRow *row)
   if (writer->compared)
     append_number (writer->out, row->line_before, width);
   append_number (writer->out, row->line, width);
-  g_string_append (writer->out, !page->aligned || row->side == ISO_ROW_BOTH ? " │ "
-                                : row->side == ISO_ROW_BEFORE               ? " - "
+  g_string_append (writer->out, !page->aligned || row->side == ISO_SIDE_BOTH ? " │ "
+                                : row->side == ISO_SIDE_BEFORE               ? " - "
                                                                             : " + ");
   iso_terminal_append (writer->out, lineless ? _ ("(cost that has no line)") : text);
   end_line (writer->out);
@@ -164,7 +164,7 @@ append_source_row (const Writer *writer, const IsoPage *page, const IsoRow *row)
 static bool *
 choose_rows (const Writer *writer, const IsoPage *page, guint context)
 {
-  const IsoRows *rows = &page->rows;
+  const IsoCodeRows *rows = &page->rows;
   bool *chosen = g_new0 (bool, rows->len);
 
   for (int backwards = 0; backwards <= 1; backwards++) {
@@ -172,9 +172,9 @@ choose_rows (const Writer *writer, const IsoPage *page, guint context)
 
     for (gsize n = 0; n < rows->len; n++) {
       gsize i = backwards ? rows->len - 1 - n : n;
-      const IsoRow *row = &rows->data[i];
+      const IsoCodeRow *row = &rows->data[i];
 
-      if (iso_row_has_cost (row) || is_hottest (writer, page, row))
+      if (iso_code_row_has_cost (row) || is_hottest (writer, page, row))
         reach = row->text != NULL ? (guint64) context + 1 : 1;
       chosen[i] |= reach > 0;
       reach -= reach > 0;
@@ -249,7 +249,7 @@ spell_arrows (const guint8 *cells, gsize width, bool below)
 }
 
 static void
-append_instruction (const Writer *writer, const IsoRow *row, const guint8 *cells, gsize width)
+append_instruction (const Writer *writer, const IsoCodeRow *row, const guint8 *cells, gsize width)
 {
   g_autofree char *arrows = spell_arrows (cells, width, false);
   g_autofree char *margin = spell_arrows (cells, width, true);
@@ -279,7 +279,7 @@ append_assembly (Writer *writer, const IsoAssembly *assembly)
   append_titles (writer,
                  iso_module_path (profile, profile->functions.data[assembly->function].module));
   for (gsize i = 0; i < assembly->rows.len; i++) {
-    const IsoRow *row = &assembly->rows.data[i];
+    const IsoCodeRow *row = &assembly->rows.data[i];
 
     if (!row->neighbour)
       append_instruction (writer, row, cells + i * width, width);

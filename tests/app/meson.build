@@ -14,6 +14,7 @@ app_tests = [
   'opening',
   'preferences',
   'remote',
+  'source',
 ]
 
 app_support_dep = declare_dependency(

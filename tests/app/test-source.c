@@ -97,7 +97,7 @@ static void
 expect_line (guint32 line, const char *text, IsoCost total)
 {
   IsoCodeView *view = pane ()->source_view;
-  const IsoRow *row = iso_code_view_get_row (view);
+  const IsoCodeRow *row = iso_code_view_get_row (view);
   g_autofree char *shown = text_at_cursor (view);
 
   g_assert_cmpuint (row->line, ==, line);

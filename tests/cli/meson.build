@@ -1,6 +1,9 @@
 cli_tests = [
   'callgrind-and-opencv',
   'gprof-and-script',
+  'annotate',
+  'annotate-assembly',
+  'annotate-peers',
   'report',
 ]
 

@@ -71,7 +71,7 @@ test_callgrind (void)
 static void
 record_with_perf (void)
 {
-  must_run ("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "5000",
+  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "5000",
             "--call-graph", "dwarf,2048", "./hot", "8000000");
 }
 

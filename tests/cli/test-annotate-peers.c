@@ -123,11 +123,12 @@ test_callgrind (gconstpointer how)
   g_assert_cmpint (theirs.calls[HOT_LINE], >=, 4000);
   for (int line = 1; line < N_LINES; line++) {
     g_assert_cmpint (ours.self[line], ==, theirs.self[line]);
-    g_assert_cmpint (ours.calls[line], ==, theirs.calls[line]);
 
-    /* Its sum for the recursive calls counts each instruction once for every level. */
-    if (line != RECURSIVE_LINE)
-      g_assert_cmpint (ours.in_callees[line], ==, theirs.in_callees[line]);
+    /* It keeps each level of a recursion apart, as a function of its own. */
+    if (line == RECURSIVE_LINE)
+      continue;
+    g_assert_cmpint (ours.calls[line], ==, theirs.calls[line]);
+    g_assert_cmpint (ours.in_callees[line], ==, theirs.in_callees[line]);
   }
 
   g_autoptr (json_object) opened = annotate ("hot.callgrind");
@@ -175,11 +176,11 @@ test_perf (gconstpointer how)
 
   /* The addr2line behind perf 6.1 misreads file numbers in clang's DWARF 5. */
   build (how, g_str_equal (((const Build *) how)->compiler, "clang") ? "-gdwarf-4" : "-g");
-  must_run ("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "5000",
+  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "5000",
             "--call-graph", "dwarf,1024", "./hot", "4000000");
 
   g_autofree char *report =
-      output_of ("perf", "report", "--stdio", "--no-children", "--show-nr-samples", "--no-inline",
+      output_of ("perf", "report", "-i", "perf.data", "--stdio", "--no-children", "--show-nr-samples", "--no-inline",
                  "--call-graph", "none", "--dsos", "hot", "--sort", "srcline");
   Costs theirs = parse_perf_report (report);
   Costs ours = our_costs ("perf.data", "/self_samples");

@@ -38,7 +38,7 @@ static const char *const lines[] = {
   "  long n = atol (argv[1]);",
   "  double sum = wave (n);",
   "  for (long i = 0; i < n; i += 2000)",
-  "    sum += fib (11 + (i & 1));",
+  "    sum += fib (11 + (sum == 42));",
   "  return sum == 42;",
   "}",
 };
@@ -57,7 +57,7 @@ write_hot_program (const char *preamble)
 void
 build_hot_program (const char *compiler, const char *flags)
 {
-  g_autofree char *command = g_strdup_printf ("%s %s hot.c -o hot -lm", compiler, flags);
+  g_autofree char *command = g_strdup_printf ("%s %s hot.c -o hot -lm -Wl,-z,now", compiler, flags);
   g_auto (GStrv) argv = g_strsplit (command, " ", -1);
 
   g_free (output_of_argv ((const char *const *) argv));

@@ -1,4 +1,6 @@
 support_sources = files(
+  'annotations.c',
+  'hot-program.c',
   'lined-profiles.c',
   'name-sums.c',
   'profiles.c',

@@ -43,11 +43,11 @@ test_instructions_and_targets (void)
 static void
 test_short_jumps_get_near_lanes (void)
 {
-  IsoRow list[] = {
+  IsoCodeRow list[] = {
     { 0 }, { .jumps_to = 7 }, { .jumps_to = 3 }, { 0 }, { .jumps_to = 7 }, { 0 }, { .jumps_to = 5 },
     { 0 }
   };
-  IsoRows rows = { list, G_N_ELEMENTS (list) };
+  IsoCodeRows rows = { list, G_N_ELEMENTS (list) };
   g_auto (IsoArrows) arrows = iso_arrows_new (&rows);
   const IsoArrow expected[] = { { 2, 3, 0 }, { 6, 5, 0 }, { 4, 7, 1 }, { 1, 7, 1 } };
 
@@ -59,8 +59,8 @@ test_short_jumps_get_near_lanes (void)
 static void
 test_crossing_jumps_run_out_of_lanes (void)
 {
-  IsoRow list[2 * (ISO_MAX_LANES + 1)] = { 0 };
-  IsoRows rows = { list, G_N_ELEMENTS (list) };
+  IsoCodeRow list[2 * (ISO_MAX_LANES + 1)] = { 0 };
+  IsoCodeRows rows = { list, G_N_ELEMENTS (list) };
 
   for (guint32 i = 0; i <= ISO_MAX_LANES; i++)
     list[i].jumps_to = i + ISO_MAX_LANES + 1;

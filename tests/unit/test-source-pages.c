@@ -38,7 +38,7 @@ check_page (const IsoProfile *profile, const char *expected)
   g_autoptr (IsoPage) page = iso_page_new (annotation, &annotation->sheets.data[0], finder, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (const IsoRow *row = page->rows.data; row < page->rows.data + page->rows.len; row++) {
+  for (const IsoCodeRow *row = page->rows.data; row < page->rows.data + page->rows.len; row++) {
     g_string_append (text, row->text != NULL ? row->text : "?");
     if (analysis->baseline != NULL)
       append_side (text, row->line_before, row->before);

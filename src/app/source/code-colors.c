@@ -50,7 +50,7 @@ weight_of (const IsoPlace *place)
 }
 
 IsoColor
-iso_code_row_color (IsoCodeView *self, const IsoRow *row)
+iso_code_color_of (IsoCodeView *self, const IsoCodeRow *row)
 {
   if (self->code.compared)
     return iso_change_color (iso_change (weight_of (row->before), weight_of (row->place)),
@@ -60,12 +60,12 @@ iso_code_row_color (IsoCodeView *self, const IsoRow *row)
 }
 
 double
-iso_code_row_strength (IsoCodeView *self, const IsoRow *row)
+iso_code_strength_of (IsoCodeView *self, const IsoCodeRow *row)
 {
   if (self->ranking.len == 0)
     return 0;
 
-  IsoCost heaviest = iso_row_weight (&self->code.rows.data[self->ranking.data[0]]);
+  IsoCost heaviest = iso_code_row_weight (&self->code.rows.data[self->ranking.data[0]]);
 
-  return CLAMP (iso_share (iso_row_weight (row), heaviest), 0, 1);
+  return CLAMP (iso_share (iso_code_row_weight (row), heaviest), 0, 1);
 }

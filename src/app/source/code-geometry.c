@@ -3,21 +3,21 @@
 #include "query/source/remarks.h"
 
 guint
-iso_code_count_notes (const IsoRow *row)
+iso_code_count_notes (const IsoCodeRow *row)
 {
   guint n = 0;
 
-  while (n < ISO_MAX_NOTES && iso_row_call (row, n) != NULL)
+  while (n < ISO_MAX_NOTES && iso_code_row_call (row, n) != NULL)
     n++;
   return n;
 }
 
 const IsoCall *
-iso_code_note_call (const IsoRow *row, guint n)
+iso_code_note_call (const IsoCodeRow *row, guint n)
 {
-  bool more = n == ISO_MAX_NOTES - 1 && iso_row_call (row, ISO_MAX_NOTES) != NULL;
+  bool more = n == ISO_MAX_NOTES - 1 && iso_code_row_call (row, ISO_MAX_NOTES) != NULL;
 
-  return more ? NULL : iso_row_call (row, n);
+  return more ? NULL : iso_code_row_call (row, n);
 }
 
 static IsoRowBox

@@ -122,12 +122,12 @@ draw_bar (const Pen *pen, int column, const IsoRowBox *box, const IsoFigures *fi
   IsoCodeView *self = pen->view;
   IsoCost weight = iso_figures_weight (figures);
 
-  if (weight <= 0 || iso_row_weight (box->row) <= 0)
+  if (weight <= 0 || iso_code_row_weight (box->row) <= 0)
     return;
 
   double part =
-      iso_code_row_strength (self, box->row) * iso_share (weight, iso_row_weight (box->row));
-  IsoColor color = self->code.compared ? iso_code_row_color (self, box->row)
+      iso_code_strength_of (self, box->row) * iso_share (weight, iso_code_row_weight (box->row));
+  IsoColor color = self->code.compared ? iso_code_color_of (self, box->row)
                                        : iso_heat_color (MIN (iso_code_share (self, weight), 1),
                                                          iso_code_is_dark ());
 
@@ -145,7 +145,7 @@ draw_cell (const Pen *pen, int column, const IsoRowBox *box, const IsoFigures *f
 static void
 draw_costs (const Pen *pen, const IsoRowBox *box)
 {
-  const IsoRow *row = box->row;
+  const IsoCodeRow *row = box->row;
 
   if (row->before != NULL)
     draw_cell (pen, 0, box, &row->before->figures);
@@ -163,7 +163,7 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
     const IsoCall *call = iso_code_note_call (row, n);
 
     if (call != NULL)
-      write_figures (pen, row->side != ISO_ROW_BEFORE,
+      write_figures (pen, row->side != ISO_SIDE_BEFORE,
                      box->y + box->height + (int) n * pen->view->note_height, &call->figures, WEAK);
   }
 }
@@ -184,13 +184,13 @@ static void
 draw_labels (const Pen *pen, const IsoRowBox *box)
 {
   IsoCodeView *self = pen->view;
-  const IsoRow *row = box->row;
+  const IsoCodeRow *row = box->row;
   int right = labels_end (self);
 
   write_label (pen, box, self->code.arrows != NULL ? row->address : row->line, right);
   write_label (pen, box, row->line_before, right - label_width (self));
-  if (self->code.aligned && row->side != ISO_ROW_BOTH)
-    write_text (pen, row->side == ISO_ROW_BEFORE ? "−" : "+", right + 2 * self->digit_width,
+  if (self->code.aligned && row->side != ISO_SIDE_BOTH)
+    write_text (pen, row->side == ISO_SIDE_BEFORE ? "−" : "+", right + 2 * self->digit_width,
                 box->y + 1, STRONG);
 }
 

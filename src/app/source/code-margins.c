@@ -85,7 +85,7 @@ static void
 draw_marks (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   IsoCodeView *self = data;
-  g_autofree const IsoRow **heaviest = g_new0 (const IsoRow *, height + 1);
+  g_autofree const IsoCodeRow **heaviest = g_new0 (const IsoCodeRow *, height + 1);
 
   for (gsize i = self->ranking.len; i > 0; i--)
     heaviest[mark_position (self, self->ranking.data[i - 1])] =
@@ -95,8 +95,8 @@ draw_marks (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
     if (heaviest[y] == NULL)
       continue;
 
-    GdkRGBA color = iso_code_rgba (iso_code_row_color (self, heaviest[y]), 1);
-    double length = 3 + round ((width - 3) * sqrt (iso_code_row_strength (self, heaviest[y])));
+    GdkRGBA color = iso_code_rgba (iso_code_color_of (self, heaviest[y]), 1);
+    double length = 3 + round ((width - 3) * sqrt (iso_code_strength_of (self, heaviest[y])));
 
     gdk_cairo_set_source_rgba (cr, &color);
     cairo_rectangle (cr, width - length, y, length, MARK_HEIGHT);

@@ -26,7 +26,7 @@ iso_code_view_go_to (IsoCodeView *self, guint32 row)
 }
 
 static bool
-is_line (IsoCodeView *self, const IsoRow *row, IsoFileId file, guint32 line)
+is_line (IsoCodeView *self, const IsoCodeRow *row, IsoFileId file, guint32 line)
 {
   if (self->code.arrows != NULL)
     return row->file == file && row->line == line;
@@ -41,12 +41,12 @@ is_line (IsoCodeView *self, const IsoRow *row, IsoFileId file, guint32 line)
 bool
 iso_code_view_go_to_line (IsoCodeView *self, IsoFileId file, guint32 line)
 {
-  const IsoRows *rows = &self->code.rows;
-  const IsoRow *best = NULL;
+  const IsoCodeRows *rows = &self->code.rows;
+  const IsoCodeRow *best = NULL;
 
-  for (const IsoRow *row = rows->data; row < rows->data + rows->len; row++) {
-    if ((line == 0 ? iso_row_has_cost (row) : is_line (self, row, file, line)) &&
-        (best == NULL || iso_row_weight (row) > iso_row_weight (best)))
+  for (const IsoCodeRow *row = rows->data; row < rows->data + rows->len; row++) {
+    if ((line == 0 ? iso_code_row_has_cost (row) : is_line (self, row, file, line)) &&
+        (best == NULL || iso_code_row_weight (row) > iso_code_row_weight (best)))
       best = row;
   }
   if (best == NULL)
@@ -95,13 +95,13 @@ iso_code_menu_append (GMenu *menu, const char *text, const char *action, GVarian
 }
 
 static GMenuModel *
-list_callees (IsoCodeView *self, const IsoRow *row)
+list_callees (IsoCodeView *self, const IsoCodeRow *row)
 {
   const IsoAnalysis *analysis = self->code.analysis;
   GMenu *menu = g_menu_new ();
 
-  for (gsize n = 0; n < MIN (iso_row_count_calls (row), MAX_MENU_ITEMS); n++) {
-    const IsoCall *call = iso_row_call (row, n);
+  for (gsize n = 0; n < MIN (iso_code_row_count_calls (row), MAX_MENU_ITEMS); n++) {
+    const IsoCall *call = iso_code_row_call (row, n);
     g_autofree char *remark = iso_remark_call (analysis->profile, self->code.function, call);
     g_autofree char *text = g_strdup_printf (
         "%s · %s", remark, iso_remark_total (analysis->metric, &call->figures).text);
@@ -112,7 +112,7 @@ list_callees (IsoCodeView *self, const IsoRow *row)
 }
 
 static void
-ask_for_callee (IsoCodeView *self, const IsoRow *row)
+ask_for_callee (IsoCodeView *self, const IsoCodeRow *row)
 {
   g_autoptr (GMenuModel) menu = list_callees (self, row);
   GdkRectangle cursor;
@@ -134,14 +134,14 @@ ask_for_callee (IsoCodeView *self, const IsoRow *row)
 void
 iso_code_view_follow (IsoCodeView *self)
 {
-  const IsoRow *row = iso_code_view_get_row (self);
+  const IsoCodeRow *row = iso_code_view_get_row (self);
 
   if (row == NULL)
     return;
-  if (iso_row_call (row, 1) != NULL)
+  if (iso_code_row_call (row, 1) != NULL)
     ask_for_callee (self, row);
-  else if (iso_row_call (row, 0) != NULL)
-    g_signal_emit_by_name (self, "follow", iso_row_call (row, 0)->callee);
+  else if (iso_code_row_call (row, 0) != NULL)
+    g_signal_emit_by_name (self, "follow", iso_code_row_call (row, 0)->callee);
   else if (row->jumps_to != 0)
     iso_code_view_go_to (self, row->jumps_to);
   else if (row->target != 0)

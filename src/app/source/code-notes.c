@@ -17,7 +17,7 @@ fill_row (IsoCodeView *self, GtkSnapshot *snapshot, const IsoRowBox *box, GdkRGB
 }
 
 static bool
-is_linked (IsoCodeView *self, const IsoRow *row)
+is_linked (IsoCodeView *self, const IsoCodeRow *row)
 {
   return self->linked_line != 0 && row->line == self->linked_line && row->file == self->linked_file;
 }
@@ -29,16 +29,16 @@ iso_code_paint_backgrounds (IsoCodeView *self, GtkSnapshot *snapshot)
 
   for (gsize i = 0; i < boxes.len; i++) {
     const IsoRowBox *box = &boxes.data[i];
-    double strength = iso_code_row_strength (self, box->row);
+    double strength = iso_code_strength_of (self, box->row);
 
-    if (self->code.aligned && box->row->side != ISO_ROW_BOTH) {
-      double change = box->row->side == ISO_ROW_BEFORE ? -1 : 1;
+    if (self->code.aligned && box->row->side != ISO_SIDE_BOTH) {
+      double change = box->row->side == ISO_SIDE_BEFORE ? -1 : 1;
 
       fill_row (self, snapshot, box,
                 iso_code_rgba (iso_change_color (change, iso_code_is_dark ()), 0.16f));
     } else if (!self->code.compared && strength > 0) {
       fill_row (self, snapshot, box,
-                iso_code_rgba (iso_code_row_color (self, box->row), 0.2f * (float) strength));
+                iso_code_rgba (iso_code_color_of (self, box->row), 0.2f * (float) strength));
     }
     if (is_linked (self, box->row))
       fill_row (self, snapshot, box, iso_code_accent (self, 0.12f));
@@ -80,19 +80,19 @@ edge_of_text (IsoCodeView *self, guint32 row, bool end)
 }
 
 static char *
-describe_note (IsoCodeView *self, const IsoRow *row, guint n)
+describe_note (IsoCodeView *self, const IsoCodeRow *row, guint n)
 {
   const IsoCall *call = iso_code_note_call (row, n);
   g_autofree char *remark =
       call != NULL ? iso_remark_call (self->code.analysis->profile, self->code.function, call)
-                   : iso_remark_more_calls (iso_row_count_calls (row) - n);
+                   : iso_remark_more_calls (iso_code_row_count_calls (row) - n);
 
   return g_strconcat ("→ ", remark, NULL);
 }
 
 /* What follows a row's text; NULL for nothing. */
 static char *
-describe_aside (IsoCodeView *self, const IsoRow *row)
+describe_aside (IsoCodeView *self, const IsoCodeRow *row)
 {
   if (self->code.arrows != NULL)
     return iso_remark_instruction (self->code.analysis->profile, row);

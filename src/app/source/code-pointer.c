@@ -29,7 +29,7 @@ hit_at (IsoCodeView *self, double window_y)
 }
 
 static char *
-describe_row (IsoCodeView *self, const IsoRow *row)
+describe_row (IsoCodeView *self, const IsoCodeRow *row)
 {
   const IsoAnalysis *analysis = self->code.analysis;
   const IsoPlace *place = row->place != NULL ? row->place : row->before;
@@ -71,7 +71,7 @@ describe_pointer (IsoCodeView *self, double x, double y)
 void
 iso_code_describe_cursor (IsoCodeView *self)
 {
-  const IsoRow *row = iso_code_view_get_row (self);
+  const IsoCodeRow *row = iso_code_view_get_row (self);
   g_autofree char *text = row != NULL ? describe_row (self, row) : NULL;
 
   iso_session_set_hover (self->session, text);

@@ -34,7 +34,7 @@ struct _IsoCodeView {
 /* Where a row is on screen, in the buffer's coordinates. Its notes lie below `height`. */
 typedef struct {
   guint32 index;
-  const IsoRow *row;
+  const IsoCodeRow *row;
   int y;
   int height;
   guint n_notes;
@@ -45,12 +45,12 @@ typedef ISO_VECTOR (IsoRowBox) IsoRowBoxes;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoRowBoxes, iso_vector_free)
 
 /* code-geometry.c */
-guint iso_code_count_notes (const IsoRow *row);
+guint iso_code_count_notes (const IsoCodeRow *row);
 IsoRowBox iso_code_box_at (IsoCodeView *self, int y);
 IsoRowBoxes iso_code_visible_boxes (IsoCodeView *self);
 
 /* The callee of a row's nth note; NULL where that only says that there are more. */
-const IsoCall *iso_code_note_call (const IsoRow *row, guint n);
+const IsoCall *iso_code_note_call (const IsoCodeRow *row, guint n);
 
 /* code-colors.c */
 bool iso_code_is_dark (void);
@@ -60,10 +60,10 @@ GdkRGBA iso_code_accent (IsoCodeView *self, float alpha);
 GdkRGBA iso_code_rgba (IsoColor color, float alpha);
 
 /* A row's heat or, in a comparison, its change. */
-IsoColor iso_code_row_color (IsoCodeView *self, const IsoRow *row);
+IsoColor iso_code_color_of (IsoCodeView *self, const IsoCodeRow *row);
 
 /* A row's weight against the heaviest, from 0 to 1. */
-double iso_code_row_strength (IsoCodeView *self, const IsoRow *row);
+double iso_code_strength_of (IsoCodeView *self, const IsoCodeRow *row);
 
 /* code-notes.c */
 void iso_code_paint_backgrounds (IsoCodeView *self, GtkSnapshot *snapshot);

@@ -45,7 +45,7 @@ append_line (GString *text, const char *line)
 }
 
 static char *
-join_rows (const IsoRows *rows)
+join_rows (const IsoCodeRows *rows)
 {
   GString *text = g_string_new (NULL);
 
@@ -100,7 +100,7 @@ remove_tags (IsoCodeView *self)
 static void
 apply_tags (IsoCodeView *self)
 {
-  const IsoRows *rows = &self->code.rows;
+  const IsoCodeRows *rows = &self->code.rows;
 
   for (guint32 i = 0; i < rows->len; i++) {
     guint n_notes = iso_code_count_notes (&rows->data[i]);
@@ -121,22 +121,22 @@ apply_tags (IsoCodeView *self)
 static int
 compare_rows (gconstpointer a, gconstpointer b, gpointer rows)
 {
-  return ISO_COMPARE (iso_row_weight ((const IsoRow *) rows + *(const guint32 *) b),
-                      iso_row_weight ((const IsoRow *) rows + *(const guint32 *) a));
+  return ISO_COMPARE (iso_code_row_weight ((const IsoCodeRow *) rows + *(const guint32 *) b),
+                      iso_code_row_weight ((const IsoCodeRow *) rows + *(const guint32 *) a));
 }
 
 static void
 survey_rows (IsoCodeView *self)
 {
-  const IsoRows *rows = &self->code.rows;
+  const IsoCodeRows *rows = &self->code.rows;
   guint base = self->code.arrows != NULL ? 16 : 10;
   guint64 largest = 0;
 
   self->ranking.len = 0;
   for (guint32 i = 0; i < rows->len; i++) {
-    const IsoRow *row = &rows->data[i];
+    const IsoCodeRow *row = &rows->data[i];
 
-    if (iso_row_has_cost (row))
+    if (iso_code_row_has_cost (row))
       iso_vector_push (&self->ranking, i);
     largest = MAX (largest, base == 16 ? row->address : MAX (row->line, row->line_before));
   }
@@ -217,7 +217,7 @@ iso_code_view_get_code (IsoCodeView *self)
   return &self->code;
 }
 
-const IsoRow *
+const IsoCodeRow *
 iso_code_view_get_row (IsoCodeView *self)
 {
   return self->cursor < self->code.rows.len ? &self->code.rows.data[self->cursor] : NULL;

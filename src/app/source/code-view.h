@@ -16,7 +16,7 @@ G_DECLARE_FINAL_TYPE (IsoCodeView, iso_code_view, ISO, CODE_VIEW, GtkSourceView)
 typedef struct {
   const IsoAnalysis *analysis;
   IsoFunctionId function;
-  IsoRows rows;
+  IsoCodeRows rows;
   IsoFileId file;          /* for source */
   bool compared;           /* the columns are before and after, not self and total */
   bool aligned;            /* a row of one side only was added or removed */
@@ -32,7 +32,7 @@ bool iso_code_view_show (IsoCodeView *self, const IsoCode *code);
 const IsoCode *iso_code_view_get_code (IsoCodeView *self);
 
 /* The row at the cursor; NULL if there are no rows. */
-const IsoRow *iso_code_view_get_row (IsoCodeView *self);
+const IsoCodeRow *iso_code_view_get_row (IsoCodeView *self);
 
 /* Moves the cursor, and brings the row into view. */
 void iso_code_view_go_to (IsoCodeView *self, guint32 row);

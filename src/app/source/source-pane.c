@@ -34,7 +34,7 @@ iso_source_pane_active_view (IsoSourcePane *self)
 static IsoSourceRequest
 position_in (IsoSourcePane *self, IsoCodeView *view)
 {
-  const IsoRow *row = iso_code_view_get_row (view);
+  const IsoCodeRow *row = iso_code_view_get_row (view);
 
   if (row == NULL)
     return (IsoSourceRequest){ shown_function (self) };
@@ -189,10 +189,10 @@ session_changed (gpointer widget, IsoChanges changes)
 
 /* What arcs say was inlined at a line is the function's own code, in its other files. */
 static bool
-is_own_header_code (IsoSourcePane *self, const IsoRow *row, IsoFunctionId callee)
+is_own_header_code (IsoSourcePane *self, const IsoCodeRow *row, IsoFunctionId callee)
 {
-  for (gsize n = 0; self->source->analysis->tree == NULL && n < iso_row_count_calls (row); n++) {
-    if (iso_row_call (row, n)->callee == callee && iso_row_call (row, n)->inlined)
+  for (gsize n = 0; self->source->analysis->tree == NULL && n < iso_code_row_count_calls (row); n++) {
+    if (iso_code_row_call (row, n)->callee == callee && iso_code_row_call (row, n)->inlined)
       return self->source->annotation->sheets.len > 1;
   }
   return false;
@@ -201,7 +201,7 @@ is_own_header_code (IsoSourcePane *self, const IsoRow *row, IsoFunctionId callee
 static void
 follow (IsoSourcePane *self, IsoFunctionId callee, IsoCodeView *view)
 {
-  const IsoRow *row = iso_code_view_get_row (view);
+  const IsoCodeRow *row = iso_code_view_get_row (view);
   IsoSourceRequest request = { callee };
 
   if (row != NULL && is_own_header_code (self, row, callee))

@@ -32,7 +32,7 @@ claim_lane (guint32 *lane, const IsoArrow *arrow)
 }
 
 IsoArrows
-iso_arrows_new (const IsoRows *rows)
+iso_arrows_new (const IsoCodeRows *rows)
 {
   g_autofree guint32 *lanes = g_new0 (guint32, rows->len * ISO_MAX_LANES);
   IsoArrows result = { 0 };

@@ -18,7 +18,7 @@ typedef struct {
 } IsoArrows;
 
 /* From each row's `jumps_to`. */
-IsoArrows iso_arrows_new (const IsoRows *rows);
+IsoArrows iso_arrows_new (const IsoCodeRows *rows);
 void iso_arrows_clear (IsoArrows *arrows);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoArrows, iso_arrows_clear)

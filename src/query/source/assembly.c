@@ -146,7 +146,7 @@ assign_places (const Work *work, const IsoInstructionRows *rows)
 
     /* The profile knows the lines that were recorded even where the debug file is gone. */
     if (place_of_frame[i] != 0 && frame->function == work->assembly->function) {
-      IsoRow *row = &work->assembly->rows.data[place_of_frame[i]];
+      IsoCodeRow *row = &work->assembly->rows.data[place_of_frame[i]];
 
       row->file = frame->file;
       row->line = frame->line;

@@ -11,7 +11,7 @@
  * the title of the symbol that follows. */
 typedef struct {
   IsoFunctionId function;
-  IsoRows rows;
+  IsoCodeRows rows;
   IsoArrows arrows;
 
   IsoFound found; /* what became of the search for the binary */

@@ -92,10 +92,10 @@ choose_location (const IsoInstructionRows *rows, const IsoLocations *chain)
   return rows->inlined ? NULL : &chain->data[0];
 }
 
-static IsoRow
+static IsoCodeRow
 locate_row (IsoInstructionRows *rows, guint64 address, IsoLocations *chain)
 {
-  IsoRow row = { .address = address };
+  IsoCodeRow row = { .address = address };
 
   chain->len = 0;
   iso_resolver_locate (rows->resolver, address, chain);
@@ -135,13 +135,13 @@ void
 iso_instruction_rows_add (IsoInstructionRows *rows, const IsoSymbol *symbol,
                           const IsoMachineCode *code)
 {
-  IsoRows *list = &rows->assembly->rows;
+  IsoCodeRows *list = &rows->assembly->rows;
   g_autofree char *name = name_symbol (rows, symbol);
   g_autofree char *shortened = iso_name_shorten (name, ISO_NAME_NO_TEMPLATES);
   g_autofree char *title = g_strconcat (shortened, ":", NULL);
   g_auto (IsoLocations) chain = { 0 };
 
-  iso_vector_push (list, (IsoRow){ keep (rows, title) });
+  iso_vector_push (list, (IsoCodeRow){ keep (rows, title) });
   for (gsize i = 0; i < code->instructions.len; i++) {
     const IsoMachineInstruction *instruction = &code->instructions.data[i];
     guint64 end = i + 1 < code->instructions.len ? instruction[1].address : symbol->end;
@@ -173,7 +173,7 @@ find_function (const IsoInstructionRows *rows, const char *name)
 /* objdump isn't shown the debug file, so its names for a stripped binary are only the nearest
  * exported ones. */
 static void
-describe_target (IsoInstructionRows *rows, IsoRow *row, const IsoMachineInstruction *instruction)
+describe_target (IsoInstructionRows *rows, IsoCodeRow *row, const IsoMachineInstruction *instruction)
 {
   const IsoSymbol *symbol = iso_binary_function_at (rows->binary, instruction->target);
 
@@ -201,7 +201,7 @@ iso_instruction_rows_finish (IsoInstructionRows *rows)
   iso_vector_sort (&rows->extents, iso_compare_starts, NULL);
   for (gsize i = 0; i < rows->extents.len; i++) {
     const IsoMachineInstruction *instruction = rows->extents.data[i].instruction;
-    IsoRow *row = &rows->assembly->rows.data[rows->extents.data[i].row];
+    IsoCodeRow *row = &rows->assembly->rows.data[rows->extents.data[i].row];
 
     if (instruction->branches)
       describe_target (rows, row, instruction);

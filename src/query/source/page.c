@@ -2,25 +2,25 @@
 
 #include "query/source/alignment.h"
 
-static IsoRow
+static IsoCodeRow
 row_of_line (const IsoLine *line)
 {
-  return (IsoRow){ .line = line->number, .place = line->place, .neighbour = line->neighbour };
+  return (IsoCodeRow){ .line = line->number, .place = line->place, .neighbour = line->neighbour };
 }
 
 /* Cost with no line comes first, and cost past the end of the text last. */
-static IsoRows
+static IsoCodeRows
 list_rows (const IsoSheet *sheet, const IsoSourceText *source)
 {
   const IsoLine *lines = sheet->lines.data;
-  IsoRows rows = { 0 };
+  IsoCodeRows rows = { 0 };
   gsize next = 0;
 
   if (sheet->lines.len > 0 && lines[0].number == 0)
     iso_vector_push (&rows, row_of_line (&lines[next++]));
   for (guint32 number = 1; number <= source->lines.len; number++) {
     bool has_cost = next < sheet->lines.len && lines[next].number == number;
-    IsoRow row = has_cost ? row_of_line (&lines[next++]) : (IsoRow){ .line = number };
+    IsoCodeRow row = has_cost ? row_of_line (&lines[next++]) : (IsoCodeRow){ .line = number };
 
     row.text = iso_source_text_line (source, number);
     iso_vector_push (&rows, row);
@@ -32,28 +32,28 @@ list_rows (const IsoSheet *sheet, const IsoSourceText *source)
   return rows;
 }
 
-static IsoRow
-as_before (const IsoRow *row)
+static IsoCodeRow
+as_before (const IsoCodeRow *row)
 {
-  return (IsoRow){ .text = row->text,
+  return (IsoCodeRow){ .text = row->text,
                    .line_before = row->line,
                    .before = row->place,
-                   .side = ISO_ROW_BEFORE,
+                   .side = ISO_SIDE_BEFORE,
                    .neighbour = row->neighbour };
 }
 
-static IsoRow
-as_after (IsoRow row)
+static IsoCodeRow
+as_after (IsoCodeRow row)
 {
-  row.side = ISO_ROW_AFTER;
+  row.side = ISO_SIDE_AFTER;
   return row;
 }
 
 /* A line that is the function's in one run shows no neighbour's cost from the other. */
-static IsoRow
-as_both (const IsoRow *before, IsoRow row)
+static IsoCodeRow
+as_both (const IsoCodeRow *before, IsoCodeRow row)
 {
-  bool own = iso_row_has_cost (before) || iso_row_has_cost (&row);
+  bool own = iso_code_row_has_cost (before) || iso_code_row_has_cost (&row);
 
   row.line_before = before->line;
   row.before = own && before->neighbour ? NULL : before->place;
@@ -63,14 +63,14 @@ as_both (const IsoRow *before, IsoRow row)
 }
 
 static guint32
-match_of (const IsoIds *matches, const IsoRow *row)
+match_of (const IsoIds *matches, const IsoCodeRow *row)
 {
   return row->text != NULL ? matches->data[row->line - 1] : 0;
 }
 
 /* Where a stretch was rewritten, its old lines stand above its new ones. */
 static void
-interleave (IsoPage *page, const IsoRows *before, const IsoRows *after)
+interleave (IsoPage *page, const IsoCodeRows *before, const IsoCodeRows *after)
 {
   g_auto (IsoIds) matches = iso_align_lines (page->earlier, page->source);
   gsize old = 0;
@@ -96,8 +96,8 @@ interleave (IsoPage *page, const IsoRows *before, const IsoRows *after)
 static void
 list_both (IsoPage *page, const IsoSheet *sheet)
 {
-  IsoRows before = { 0 };
-  IsoRows after = { 0 };
+  IsoCodeRows before = { 0 };
+  IsoCodeRows after = { 0 };
 
   if (page->earlier != NULL)
     before = list_rows (sheet->before, page->earlier);

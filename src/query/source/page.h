@@ -14,7 +14,7 @@ typedef struct {
   IsoSourceText *source;  /* NULL if only the baseline has the file */
   IsoSourceText *earlier; /* the baseline's; NULL if that lacks the file */
   bool aligned;
-  IsoRows rows;
+  IsoCodeRows rows;
 } IsoPage;
 
 /* Borrows the sheet, which is one of the annotation's. Reads files, and may block. */

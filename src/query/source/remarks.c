@@ -57,7 +57,7 @@ iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall 
 }
 
 char *
-iso_remark_jumps (const IsoProfile *profile, const IsoRow *row)
+iso_remark_jumps (const IsoProfile *profile, const IsoCodeRow *row)
 {
   const IsoJump *busiest = NULL;
 
@@ -82,7 +82,7 @@ iso_remark_jumps (const IsoProfile *profile, const IsoRow *row)
 }
 
 char *
-iso_remark_instruction (const IsoProfile *profile, const IsoRow *row)
+iso_remark_instruction (const IsoProfile *profile, const IsoCodeRow *row)
 {
   char *jumps = iso_remark_jumps (profile, row);
 
@@ -120,19 +120,19 @@ iso_remark_figures (GString *text, const IsoAnalysis *analysis, const IsoFigures
 }
 
 static const IsoPlace *
-calling_place (const IsoRow *row)
+calling_place (const IsoCodeRow *row)
 {
-  return row->neighbour ? NULL : row->side == ISO_ROW_BEFORE ? row->before : row->place;
+  return row->neighbour ? NULL : row->side == ISO_SIDE_BEFORE ? row->before : row->place;
 }
 
 const IsoCall *
-iso_row_call (const IsoRow *row, gsize n)
+iso_code_row_call (const IsoCodeRow *row, gsize n)
 {
-  return n < iso_row_count_calls (row) ? &calling_place (row)->calls.data[n] : NULL;
+  return n < iso_code_row_count_calls (row) ? &calling_place (row)->calls.data[n] : NULL;
 }
 
 gsize
-iso_row_count_calls (const IsoRow *row)
+iso_code_row_count_calls (const IsoCodeRow *row)
 {
   return calling_place (row) != NULL ? calling_place (row)->calls.len : 0;
 }

@@ -22,12 +22,12 @@ char *iso_remark_more_calls (gsize n);
 void iso_remark_figures (GString *text, const IsoAnalysis *analysis, const IsoFigures *figures);
 
 /* An instruction's jumps, or else its line if the row above has another; NULL for neither. */
-char *iso_remark_instruction (const IsoProfile *profile, const IsoRow *row);
+char *iso_remark_instruction (const IsoProfile *profile, const IsoCodeRow *row);
 
 /* "jumps to line 81: 12 of 200", about the most frequent of the row's conditional jumps;
  * NULL if it has none. */
-char *iso_remark_jumps (const IsoProfile *profile, const IsoRow *row);
+char *iso_remark_jumps (const IsoProfile *profile, const IsoCodeRow *row);
 
 /* The calls to list under a row, heaviest first. Past the last, it is NULL. */
-const IsoCall *iso_row_call (const IsoRow *row, gsize n);
-gsize iso_row_count_calls (const IsoRow *row);
+const IsoCall *iso_code_row_call (const IsoCodeRow *row, gsize n);
+gsize iso_code_row_count_calls (const IsoCodeRow *row);

@@ -2,8 +2,8 @@
 
 #include "query/source/places.h"
 
-/* Which run's text a row belongs to. Without a baseline, all rows are ISO_ROW_BOTH. */
-typedef enum { ISO_ROW_BOTH, ISO_ROW_AFTER, ISO_ROW_BEFORE } IsoRowSide;
+/* Which run's text a row belongs to. Without a baseline, all rows are ISO_SIDE_BOTH. */
+typedef enum { ISO_SIDE_BOTH, ISO_SIDE_AFTER, ISO_SIDE_BEFORE } IsoSide;
 
 /* A line of source or an instruction, as it is shown. It borrows all that it points to. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
   const IsoPlace *before;
   guint32 line; /* its number, or the line that an instruction came from; 0 if unknown */
   guint32 line_before;
-  IsoRowSide side;
+  IsoSide side;
   bool neighbour; /* it is another function's */
 
   /* For instructions. */
@@ -20,13 +20,13 @@ typedef struct {
   IsoFileId file;       /* of `line` */
   guint32 jumps_to;     /* a row; 0 for none */
   IsoFunctionId target; /* that it calls or jumps to, if the profile has that */
-} IsoRow;
+} IsoCodeRow;
 
-typedef ISO_VECTOR (IsoRow) IsoRows;
+typedef ISO_VECTOR (IsoCodeRow) IsoCodeRows;
 
 /* What rows are ranked by: the function's own weight there, in either run. */
 static inline IsoCost
-iso_row_weight (const IsoRow *row)
+iso_code_row_weight (const IsoCodeRow *row)
 {
   IsoCost after = row->place != NULL ? iso_figures_weight (&row->place->figures) : 0;
   IsoCost before = row->before != NULL ? iso_figures_weight (&row->before->figures) : 0;
@@ -36,7 +36,7 @@ iso_row_weight (const IsoRow *row)
 
 /* Whether the function itself has cost or calls there. */
 static inline bool
-iso_row_has_cost (const IsoRow *row)
+iso_code_row_has_cost (const IsoCodeRow *row)
 {
   return !row->neighbour && (row->place != NULL || row->before != NULL);
 }
