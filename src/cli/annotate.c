@@ -140,7 +140,7 @@ warn_of_source (GPtrArray *warnings, const IsoSourceText *source, IsoFileId file
 }
 
 static void
-warn_of_page (GPtrArray *warnings, const IsoPage *page)
+warn_of_page (GPtrArray *warnings, const IsoSourcePage *page)
 {
   warn_of_source (warnings, page->source, page->file);
   if (page->file != 0 && page->earlier != NULL && page->earlier->found != ISO_FOUND_SAME)
@@ -170,14 +170,16 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
 
   IsoFunctionId function = annotated.start.function;
   g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function, finder);
-  g_autoptr (GPtrArray) pages = g_ptr_array_new_with_free_func ((GDestroyNotify) iso_page_free);
+  g_autoptr (GPtrArray) pages =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) iso_source_page_free);
   g_autoptr (IsoAssembly) assembly = NULL;
   g_autoptr (GString) out = g_string_new (NULL);
 
   if (annotated.start.line == 0)
     annotated.start.line = iso_annotation_hottest_line (annotation, 0, &annotated.start.file);
   for (gsize i = 0; i < annotation->sheets.len; i++) {
-    g_ptr_array_add (pages, iso_page_new (annotation, &annotation->sheets.data[i], finder, NULL));
+    g_ptr_array_add (pages,
+                     iso_source_page_new (annotation, &annotation->sheets.data[i], finder, NULL));
     warn_of_page (warnings, pages->pdata[i]);
   }
   if (options->assembly) {
@@ -188,7 +190,7 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
     iso_output_say ("%s", (const char *) warnings->pdata[i]);
   g_ptr_array_add (warnings, NULL);
 
-  annotated.pages = (const IsoPage *const *) pages->pdata;
+  annotated.pages = (const IsoSourcePage *const *) pages->pdata;
   annotated.n_pages = pages->len;
   annotated.assembly = assembly;
   annotated.warnings = (const char *const *) warnings->pdata;

@@ -86,7 +86,7 @@ set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *pla
   json_object *jumps = iso_json_set (object, "jumps", json_object_new_array ());
 
   for (gsize i = 0; i < place->calls.len; i++) {
-    const IsoCall *call = &place->calls.data[i];
+    const IsoPlaceCall *call = &place->calls.data[i];
     json_object *callee = add_object (callees);
 
     set_function (callee, analysis->profile, call->callee);
@@ -98,7 +98,8 @@ set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *pla
 }
 
 static void
-add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, const IsoCodeRow *row)
+add_line (json_object *lines, const IsoAnalysis *analysis, const IsoSourcePage *page,
+          const IsoCodeRow *row)
 {
   json_object *object = add_object (lines);
 
@@ -118,7 +119,7 @@ add_line (json_object *lines, const IsoAnalysis *analysis, const IsoPage *page, 
 }
 
 static void
-add_file (json_object *files, const IsoProfile *profile, const IsoPage *page)
+add_file (json_object *files, const IsoProfile *profile, const IsoSourcePage *page)
 {
   static const char *const states[] = {
     [ISO_FOUND_SAME] = "unchanged",
@@ -162,7 +163,7 @@ set_pages (json_object *root, const IsoAnnotated *annotated)
   json_object *lines = iso_json_set (root, "lines", json_object_new_array ());
 
   for (gsize i = 0; i < annotated->n_pages; i++) {
-    const IsoPage *page = annotated->pages[i];
+    const IsoSourcePage *page = annotated->pages[i];
 
     if (page->file != 0 && page->source != NULL)
       add_file (files, annotated->analysis->profile, page);

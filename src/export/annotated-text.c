@@ -84,7 +84,7 @@ append_calls (const Writer *writer, const IsoCodeRow *row, const char *margin)
   gsize n_shown = n_calls > MAX_CALLS ? MAX_CALLS - 1 : n_calls;
 
   for (gsize n = 0; n < n_shown + (n_calls > n_shown); n++) {
-    const IsoCall *call = n < n_shown ? iso_code_row_call (row, n) : NULL;
+    const IsoPlaceCall *call = n < n_shown ? iso_code_row_call (row, n) : NULL;
     g_autofree char *remark =
         call != NULL
             ? iso_remark_call (writer->analysis->profile, writer->annotated->start.function, call)
@@ -93,7 +93,7 @@ append_calls (const Writer *writer, const IsoCodeRow *row, const char *margin)
     for (int column = 0; column < 2; column++)
       append_figures (writer, column,
                       call != NULL && column == (row->side != ISO_SIDE_BEFORE) ? &call->figures
-                                                                              : NULL);
+                                                                               : NULL);
     g_string_append_printf (writer->out, "%*s %s  → ", writer->label_width, "", margin);
     iso_terminal_append (writer->out, remark);
     end_line (writer->out);
@@ -132,7 +132,7 @@ append_number (GString *out, guint32 number, int width)
 }
 
 static bool
-is_hottest (const Writer *writer, const IsoPage *page, const IsoCodeRow *row)
+is_hottest (const Writer *writer, const IsoSourcePage *page, const IsoCodeRow *row)
 {
   const IsoHotLine *start = &writer->annotated->start;
 
@@ -140,7 +140,7 @@ is_hottest (const Writer *writer, const IsoPage *page, const IsoCodeRow *row)
 }
 
 static void
-append_source_row (const Writer *writer, const IsoPage *page, const IsoCodeRow *row)
+append_source_row (const Writer *writer, const IsoSourcePage *page, const IsoCodeRow *row)
 {
   bool lineless = row->line == 0 && row->line_before == 0;
   g_autofree char *text = expand_tabs (row->text != NULL ? row->text : "");
@@ -154,7 +154,7 @@ append_source_row (const Writer *writer, const IsoPage *page, const IsoCodeRow *
   append_number (writer->out, row->line, width);
   g_string_append (writer->out, !page->aligned || row->side == ISO_SIDE_BOTH ? " │ "
                                 : row->side == ISO_SIDE_BEFORE               ? " - "
-                                                                            : " + ");
+                                                                             : " + ");
   iso_terminal_append (writer->out, lineless ? _ ("(cost that has no line)") : text);
   end_line (writer->out);
   append_calls (writer, row, margin);
@@ -162,7 +162,7 @@ append_source_row (const Writer *writer, const IsoPage *page, const IsoCodeRow *
 
 /* Marks the rows with cost, and those with text that are within `context` rows of one. */
 static bool *
-choose_rows (const Writer *writer, const IsoPage *page, guint context)
+choose_rows (const Writer *writer, const IsoSourcePage *page, guint context)
 {
   const IsoCodeRows *rows = &page->rows;
   bool *chosen = g_new0 (bool, rows->len);
@@ -184,7 +184,7 @@ choose_rows (const Writer *writer, const IsoPage *page, guint context)
 }
 
 static void
-append_page (Writer *writer, const IsoPage *page, guint context)
+append_page (Writer *writer, const IsoSourcePage *page, guint context)
 {
   g_autofree bool *chosen = choose_rows (writer, page, context);
   gsize next = 0;

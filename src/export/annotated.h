@@ -8,7 +8,7 @@
 typedef struct {
   const IsoAnalysis *analysis;
   IsoHotLine start; /* the function, and the line that led to it, if any */
-  const IsoPage *const *pages;
+  const IsoSourcePage *const *pages;
   gsize n_pages;
   const IsoAssembly *assembly; /* may be NULL */
   const char *const *warnings; /* besides the profile's */

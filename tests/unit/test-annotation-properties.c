@@ -157,7 +157,7 @@ check_total (const Case *test, const IsoFigures *figures, IsoCost truth, bool ex
 }
 
 static void
-check_calls (const Case *test, guint function, const IsoLine *line, bool exact)
+check_calls (const Case *test, guint function, const IsoSheetLine *line, bool exact)
 {
   for (guint callee = 0; callee < N_FUNCTIONS; callee++) {
     IsoFigures listed = { 0 };
@@ -176,12 +176,13 @@ check_function (const Case *test, guint function, bool exact)
 {
   const IsoAnalysis *analysis = test->analysis;
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
-  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (analysis->profile, names[function]), finder);
+  g_autoptr (IsoAnnotation) annotation =
+      iso_annotation_new (analysis, function_named (analysis->profile, names[function]), finder);
   guint others = (is_library (function) ? 030 : 007) & ~(1 << function);
   guint listed = 0;
 
   for (gsize i = 0; annotation->sheets.len > 0 && i < annotation->sheets.data[0].lines.len; i++) {
-    const IsoLine *line = &annotation->sheets.data[0].lines.data[i];
+    const IsoSheetLine *line = &annotation->sheets.data[0].lines.data[i];
     IsoFigures truth = count (test, line->neighbour ? others : 1u << function, line->number, ANY);
 
     g_assert_cmpint (line->place->figures.self, ==, truth.self);

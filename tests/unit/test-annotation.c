@@ -19,7 +19,8 @@ static char *
 describe (const IsoAnalysis *analysis, const char *function)
 {
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
-  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (analysis->profile, function), finder);
+  g_autoptr (IsoAnnotation) annotation =
+      iso_annotation_new (analysis, function_named (analysis->profile, function), finder);
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < annotation->sheets.len; i++) {
@@ -27,13 +28,13 @@ describe (const IsoAnalysis *analysis, const char *function)
 
     g_string_append_printf (text, "%s%s:", i > 0 ? " " : "",
                             iso_file_path (analysis->profile, sheet->file));
-    for (const IsoLine *line = sheet->lines.data; line < sheet->lines.data + sheet->lines.len;
+    for (const IsoSheetLine *line = sheet->lines.data; line < sheet->lines.data + sheet->lines.len;
          line++) {
       g_string_append_printf (text, " %s%u=%" G_GINT64_FORMAT "/", line->neighbour ? "[" : "",
                               line->number, line->place->figures.self);
       append_total (text, &line->place->figures);
       for (gsize n = 0; !line->neighbour && n < line->place->calls.len; n++) {
-        const IsoCall *call = &line->place->calls.data[n];
+        const IsoPlaceCall *call = &line->place->calls.data[n];
 
         g_string_append_printf (text, ">%s%s:", call->inlined ? "~" : "",
                                 iso_function_name (analysis->profile, call->callee));
@@ -122,7 +123,8 @@ test_call_site_is_found (void)
       profile_with_lines ("f:1 90\nf:2;g:9 5\nf:3;g:9 7\n", ISO_EVIDENCE_SAMPLES);
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
-  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (profile, "f"), finder);
+  g_autoptr (IsoAnnotation) annotation =
+      iso_annotation_new (analysis, function_named (profile, "f"), finder);
   IsoFileId file = 0;
 
   g_assert_cmpuint (iso_annotation_hottest_line (annotation, 0, &file), ==, 1);
@@ -141,7 +143,8 @@ test_jumps_are_summed_by_line (void)
                                                       "0x30 8 4\n");
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
-  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (profile, "f"), finder);
+  g_autoptr (IsoAnnotation) annotation =
+      iso_annotation_new (analysis, function_named (profile, "f"), finder);
   const IsoPlace *place = annotation->sheets.data[0].lines.data[0].place;
 
   g_assert_cmpuint (place->jumps.len, ==, 1);

@@ -34,8 +34,10 @@ check_page (const IsoProfile *profile, const char *expected)
 {
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-  g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function_named (profile, "f"), finder);
-  g_autoptr (IsoPage) page = iso_page_new (annotation, &annotation->sheets.data[0], finder, NULL);
+  g_autoptr (IsoAnnotation) annotation =
+      iso_annotation_new (analysis, function_named (profile, "f"), finder);
+  g_autoptr (IsoSourcePage) page =
+      iso_source_page_new (annotation, &annotation->sheets.data[0], finder, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (const IsoCodeRow *row = page->rows.data; row < page->rows.data + page->rows.len; row++) {

@@ -12,7 +12,7 @@ iso_code_count_notes (const IsoCodeRow *row)
   return n;
 }
 
-const IsoCall *
+const IsoPlaceCall *
 iso_code_note_call (const IsoCodeRow *row, guint n)
 {
   bool more = n == ISO_MAX_NOTES - 1 && iso_code_row_call (row, ISO_MAX_NOTES) != NULL;

@@ -160,7 +160,7 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
     draw_cell (pen, 1, box, &row->place->figures);
 
   for (guint n = 0; n < box->n_notes; n++) {
-    const IsoCall *call = iso_code_note_call (row, n);
+    const IsoPlaceCall *call = iso_code_note_call (row, n);
 
     if (call != NULL)
       write_figures (pen, row->side != ISO_SIDE_BEFORE,

@@ -5,27 +5,6 @@
 #define MAX_MENU_ITEMS 30
 
 static bool
-is_well_in_view (IsoCodeView *self, guint32 row)
-{
-  g_auto (IsoRowBoxes) boxes = iso_code_visible_boxes (self);
-
-  return boxes.len > 0 && row > boxes.data[0].index && row + 2 < iso_vector_last (&boxes).index;
-}
-
-void
-iso_code_view_go_to (IsoCodeView *self, guint32 row)
-{
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self));
-  GtkTextIter iter;
-
-  gtk_text_buffer_get_iter_at_line (buffer, &iter, (int) row);
-  gtk_text_buffer_place_cursor (buffer, &iter);
-  if (!is_well_in_view (self, row))
-    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0,
-                                  TRUE, 1, 0.45);
-}
-
-static bool
 is_line (IsoCodeView *self, const IsoCodeRow *row, IsoFileId file, guint32 line)
 {
   if (self->code.arrows != NULL)
@@ -101,7 +80,7 @@ list_callees (IsoCodeView *self, const IsoCodeRow *row)
   GMenu *menu = g_menu_new ();
 
   for (gsize n = 0; n < MIN (iso_code_row_count_calls (row), MAX_MENU_ITEMS); n++) {
-    const IsoCall *call = iso_code_row_call (row, n);
+    const IsoPlaceCall *call = iso_code_row_call (row, n);
     g_autofree char *remark = iso_remark_call (analysis->profile, self->code.function, call);
     g_autofree char *text = g_strdup_printf (
         "%s · %s", remark, iso_remark_total (analysis->metric, &call->figures).text);

@@ -82,7 +82,7 @@ edge_of_text (IsoCodeView *self, guint32 row, bool end)
 static char *
 describe_note (IsoCodeView *self, const IsoCodeRow *row, guint n)
 {
-  const IsoCall *call = iso_code_note_call (row, n);
+  const IsoPlaceCall *call = iso_code_note_call (row, n);
   g_autofree char *remark =
       call != NULL ? iso_remark_call (self->code.analysis->profile, self->code.function, call)
                    : iso_remark_more_calls (iso_code_row_count_calls (row) - n);

@@ -6,7 +6,7 @@
 typedef struct {
   IsoRowBox box; /* its row is NULL beyond the text */
   bool on_note;
-  const IsoCall *call; /* of that note */
+  const IsoPlaceCall *call; /* of that note */
 } Hit;
 
 static Hit

@@ -14,7 +14,9 @@ struct _IsoCodeView {
   char *text;     /* what the buffer holds */
   IsoIds ranking; /* the rows where the function has cost, heaviest first */
   guint32 cursor;
-  bool moving; /* the cursor is being moved by the program, not the user */
+  bool moving;            /* the cursor is being moved by the program, not the user */
+  guint frames_to_arrive; /* for which the view is still held at the cursor */
+  guint laying_out; /* the idle source that runs once a new text is laid out */
   IsoFileId linked_file;
   guint32 linked_line;
 
@@ -50,7 +52,10 @@ IsoRowBox iso_code_box_at (IsoCodeView *self, int y);
 IsoRowBoxes iso_code_visible_boxes (IsoCodeView *self);
 
 /* The callee of a row's nth note; NULL where that only says that there are more. */
-const IsoCall *iso_code_note_call (const IsoCodeRow *row, guint n);
+const IsoPlaceCall *iso_code_note_call (const IsoCodeRow *row, guint n);
+
+/* code-scrolling.c */
+void iso_code_expect_layout (IsoCodeView *self);
 
 /* code-colors.c */
 bool iso_code_is_dark (void);

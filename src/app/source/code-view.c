@@ -200,6 +200,7 @@ iso_code_view_show (IsoCodeView *self, const IsoCode *code)
     GtkTextIter start = start_of_row (self, 0);
 
     gtk_text_buffer_place_cursor (buffer_of (self), &start);
+    iso_code_expect_layout (self);
     g_free (self->text);
     self->text = g_steal_pointer (&text);
   } else {
@@ -339,6 +340,7 @@ iso_code_view_dispose (GObject *object)
   IsoCodeView *self = ISO_CODE_VIEW (object);
 
   g_clear_pointer (&self->callee_menu, gtk_widget_unparent);
+  g_clear_handle_id (&self->laying_out, g_source_remove);
   g_clear_weak_pointer (&self->captions);
   g_clear_pointer (&self->text, g_free);
   iso_vector_free (&self->ranking);

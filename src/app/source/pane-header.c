@@ -138,7 +138,7 @@ notice_of_text (const IsoSourceText *text, IsoFileId file)
 IsoNotice
 iso_source_notice (const IsoStudy *study)
 {
-  const IsoPage *page = study->page;
+  const IsoSourcePage *page = study->page;
 
   if (page == NULL)
     return (IsoNotice){ _ ("Nothing to show"),

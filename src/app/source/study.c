@@ -75,8 +75,9 @@ iso_study_source (gpointer data, IsoJob *job, GError **error)
   IsoFileId file = order->request.line == ISO_NO_FILE_LINE ? 0 : study->where.file;
   const IsoSheet *sheet = iso_annotation_sheet (annotation, file);
 
-  study->page = iso_page_new (annotation, sheet != NULL ? sheet : &annotation->sheets.data[0],
-                              order->finder, job->cancellable);
+  study->page =
+      iso_source_page_new (annotation, sheet != NULL ? sheet : &annotation->sheets.data[0],
+                           order->finder, job->cancellable);
   return study;
 }
 
@@ -106,7 +107,7 @@ iso_study_free (gpointer data)
 {
   IsoStudy *study = data;
 
-  g_clear_pointer (&study->page, iso_page_free);
+  g_clear_pointer (&study->page, iso_source_page_free);
   g_clear_pointer (&study->annotation, iso_annotation_free);
   g_clear_pointer (&study->assembly, iso_assembly_free);
   iso_analysis_unref (study->analysis);

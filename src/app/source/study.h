@@ -26,7 +26,7 @@ typedef struct {
 
   /* Only what was asked for is there. */
   IsoAnnotation *annotation; /* NULL if nothing has cost */
-  IsoPage *page;             /* NULL if the function has none */
+  IsoSourcePage *page;       /* NULL if the function has none */
   IsoAssembly *assembly;
   char *path; /* of the file on this machine; NULL if there is none */
 } IsoStudy;

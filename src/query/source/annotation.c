@@ -82,7 +82,8 @@ assign_inlined (const IsoProfile *profile, IsoFunctionId function, IsoInlinedLin
 static void
 add_inlined (IsoAnnotation *annotation, const IsoAnalysis *analysis, const guint32 *place_of_frame)
 {
-  g_auto (IsoPlaces) headers = iso_places_measure (analysis, place_of_frame, annotation->places.len);
+  g_auto (IsoPlaces) headers =
+      iso_places_measure (analysis, place_of_frame, annotation->places.len);
 
   for (gsize i = 1; i < headers.len; i++) {
     if (headers.data[i].function != 0)
@@ -128,7 +129,7 @@ fill_sheets (IsoAnnotation *annotation, const Positions *positions, gsize n_file
 
     if (sheet->lines.len > 0 && iso_vector_last (&sheet->lines).number == position->line)
       continue;
-    iso_vector_push (&sheet->lines, (IsoLine){ position->line, place, position->neighbour });
+    iso_vector_push (&sheet->lines, (IsoSheetLine){ position->line, place, position->neighbour });
 
     /* Under recursion, lines add up to more than any cost. */
     if (!position->neighbour)
@@ -253,7 +254,7 @@ hottest_of_sheet (const IsoSheet *sheet, IsoFunctionId callee)
   IsoCost most = 0;
 
   for (gsize i = 0; i < sheet->lines.len; i++) {
-    const IsoLine *line = &sheet->lines.data[i];
+    const IsoSheetLine *line = &sheet->lines.data[i];
     const IsoFigures *figures = line->neighbour ? NULL : figures_towards (line->place, callee);
 
     if (figures != NULL && (hottest == 0 || iso_figures_weight (figures) > most)) {

@@ -7,17 +7,17 @@ typedef struct {
   guint32 number; /* 0 for cost whose line isn't known */
   const IsoPlace *place;
   bool neighbour; /* the function has no cost here: this is that of others in its module */
-} IsoLine;
+} IsoSheetLine;
 
 /* A function's lines in one file. */
 typedef struct IsoSheet IsoSheet;
 
 struct IsoSheet {
-  IsoFileId file;             /* 0 for cost whose file isn't known */
-  ISO_VECTOR (IsoLine) lines; /* those with cost, ascending */
-  IsoCost weight;             /* of the function's lines together */
-  const IsoSheet *before;     /* the same file in the baseline, if the function has cost there */
-  bool gone;                  /* the newer run has no such file, so `file` is the baseline's */
+  IsoFileId file;                  /* 0 for cost whose file isn't known */
+  ISO_VECTOR (IsoSheetLine) lines; /* those with cost, ascending */
+  IsoCost weight;                  /* of the function's lines together */
+  const IsoSheet *before; /* the same file in the baseline, if the function has cost there */
+  bool gone;              /* the newer run has no such file, so `file` is the baseline's */
 };
 
 /* A function's costs by line, summed over every place where it is called or inlined. A function

@@ -3,7 +3,7 @@
 #include "query/source/alignment.h"
 
 static IsoCodeRow
-row_of_line (const IsoLine *line)
+row_of_line (const IsoSheetLine *line)
 {
   return (IsoCodeRow){ .line = line->number, .place = line->place, .neighbour = line->neighbour };
 }
@@ -12,7 +12,7 @@ row_of_line (const IsoLine *line)
 static IsoCodeRows
 list_rows (const IsoSheet *sheet, const IsoSourceText *source)
 {
-  const IsoLine *lines = sheet->lines.data;
+  const IsoSheetLine *lines = sheet->lines.data;
   IsoCodeRows rows = { 0 };
   gsize next = 0;
 
@@ -36,10 +36,10 @@ static IsoCodeRow
 as_before (const IsoCodeRow *row)
 {
   return (IsoCodeRow){ .text = row->text,
-                   .line_before = row->line,
-                   .before = row->place,
-                   .side = ISO_SIDE_BEFORE,
-                   .neighbour = row->neighbour };
+                       .line_before = row->line,
+                       .before = row->place,
+                       .side = ISO_SIDE_BEFORE,
+                       .neighbour = row->neighbour };
 }
 
 static IsoCodeRow
@@ -70,7 +70,7 @@ match_of (const IsoIds *matches, const IsoCodeRow *row)
 
 /* Where a stretch was rewritten, its old lines stand above its new ones. */
 static void
-interleave (IsoPage *page, const IsoCodeRows *before, const IsoCodeRows *after)
+interleave (IsoSourcePage *page, const IsoCodeRows *before, const IsoCodeRows *after)
 {
   g_auto (IsoIds) matches = iso_align_lines (page->earlier, page->source);
   gsize old = 0;
@@ -94,7 +94,7 @@ interleave (IsoPage *page, const IsoCodeRows *before, const IsoCodeRows *after)
 }
 
 static void
-list_both (IsoPage *page, const IsoSheet *sheet)
+list_both (IsoSourcePage *page, const IsoSheet *sheet)
 {
   IsoCodeRows before = { 0 };
   IsoCodeRows after = { 0 };
@@ -118,11 +118,11 @@ list_both (IsoPage *page, const IsoSheet *sheet)
   iso_vector_free (&after);
 }
 
-IsoPage *
-iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet, IsoSourceFinder *finder,
-              GCancellable *cancellable)
+IsoSourcePage *
+iso_source_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
+                     IsoSourceFinder *finder, GCancellable *cancellable)
 {
-  IsoPage *page = g_new0 (IsoPage, 1);
+  IsoSourcePage *page = g_new0 (IsoSourcePage, 1);
   IsoFunctionId function = annotation->function;
 
   page->file = sheet->file;
@@ -139,7 +139,7 @@ iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet, IsoSourceF
 }
 
 void
-iso_page_free (IsoPage *page)
+iso_source_page_free (IsoSourcePage *page)
 {
   g_clear_pointer (&page->source, iso_source_text_unref);
   g_clear_pointer (&page->earlier, iso_source_text_unref);

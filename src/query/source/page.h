@@ -15,11 +15,11 @@ typedef struct {
   IsoSourceText *earlier; /* the baseline's; NULL if that lacks the file */
   bool aligned;
   IsoCodeRows rows;
-} IsoPage;
+} IsoSourcePage;
 
 /* Borrows the sheet, which is one of the annotation's. Reads files, and may block. */
-IsoPage *iso_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
-                       IsoSourceFinder *finder, GCancellable *cancellable);
-void iso_page_free (IsoPage *page);
+IsoSourcePage *iso_source_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
+                                    IsoSourceFinder *finder, GCancellable *cancellable);
+void iso_source_page_free (IsoSourcePage *page);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoPage, iso_page_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoSourcePage, iso_source_page_free)

@@ -18,14 +18,14 @@ add_known (gint64 *count, gint64 more)
     *count += more;
 }
 
-static IsoCall *
+static IsoPlaceCall *
 find_call (Measure *measure, guint32 place_id, IsoFunctionId callee)
 {
   IsoPlace *place = &measure->places.data[place_id];
   guint32 *index = iso_id_map_place (&measure->call_index, iso_pair (place_id, callee));
 
   if (*index == 0) {
-    iso_vector_push (&place->calls, (IsoCall){ callee, measure->blank, .inlined = true });
+    iso_vector_push (&place->calls, (IsoPlaceCall){ callee, measure->blank, .inlined = true });
     *index = place->calls.len;
   }
   return &place->calls.data[*index - 1];
@@ -100,7 +100,7 @@ measure_stacks (Measure *measure)
       count_once (&place->figures, &place_counted[here], position, end, cost);
     }
     if (site != 0) {
-      IsoCall *call = find_call (measure, site, frame->function);
+      IsoPlaceCall *call = find_call (measure, site, frame->function);
 
       call->inlined &= frame->inlined;
       add_known (&call->figures.calls, stacks.recorded[stack]);
@@ -134,7 +134,7 @@ add_arc (Measure *measure, guint32 place, const IsoArcRow *row)
   const IsoAnalysis *analysis = measure->analysis;
   IsoFunctionId caller = analysis->profile->frames.data[row->arc.site].function;
   const IsoEdge *edge = iso_call_graph_find (analysis->graph, caller, row->arc.callee);
-  IsoCall *call = find_call (measure, place, row->arc.callee);
+  IsoPlaceCall *call = find_call (measure, place, row->arc.callee);
 
   call->inlined = false;
   add_known (&call->figures.calls, row->arc.calls);
@@ -251,8 +251,8 @@ measure_jumps (Measure *measure)
 static int
 compare_calls (gconstpointer a, gconstpointer b, gpointer unused)
 {
-  return ISO_COMPARE (iso_figures_weight (&((const IsoCall *) b)->figures),
-                      iso_figures_weight (&((const IsoCall *) a)->figures));
+  return ISO_COMPARE (iso_figures_weight (&((const IsoPlaceCall *) b)->figures),
+                      iso_figures_weight (&((const IsoPlaceCall *) a)->figures));
 }
 
 IsoPlaces
@@ -283,7 +283,8 @@ iso_place_add_inlined (IsoPlace *place, const IsoAnalysis *analysis, const IsoPl
   place->figures.total += inlined->figures.total;
   place->figures.total_max += inlined->figures.total_max;
   limit_bound (&place->figures, analysis->functions[place->function].total_max);
-  iso_vector_push (&place->calls, (IsoCall){ place->function, inlined->figures, .inlined = true });
+  iso_vector_push (&place->calls,
+                   (IsoPlaceCall){ place->function, inlined->figures, .inlined = true });
   iso_vector_sort (&place->calls, compare_calls, NULL);
 }
 

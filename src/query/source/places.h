@@ -7,17 +7,17 @@ typedef struct {
   IsoFunctionId callee;
   IsoFigures figures;
   bool inlined;
-} IsoCall;
+} IsoPlaceCall;
 
 /* A line or an instruction: a set of frames, with what the selection spends there.
  *
  * A stack counts once in the place's total and once in each of its calls, however often it passes
  * through. Where arcs can't tell, the truth lies between `total` and `total_max`. */
 typedef struct {
-  IsoFigures figures;         /* `calls` counts spans, and is unknown for other evidence */
-  IsoFunctionId function;     /* one that has cost here; 0 if nothing is spent here */
-  ISO_VECTOR (IsoCall) calls; /* heaviest first */
-  ISO_VECTOR (IsoJump) jumps; /* from here, one for each place that they lead to */
+  IsoFigures figures;              /* `calls` counts spans, and is unknown for other evidence */
+  IsoFunctionId function;          /* one that has cost here; 0 if nothing is spent here */
+  ISO_VECTOR (IsoPlaceCall) calls; /* heaviest first */
+  ISO_VECTOR (IsoJump) jumps;      /* from here, one for each place that they lead to */
 } IsoPlace;
 
 typedef ISO_VECTOR (IsoPlace) IsoPlaces;

@@ -41,7 +41,7 @@ name_callee (const IsoProfile *profile, IsoFunctionId caller, IsoFunctionId call
 }
 
 char *
-iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall *call)
+iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoPlaceCall *call)
 {
   g_autofree char *name = name_callee (profile, caller, call->callee);
   gint64 calls = call->figures.calls;
@@ -74,7 +74,7 @@ iso_remark_jumps (const IsoProfile *profile, const IsoCodeRow *row)
   IsoQuantity taken = iso_format_count (busiest->taken);
   IsoQuantity executed = iso_format_count (busiest->executed);
 
-  if (row->address != 0 || target->line == 0 ||
+  if (row->address != 0 || target->line == 0 || target->line == row->line ||
       target->file != profile->frames.data[busiest->from].file)
     return g_strdup_printf (_ ("jumps: %s of %s"), taken.text, executed.text);
   return g_strdup_printf (_ ("jumps to line %u: %s of %s"), target->line, taken.text,
@@ -125,7 +125,7 @@ calling_place (const IsoCodeRow *row)
   return row->neighbour ? NULL : row->side == ISO_SIDE_BEFORE ? row->before : row->place;
 }
 
-const IsoCall *
+const IsoPlaceCall *
 iso_code_row_call (const IsoCodeRow *row, gsize n)
 {
   return n < iso_code_row_count_calls (row) ? &calling_place (row)->calls.data[n] : NULL;

@@ -12,7 +12,7 @@ IsoQuantity iso_remark_total (const IsoMetric *metric, const IsoFigures *figures
 IsoQuantity iso_remark_share (const IsoFigures *figures, double share);
 
 /* "sincos in libm.so.6, 1,200 calls". The module is named if it isn't the caller's. */
-char *iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoCall *call);
+char *iso_remark_call (const IsoProfile *profile, IsoFunctionId caller, const IsoPlaceCall *call);
 
 /* "3 more callees". */
 char *iso_remark_more_calls (gsize n);
@@ -29,5 +29,5 @@ char *iso_remark_instruction (const IsoProfile *profile, const IsoCodeRow *row);
 char *iso_remark_jumps (const IsoProfile *profile, const IsoCodeRow *row);
 
 /* The calls to list under a row, heaviest first. Past the last, it is NULL. */
-const IsoCall *iso_code_row_call (const IsoCodeRow *row, gsize n);
+const IsoPlaceCall *iso_code_row_call (const IsoCodeRow *row, gsize n);
 gsize iso_code_row_count_calls (const IsoCodeRow *row);
