@@ -64,6 +64,7 @@ app_sources = files(
   'source/code-moves.c',
   'source/code-notes.c',
   'source/code-pointer.c',
+  'source/code-scrolling.c',
   'source/code-view.c',
   'source/editor.c',
   'source/pane-actions.c',

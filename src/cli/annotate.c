@@ -210,7 +210,7 @@ load (const IsoInput *input, const Options *options, GError **error)
     return g_steal_pointer (&after);
 
   g_autoptr (IsoProfile) before =
-      iso_load (options->baseline, iso_input_load_options (input), NULL, error);
+      iso_input_load_path (input, options->baseline, error);
   g_autoptr (IsoSourceCopies) copies =
       before != NULL ? iso_source_copies_new (before, &options->sources, NULL) : NULL;
 

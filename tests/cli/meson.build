@@ -1,9 +1,9 @@
 cli_tests = [
-  'callgrind-and-opencv',
-  'gprof-and-script',
   'annotate',
   'annotate-assembly',
   'annotate-peers',
+  'callgrind-and-opencv',
+  'gprof-and-script',
   'report',
 ]
 

@@ -16,11 +16,10 @@
 static void
 leave_room (GtkAdjustment *down, IsoCodeView *self)
 {
-  if (self->laying_out == 0)
+  if (gtk_adjustment_get_upper (down) == self->roomy_height)
     return;
-  g_signal_handlers_block_by_func (down, leave_room, self);
-  gtk_adjustment_set_upper (down, gtk_adjustment_get_upper (down) + ROOM_TO_GROW);
-  g_signal_handlers_unblock_by_func (down, leave_room, self);
+  self->roomy_height = gtk_adjustment_get_upper (down) + ROOM_TO_GROW;
+  gtk_adjustment_set_upper (down, self->roomy_height);
 }
 
 static gboolean
