@@ -2,8 +2,10 @@ examples = [
   'OpenCVTrace-000.txt',
   'OpenCVTrace-001.txt',
   'OpenCVTrace.txt',
+  'ellipses-faster.isotherm',
   'ellipses.callgrind',
   'ellipses.cpp',
+  'ellipses.isotherm',
   'faster.patch',
   'recorded.md5',
 ]

@@ -209,8 +209,7 @@ load (const IsoInput *input, const Options *options, GError **error)
   if (after == NULL || options->baseline == NULL)
     return g_steal_pointer (&after);
 
-  g_autoptr (IsoProfile) before =
-      iso_input_load_path (input, options->baseline, error);
+  g_autoptr (IsoProfile) before = iso_input_load_path (input, options->baseline, error);
   g_autoptr (IsoSourceCopies) copies =
       before != NULL ? iso_source_copies_new (before, &options->sources, NULL) : NULL;
 

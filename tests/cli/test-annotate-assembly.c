@@ -33,7 +33,8 @@ instruction_with (json_object *annotation, const char *member, const char *part)
 {
   FOR_EACH_AT (instruction, annotation, "/instructions")
   {
-    if (text_at (instruction, member) != NULL && strstr (text_at (instruction, member), part) != NULL)
+    if (text_at (instruction, member) != NULL &&
+        strstr (text_at (instruction, member), part) != NULL)
       return instruction;
   }
   g_error ("no instruction has %s", part);
@@ -57,22 +58,24 @@ test_callgrind (void)
   g_assert_cmpint (number_at (call, "/callees/0/calls"), ==, 4000);
   g_assert_cmpstr (text_at (loop, "/jumps_to"), ==, text_at (loop, "/jumps/0/address"));
   assert_contains (text, "╭");
-  g_assert_cmpuint (length_at (intel, "/instructions"), ==, length_at (annotation, "/instructions"));
+  g_assert_cmpuint (length_at (intel, "/instructions"), ==,
+                    length_at (annotation, "/instructions"));
 #ifdef __x86_64__
   instruction_with (annotation, "/text", "%xmm0");
   instruction_with (intel, "/text", "QWORD PTR");
 #endif
 
   /* The header's instructions keep their own line, and count in the total of the one that calls. */
-  g_assert_cmpint (number_at (annotated_line (annotation, "hot.c", HEADER_LINE), "/callees/0/total"),
-                   ==, number_at (annotated_line (annotation, "damp.h", 4), "/self"));
+  g_assert_cmpint (
+      number_at (annotated_line (annotation, "hot.c", HEADER_LINE), "/callees/0/total"), ==,
+      number_at (annotated_line (annotation, "damp.h", 4), "/self"));
 }
 
 static void
 record_with_perf (void)
 {
-  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "5000",
-            "--call-graph", "dwarf,2048", "./hot", "8000000");
+  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F",
+            "5000", "--call-graph", "dwarf,2048", "./hot", "8000000");
 }
 
 static void
@@ -84,7 +87,8 @@ test_every_sampled_address_has_its_cost (void)
   record_with_perf ();
 
   g_autoptr (json_object) outer = annotate ("perf.data", "--asm", "--function", "wave");
-  g_autoptr (json_object) flat = annotate ("perf.data", "--asm", "--function", "wave", "--no-inline");
+  g_autoptr (json_object) flat =
+      annotate ("perf.data", "--asm", "--function", "wave", "--no-inline");
   g_autoptr (json_object) inlined = annotate ("perf.data", "--asm", "--function", "scale");
   json_object *call = instruction_with (outer, "/text", "<sin@plt>");
 
@@ -116,9 +120,9 @@ make_up_profile (guint16 machine)
   build ("-O2");
 
   g_autofree char *symbols = output_of ("nm", "--portability", "hot");
-  g_autofree char *profile =
-      g_strdup_printf ("events: Ir\npositions: instr\nob=--help\nfn=wave\n0x%" G_GINT64_MODIFIER "x 7\n",
-                       g_ascii_strtoull (strstr (symbols, "wave T ") + 7, NULL, 16));
+  g_autofree char *profile = g_strdup_printf (
+      "events: Ir\npositions: instr\nob=--help\nfn=wave\n0x%" G_GINT64_MODIFIER "x 7\n",
+      g_ascii_strtoull (strstr (symbols, "wave T ") + 7, NULL, 16));
   int fd = g_open ("hot", O_WRONLY, 0);
 
   if (machine != EM_NONE)

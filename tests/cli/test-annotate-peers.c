@@ -176,12 +176,12 @@ test_perf (gconstpointer how)
 
   /* The addr2line behind perf 6.1 misreads file numbers in clang's DWARF 5. */
   build (how, g_str_equal (((const Build *) how)->compiler, "clang") ? "-gdwarf-4" : "-g");
-  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "5000",
-            "--call-graph", "dwarf,1024", "./hot", "4000000");
+  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F",
+            "5000", "--call-graph", "dwarf,1024", "./hot", "4000000");
 
-  g_autofree char *report =
-      output_of ("perf", "report", "-i", "perf.data", "--stdio", "--no-children", "--show-nr-samples", "--no-inline",
-                 "--call-graph", "none", "--dsos", "hot", "--sort", "srcline");
+  g_autofree char *report = output_of (
+      "perf", "report", "-i", "perf.data", "--stdio", "--no-children", "--show-nr-samples",
+      "--no-inline", "--call-graph", "none", "--dsos", "hot", "--sort", "srcline");
   Costs theirs = parse_perf_report (report);
   Costs ours = our_costs ("perf.data", "/self_samples");
   gint64 samples = 0;

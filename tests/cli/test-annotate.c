@@ -23,8 +23,8 @@ record_with_perf (const char *compiler)
   enter_new_folder ();
   write_hot_program ("");
   build_hot_program (compiler, "-O2 -g");
-  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "--call-graph",
-            "dwarf,1024", "./hot", "4000000");
+  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u",
+            "--call-graph", "dwarf,1024", "./hot", "4000000");
 }
 
 static void
@@ -181,6 +181,31 @@ test_moved_sources (void)
   assert_hot_text (beside);
 }
 
+/* A folder stands in for the server, so no network is needed. */
+static void
+test_source_from_debuginfod (void)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O2 -g -Wl,--build-id=0x0123456789abcdef");
+  record_hot_program ();
+
+  g_autofree char *here = g_get_current_dir ();
+  g_autofree char *served = g_strconcat ("server/buildid/0123456789abcdef/source", here, NULL);
+  g_autofree char *urls = g_strconcat ("DEBUGINFOD_URLS=file://", here, "/server", NULL);
+  g_autofree char *cache = g_strconcat ("DEBUGINFOD_CACHE_PATH=", here, "/cache", NULL);
+
+  must_run ("install", "-D", "--target-directory", served, "hot.c");
+  g_assert_no_errno (g_remove ("hot.c"));
+
+  g_autofree char *output =
+      output_of ("env", urls, cache, CLI, "annotate", "hot.callgrind", "--format", "json");
+  g_autoptr (json_object) fetched = parse_json (output);
+
+  assert_hot_text (fetched);
+  assert_contains (text_at (fetched, "/files/0/found_at"), "/cache/");
+}
+
 static void
 test_edit_after_perf (gconstpointer compiler)
 {
@@ -270,6 +295,7 @@ main (int argc, char **argv)
   g_test_add_func ("/annotate/not-rebuilt", test_edit_before_recording_without_rebuilding);
   g_test_add_func ("/annotate/checkout", test_fresh_checkout_is_one_option_away);
   g_test_add_func ("/annotate/moved", test_moved_sources);
+  g_test_add_func ("/annotate/debuginfod", test_source_from_debuginfod);
   g_test_add_data_func ("/annotate/perf/gcc", "gcc", test_edit_after_perf);
   g_test_add_data_func ("/annotate/perf/clang", "clang", test_edit_after_perf);
   g_test_add_func ("/annotate/baseline", test_two_runs_side_by_side);

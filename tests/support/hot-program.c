@@ -20,7 +20,7 @@ static const char *const lines[] = {
   "__attribute__ ((noinline)) double wave (long n)",
   "{",
   "  double sum = 0;",
-  "  for (long i = 0; i < n; i++) {",
+  "  for (long i = 1; i <= n; i++) {",
   "    sum = scale (sum);",
   "    " HOT_TEXT,
   "    sum = damp (sum);",

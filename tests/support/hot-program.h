@@ -7,7 +7,7 @@
  * Each line of hot.c ends in a comment that holds "@" and its number. It takes a number of rounds,
  * and a million of them run for some 20 ms. */
 
-#define HOT_LINE 14       /* in `wave`, and calls sin () */
+#define HOT_LINE 14 /* in `wave`, and calls sin () */
 #define HOT_TEXT "sum += sin (i * 1.7);"
 #define HEADER_LINE 15    /* in `wave`, and calls the header's inline function */
 #define HELPER_LINE 6     /* in `scale`, which is inlined into `wave` and `fib` */

@@ -87,4 +87,3 @@ iso_code_view_go_to (IsoCodeView *self, guint32 row)
     gtk_widget_add_tick_callback (GTK_WIDGET (self), arrive, NULL, NULL);
   self->frames_to_arrive = FRAMES_TO_ARRIVE;
 }
-

@@ -16,8 +16,8 @@ struct _IsoCodeView {
   guint32 cursor;
   bool moving;            /* the cursor is being moved by the program, not the user */
   guint frames_to_arrive; /* for which the view is still held at the cursor */
-  guint laying_out; /* the idle source that runs once a new text is laid out */
-  double roomy_height; /* what the text is said to have until then */
+  guint laying_out;       /* the idle source that runs once a new text is laid out */
+  double roomy_height;    /* what the text is said to have until then */
   IsoFileId linked_file;
   guint32 linked_line;
 

@@ -191,7 +191,8 @@ session_changed (gpointer widget, IsoChanges changes)
 static bool
 is_own_header_code (IsoSourcePane *self, const IsoCodeRow *row, IsoFunctionId callee)
 {
-  for (gsize n = 0; self->source->analysis->tree == NULL && n < iso_code_row_count_calls (row); n++) {
+  for (gsize n = 0; self->source->analysis->tree == NULL && n < iso_code_row_count_calls (row);
+       n++) {
     if (iso_code_row_call (row, n)->callee == callee && iso_code_row_call (row, n)->inlined)
       return self->source->annotation->sheets.len > 1;
   }

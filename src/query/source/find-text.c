@@ -1,5 +1,6 @@
 #include "query/source/finder-private.h"
 
+#include "native/debuginfod.h"
 #include "query/source/candidates.h"
 
 #include <glib/gi18n.h>
@@ -166,9 +167,59 @@ iso_source_finder_locate (IsoSourceFinder *finder, IsoFunctionId function, IsoFi
   return text != NULL ? g_strdup (text->path) : NULL;
 }
 
+/* Callgrind records no build-ids, but the binary that it ran has one. */
+static char *
+find_build_id (const Search *search)
+{
+  const IsoProfile *profile = search->finder->profile;
+  IsoStringId recorded = profile->modules.data[search->module].build_id;
+
+  if (recorded != 0 || search->module == 0)
+    return g_strdup (iso_profile_string (profile, recorded));
+
+  g_auto (IsoFoundBinary) found = iso_source_finder_find_binary (search->finder, search->module);
+
+  return g_strdup (found.binary != NULL ? iso_binary_info (found.binary)->build_id : "");
+}
+
+/* NULL unless a server has the file, with any checksum that it must have. */
+static IsoSourceText *
+download (const Search *search, GCancellable *cancellable)
+{
+  g_autofree char *build_id = find_build_id (search);
+  g_autofree char *path = *build_id != '\0'
+                              ? iso_debuginfod_fetch_source (
+                                    build_id, iso_file_path (search->finder->profile, search->file),
+                                    &(IsoJob){ cancellable }, NULL)
+                              : NULL;
+  g_autoptr (GBytes) bytes = path != NULL ? iso_read_source_file (path, NULL) : NULL;
+
+  if (bytes == NULL)
+    return NULL;
+
+  g_autofree char *md5 = g_compute_checksum_for_bytes (G_CHECKSUM_MD5, bytes);
+
+  if (search->checksum != NULL && !g_str_equal (md5, search->checksum))
+    return NULL;
+  return iso_source_text_new (path, md5, bytes);
+}
+
+/* A server can be handing out the very file that was edited here, so a doubt isn't put to it. */
 IsoSourceText *
 iso_source_finder_find (IsoSourceFinder *finder, IsoFunctionId function, IsoFileId file,
                         GCancellable *cancellable)
 {
-  return iso_source_finder_find_here (finder, function, file);
+  g_autoptr (IsoSourceText) here = iso_source_finder_find_here (finder, function, file);
+
+  if (here->found == ISO_FOUND_SAME || here->found == ISO_FOUND_DOUBTFUL || file == 0 ||
+      !iso_debuginfod_enabled ())
+    return g_steal_pointer (&here);
+
+  Search search = begin_search (finder, function, file);
+  IsoSourceText *fetched = download (&search, cancellable);
+
+  if (fetched == NULL)
+    return g_steal_pointer (&here);
+  remember (finder, iso_pair (search.module, file), fetched);
+  return fetched;
 }

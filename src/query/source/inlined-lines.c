@@ -66,9 +66,10 @@ bool
 iso_inlined_lines_lift (IsoInlinedLines *lines, IsoFrame *frame)
 {
   IsoModuleId module = lines->profile->functions.data[frame->function].module;
-  bool in_header =
-      lines->ownership->own_function[frame->function] && lines->ownership->library_file[frame->file];
-  IsoResolver *resolver = in_header && frame->address != 0 && module != 0 ? resolver_of (lines, module) : NULL;
+  bool in_header = lines->ownership->own_function[frame->function] &&
+                   lines->ownership->library_file[frame->file];
+  IsoResolver *resolver =
+      in_header && frame->address != 0 && module != 0 ? resolver_of (lines, module) : NULL;
 
   lines->chain.len = 0;
   if (resolver != NULL)

@@ -173,7 +173,8 @@ find_function (const IsoInstructionRows *rows, const char *name)
 /* objdump isn't shown the debug file, so its names for a stripped binary are only the nearest
  * exported ones. */
 static void
-describe_target (IsoInstructionRows *rows, IsoCodeRow *row, const IsoMachineInstruction *instruction)
+describe_target (IsoInstructionRows *rows, IsoCodeRow *row,
+                 const IsoMachineInstruction *instruction)
 {
   const IsoSymbol *symbol = iso_binary_function_at (rows->binary, instruction->target);
 
