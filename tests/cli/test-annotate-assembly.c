@@ -55,7 +55,7 @@ test_callgrind (void)
   g_assert_cmpint (sum_of (annotation, "/self"), ==, number_at (annotation, "/self"));
   g_assert_cmpint (sum_of (annotation, "/total"), ==, number_at (annotation, "/total"));
   g_assert_cmpint (number_at (call, "/line"), ==, HOT_LINE);
-  g_assert_cmpint (number_at (call, "/callees/0/calls"), ==, 4000);
+  g_assert_cmpint (number_at (call, "/callees/0/calls"), >=, 3999);
   g_assert_cmpstr (text_at (loop, "/jumps_to"), ==, text_at (loop, "/jumps/0/address"));
   assert_contains (text, "╭");
   g_assert_cmpuint (length_at (intel, "/instructions"), ==,

@@ -120,7 +120,8 @@ test_callgrind (gconstpointer how)
   Costs theirs = parse_valgrind_listing (listing);
   Costs ours = our_costs ("hot.callgrind", "/self");
 
-  g_assert_cmpint (theirs.calls[HOT_LINE], >=, 4000);
+  /* gcc works out the first of the 4,000 itself. */
+  g_assert_cmpint (theirs.calls[HOT_LINE], >=, 3999);
   for (int line = 1; line < N_LINES; line++) {
     g_assert_cmpint (ours.self[line], ==, theirs.self[line]);
 
