@@ -7,6 +7,7 @@
 #include "cli/progress.h"
 #include "import/load-entries.h"
 #include "model/derive.h"
+#include "native/debuginfod.h"
 #include "query/combination.h"
 #include "query/selection-options.h"
 
@@ -75,14 +76,32 @@ iso_input_load_options (const IsoInput *input)
   return input->load;
 }
 
+static IsoProfile *
+load_and_fetch (const char *path, const IsoLoadOptions *options, GError **not_fetched,
+                GError **error)
+{
+  IsoJob job = { 0 };
+  G_GNUC_UNUSED g_autoptr (IsoProgress) progress = iso_progress_start (&job);
+  g_autoptr (IsoSource) source = iso_load_open (path, &job, error);
+  g_autoptr (IsoProfile) profile =
+      source != NULL ? iso_load_source (source, options, &job, error) : NULL;
+  guint n_fetched = 0;
+
+  if (profile != NULL && iso_debuginfod_enabled ())
+    iso_debuginfod_fetch_missing (profile, &(IsoSearch){ options->sysroot, options->debug_dirs },
+                                  &job, &n_fetched, not_fetched);
+  return n_fetched > 0 ? iso_load_source (source, options, &job, error)
+                       : g_steal_pointer (&profile);
+}
+
 IsoProfile *
 iso_input_load_path (const IsoInput *input, const char *path, GError **error)
 {
-  IsoJob job = { 0 };
-  IsoProgress *progress = iso_progress_start (&job);
-  IsoProfile *profile = iso_load (path, input->load, &job, error);
+  g_autoptr (GError) not_fetched = NULL;
+  IsoProfile *profile = load_and_fetch (path, input->load, &not_fetched, error);
 
-  g_clear_pointer (&progress, iso_progress_stop);
+  if (not_fetched != NULL)
+    iso_output_say ("%s", not_fetched->message);
   for (gsize i = 0; profile != NULL && i < profile->problems.len; i++) {
     g_autofree char *sentence = iso_problem_sentence (profile, &profile->problems.data[i]);
 

@@ -93,13 +93,19 @@ open_file (const char *path, IsoJob *job, GError **error)
   return source;
 }
 
+IsoSource *
+iso_load_open (const char *path, IsoJob *job, GError **error)
+{
+  g_autofree char *real = iso_host_path (path);
+
+  return g_file_test (real, G_FILE_TEST_IS_DIR) ? iso_choose_in_folder (real, error)
+                                                : open_file (path, job, error);
+}
+
 IsoProfile *
 iso_load (const char *path, const IsoLoadOptions *options, IsoJob *job, GError **error)
 {
-  g_autofree char *real = iso_host_path (path);
-  g_autoptr (IsoSource) source = g_file_test (real, G_FILE_TEST_IS_DIR)
-                                     ? iso_choose_in_folder (real, error)
-                                     : open_file (path, job, error);
+  g_autoptr (IsoSource) source = iso_load_open (path, job, error);
 
   return source != NULL ? iso_load_source (source, options, job, error) : NULL;
 }

@@ -15,6 +15,9 @@ typedef struct {
  *
  * `options` and `job` may be NULL. An error names the file, the place and the cause. */
 IsoProfile *iso_load (const char *path, const IsoLoadOptions *options, IsoJob *job, GError **error);
+
+/* The same in two steps, for reading twice what may be a pipe. */
+IsoSource *iso_load_open (const char *path, IsoJob *job, GError **error);
 IsoProfile *iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
                              GError **error);
 

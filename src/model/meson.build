@@ -9,4 +9,5 @@ core_sources += files(
   'runs.c',
   'seal.c',
   'stack-table.c',
+  'track-sort.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "model/track-sort.h"
 
 #include <glib/gi18n.h>
 
@@ -9,18 +10,6 @@ typedef struct {
   IsoTime first;
   IsoTime last;
 } Extent;
-
-typedef struct {
-  IsoTime time;
-  IsoCost weight;
-  IsoStackId stack;
-} Sample;
-
-static int
-compare_samples (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return ISO_COMPARE (((const Sample *) a)->time, ((const Sample *) b)->time);
-}
 
 static int
 compare_marks (gconstpointer a, gconstpointer b, gpointer unused)
@@ -49,25 +38,6 @@ ascends (const IsoNumbers *times)
   return true;
 }
 
-static void
-sort_track (IsoTrack *track)
-{
-  ISO_AUTO_VECTOR (Sample) samples = { 0 };
-
-  g_assert (track->time.len == 0 || track->time.len == track->stack.len);
-  if (ascends (&track->time))
-    return;
-  for (gsize i = 0; i < track->time.len; i++)
-    iso_vector_push (&samples,
-                     (Sample){ track->time.data[i], track->weight.data[i], track->stack.data[i] });
-  iso_vector_sort (&samples, compare_samples, NULL);
-  for (gsize i = 0; i < samples.len; i++) {
-    track->time.data[i] = samples.data[i].time;
-    track->weight.data[i] = samples.data[i].weight;
-    track->stack.data[i] = samples.data[i].stack;
-  }
-}
-
 static bool
 row_nests (const IsoSpanRow *row, const IsoSpanRow *above)
 {
@@ -93,7 +63,7 @@ order_evidence (IsoProfile *profile, GError **error)
   bool ordered = true;
 
   for (gsize i = 0; i < profile->tracks.len; i++)
-    sort_track (profile->tracks.data[i]);
+    iso_track_sort (profile->tracks.data[i]);
   iso_vector_sort (&profile->marks, compare_marks, NULL);
   for (gsize i = 0; i < profile->counters.len; i++)
     ordered &= ascends (&profile->counters.data[i].time);

@@ -95,6 +95,10 @@ parse_signature (const char *name, Signature *signature)
 
     if (after != at) {
       at = after;
+    } else if (at == signature->scope && g_str_has_prefix (at, "decltype") && !is_word (at[8])) {
+      at += 8 + (at[8] == ' ');
+      if (*at != '(' || (at = skip_brackets (name, at)) == NULL)
+        return false;
     } else if (*at == ' ' || ((*at == '*' || *at == '&') && at == signature->scope && at > name)) {
       signature->scope = signature->last_name = ++at;
     } else if (at[0] == ':' && at[1] == ':') {

@@ -38,6 +38,32 @@ test_samples_are_sorted_and_start_at_zero (void)
 }
 
 static void
+test_any_order_of_samples_is_sorted_stably (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (int n = 0; n < 200; n++) {
+    g_autoptr (IsoBuilder) builder = builder_with_metric (ISO_EVIDENCE_SAMPLES);
+    IsoTrack *track = iso_builder_track (builder, 0, 0);
+
+    /* A weight holds the sample's time, and then its place in the file. */
+    for (int i = 0; i < n; i++) {
+      IsoTime time = i == 0 ? 0 : g_rand_int_range (random, 0, 50);
+
+      iso_track_add_timed (track, time, 0, time * 1000 + i);
+    }
+
+    g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+
+    g_assert_cmpint (profile->metrics.data[0].n_samples, ==, n);
+    for (int i = 1; i < n; i++) {
+      g_assert_cmpint (track->weight.data[i], >, track->weight.data[i - 1]);
+      g_assert_cmpint (track->time.data[i], ==, track->weight.data[i] / 1000);
+    }
+  }
+}
+
+static void
 test_sums_that_would_overflow_are_refused (void)
 {
   g_autoptr (IsoBuilder) builder = builder_with_metric (ISO_EVIDENCE_SAMPLES);
@@ -142,6 +168,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/model/samples-are-sorted-and-start-at-zero",
                    test_samples_are_sorted_and_start_at_zero);
+  g_test_add_func ("/model/any-order-of-samples-is-sorted-stably",
+                   test_any_order_of_samples_is_sorted_stably);
   g_test_add_func ("/model/sums-that-would-overflow-are-refused",
                    test_sums_that_would_overflow_are_refused);
   g_test_add_func ("/model/spans-that-do-not-nest-are-refused",

@@ -14,6 +14,8 @@ test_names_shorten_from_the_outside_in (void)
       "make<…>", "make" },
     { "bool A::operator< <B>(B)", "A::operator< <B>(B)", "A::operator< <B>", "A::operator< <…>",
       "operator< " },
+    { "decltype(auto) a::f<int>(int)", "a::f<int>(int)", "a::f<int>", "a::f<…>", "f" },
+    { "decltype ({parm#1}->g()) f(A)", "f(A)", "f", "f", "f" },
     { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new",
       "operator new" },
     { "f(int)::{lambda(int)#1}::operator()(int) const",
