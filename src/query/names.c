@@ -29,7 +29,10 @@ skip_operator (const char *name, const char *at)
     return at + 2;
   if (*at == ' ' && is_word (at[1]))
     return at + strcspn (at, "(<");
-  at += MIN (strspn (at, "<>=!+-*/%^&|~,"), 3);
+
+  /* A "<" after any other sign opens the template arguments. */
+  at += g_str_has_prefix (at, "<<") ? 2 : *at == '<';
+  at += MIN (strspn (at, ">=!+-*/%^&|~,"), 3);
   return g_str_has_prefix (at, " <") ? at + 1 : at;
 }
 

@@ -16,6 +16,8 @@ test_names_shorten_from_the_outside_in (void)
       "operator< " },
     { "decltype(auto) a::f<int>(int)", "a::f<int>(int)", "a::f<int>", "a::f<…>", "f" },
     { "decltype ({parm#1}->g()) f(A)", "f(A)", "f", "f", "f" },
+    { "S& std::operator>><char>(S&)", "std::operator>><char>(S&)", "std::operator>><char>",
+      "std::operator>><…>", "operator>>" },
     { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new",
       "operator new" },
     { "f(int)::{lambda(int)#1}::operator()(int) const",
