@@ -8,8 +8,8 @@
 #define COUNT_MARGIN 0.001
 
 /* For drift that the reference loops miss, and for all of it where they weren't timed. */
-#define PACED_MARGIN 0.05
-#define UNPACED_MARGIN 0.2
+#define PACED_MARGIN 0.08
+#define UNPACED_MARGIN 0.15
 
 /* Stands in for the spread of runs, on a side that has only one. */
 #define ASSUMED_DEVIATION 0.05
@@ -86,6 +86,15 @@ iso_drift (const IsoBatch *before, const IsoBatch *after)
   return (IsoInterval){ MIN (1, MIN (arithmetic, memory)), MAX (1, MAX (arithmetic, memory)) };
 }
 
+/* Whatever scatters the runs of a batch also comes and goes between batches, and no number of runs
+ * averages that away. */
+static double
+unseen_drift (const IsoBatch *before, const IsoBatch *after)
+{
+  return (is_paced (before) && is_paced (after) ? PACED_MARGIN : UNPACED_MARGIN) +
+         MAX (before->deviation / before->mean, after->deviation / after->mean);
+}
+
 /* With nothing on one side, only the other's samples say whether that is chance. */
 static IsoInterval
 interval_around_nothing (const IsoBatch *before, const IsoBatch *after)
@@ -109,8 +118,6 @@ iso_ratio_interval (const IsoBatch *before, const IsoBatch *after, bool repeatab
   double ratio = after->mean / before->mean;
   IsoInterval drift = repeatable ? (IsoInterval){ 1, 1 } : iso_drift (before, after);
 
-  margin += repeatable                              ? COUNT_MARGIN
-            : is_paced (before) && is_paced (after) ? PACED_MARGIN
-                                                    : UNPACED_MARGIN;
+  margin += repeatable ? COUNT_MARGIN : unseen_drift (before, after);
   return (IsoInterval){ ratio / drift.high / exp (margin), ratio / drift.low * exp (margin) };
 }

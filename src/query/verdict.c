@@ -73,11 +73,14 @@ measure_before (const IsoAnalysis *analysis)
   return batch_of (analysis->baseline, runs, n_runs);
 }
 
+/* Only a simulator counts every instruction, and then all else but times is simulated too. */
 static bool
-is_repeatable (const IsoMetric *metric)
+is_repeatable (const IsoAnalysis *analysis)
 {
-  return metric->evidence == ISO_EVIDENCE_ARCS && metric->unit != ISO_UNIT_NANOSECONDS &&
-         !(metric->flags & (ISO_METRIC_ESTIMATED | ISO_METRIC_NO_CALL_COUNTS));
+  return analysis->metric->evidence == ISO_EVIDENCE_ARCS &&
+         analysis->metric->unit == ISO_UNIT_COUNT &&
+         !g_str_has_suffix (iso_metric_name (analysis->profile, analysis->selection->metric), "Time") &&
+         iso_profile_find_metric (analysis->profile, "Ir") != ISO_NO_METRIC;
 }
 
 typedef struct {
@@ -121,7 +124,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
   IsoVerdict verdict = {
     .before = measure_before (analysis),
     .after = measure_after (analysis),
-    .repeatable = is_repeatable (analysis->metric) && is_repeatable (analysis->baseline->metric),
+    .repeatable = is_repeatable (analysis),
   };
 
   verdict.change = iso_ratio_interval (&verdict.before, &verdict.after, verdict.repeatable);

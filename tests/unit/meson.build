@@ -5,6 +5,7 @@ unit_tests = [
   'callgrind',
   'chrome-spans',
   'chrome-trace',
+  'comparison',
   'cpuprofile',
   'flame',
   'folded',
@@ -21,11 +22,13 @@ unit_tests = [
   'pictures',
   'query',
   'query-properties',
+  'run-history',
   'source-finder',
   'source-pages',
   'speedscope',
   'timeline',
   'unpack',
+  'verdict',
 ]
 
 foreach name : unit_tests

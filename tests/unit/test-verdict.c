@@ -1,0 +1,232 @@
+#include "export/verdict-words.h"
+#include "model/runs.h"
+#include "query/comparison.h"
+#include "support/profiles.h"
+#include "support/programs.h"
+
+#include <math.h>
+
+static IsoProfile *
+merge_parts (IsoRunPart *parts, gsize n_parts)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+
+  iso_builder_add_runs (builder, parts, n_parts);
+  for (gsize i = 0; i < n_parts; i++)
+    iso_profile_unref (parts[i].profile);
+  return iso_builder_finish (builder, NULL);
+}
+
+/* The runs' texts are separated by "|". */
+static IsoProfile *
+runs_of (const char *texts)
+{
+  g_auto (GStrv) runs = g_strsplit (texts, "|", -1);
+  IsoRunPart parts[ISO_MAX_RUNS];
+
+  for (guint32 i = 0; runs[i] != NULL; i++)
+    parts[i] = (IsoRunPart){ profile_from_text (runs[i]), i };
+  return merge_parts (parts, g_strv_length (runs));
+}
+
+static IsoAnalysis *
+compare (const char *before_runs, const char *after_runs)
+{
+  g_autoptr (IsoProfile) before = runs_of (before_runs), after = runs_of (after_runs);
+  g_autoptr (IsoProfile) joined = iso_profile_compare (before, after, NULL, NULL);
+
+  return analyse (joined, NULL);
+}
+
+static IsoVerdict
+verdict_on (const char *before, const char *after)
+{
+  g_autoptr (IsoAnalysis) analysis = compare (before, after);
+
+  return iso_verdict_new (analysis);
+}
+
+static void
+assert_headline (const char *before, const char *after, const char *expected)
+{
+  g_autoptr (IsoAnalysis) analysis = compare (before, after);
+  IsoVerdict verdict = iso_verdict_new (analysis);
+  g_autofree char *headline = iso_verdict_headline (&verdict, analysis);
+
+  g_assert_cmpstr (headline, ==, expected);
+}
+
+#define COUNTED(cost) "# callgrind format\nevents: Ir\nfn=f\n1 " cost "\n"
+#define CALLS "# callgrind format\nevents: Ir\nfn=main\ncfn=f\ncalls=7 1\n1 10\nfn=f\n1 10\n"
+
+static void
+test_runs_are_averaged (void)
+{
+  g_autoptr (IsoProfile) profile = runs_of (CALLS "|" CALLS "|" CALLS);
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+
+  g_assert_cmpuint (iso_metric_count_runs (profile, 0), ==, 3);
+  g_assert_cmpint (figures_of (analysis, "f").self, ==, 10 * analysis->metric->divisor);
+  g_assert_cmpint (figures_of (analysis, "f").calls, ==, 7);
+}
+
+static void
+test_only_the_end_of_one_process_can_be_kept (void)
+{
+  IsoRunPart part = { profile_from_text ("p 1/1 1.0: 1 cpu-clock:\n\t1 early (/p)\n\n"
+                                         "p 1/2 4.0: 2 cpu-clock:\n\t2 late (/p)\n\n"
+                                         "p 3/3 4.5: 4 cpu-clock:\n\t3 child (/p)\n\n"
+                                         "p 1/1 5.0: 8 cpu-clock:\n\t2 late (/p)\n\n"),
+                      .pid = 1, .last = 2000000000 };
+  g_autoptr (IsoProfile) profile = merge_parts (&part, 1);
+
+  g_assert_cmpint (profile->metrics.data[0].total, ==, 10);
+  g_assert_cmpuint (profile->threads.len, ==, 2);
+  g_assert_cmpuint (profile->functions.len, ==, 2);
+}
+
+#define SPAN(name, start, length)                                                                  \
+  "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"" name "\",\"ts\":" #start ",\"dur\":" #length "}"
+
+static void
+test_keeping_the_end_cuts_spans (void)
+{
+  IsoRunPart part = { profile_from_text ("[" SPAN ("all", 0, 10) "," SPAN ("early", 1, 2) "," SPAN (
+                          "across", 5, 3) "]"),
+                      .last = 4000 };
+  g_autoptr (IsoProfile) profile = merge_parts (&part, 1);
+
+  g_assert_cmpint (total_of (profile, "all"), ==, 4000);
+  g_assert_cmpint (total_of (profile, "across"), ==, 2000);
+  g_assert_cmpuint (profile->functions.len, ==, 3);
+}
+
+static void
+test_each_side_keeps_its_own_runs (void)
+{
+  IsoVerdict verdict = verdict_on ("f 90\n|f 100\n|f 110\n", "f 49\n|f 51\n");
+
+  g_assert_cmpuint (verdict.before.n_runs, ==, 3);
+  g_assert_cmpfloat_with_epsilon (verdict.before.mean, 100, 1e-9);
+  g_assert_cmpfloat_with_epsilon (verdict.before.deviation, 10, 1e-9);
+  g_assert_cmpuint (verdict.after.n_runs, ==, 2);
+  g_assert_cmpfloat_with_epsilon (verdict.after.mean, 50, 1e-9);
+  g_assert_cmpfloat_with_epsilon (verdict.after.deviation, G_SQRT2, 1e-9);
+  g_assert_cmpint (verdict.outcome, ==, ISO_FASTER);
+}
+
+static void
+test_a_filter_narrows_the_verdict (void)
+{
+  g_autoptr (IsoAnalysis) whole =
+      compare ("f 9\ng 1000\n|f 11\ng 2000\n", "f 100\ng 2000\n|f 100\ng 1000\n");
+  g_autoptr (IsoSelection) selection = iso_selection_copy (whole->selection);
+
+  iso_selection_set_transform (
+      selection, (IsoTransform){ ISO_TRANSFORM_FOCUS, function_named (whole->profile, "f") }, true);
+
+  g_autoptr (IsoAnalysis) part = iso_analysis_new (whole->profile, selection, NULL);
+  IsoVerdict verdict = iso_verdict_new (part);
+
+  g_assert_cmpint (iso_verdict_new (whole).outcome, ==, ISO_NO_CHANGE);
+  g_assert_cmpint (verdict.outcome, ==, ISO_SLOWER);
+  g_assert_cmpfloat_with_epsilon (verdict.before.deviation, G_SQRT2, 1e-9);
+  g_assert_cmpfloat (verdict.after.deviation, ==, 0);
+}
+
+/* Each mean has a relative variance of 0.1² / 5, which gives 8 degrees of freedom. */
+static void
+test_the_interval_is_welchs_plus_drift (void)
+{
+  IsoBatch before = { 5, 100, 10, 0, 1000, 1000 }, after = { 5, 200, 20, 0, 1200, 810 };
+  double margin = 2.306 * sqrt (2 * 0.01 / 5) + 0.1 + 0.08;
+  IsoInterval interval = iso_ratio_interval (&before, &after, false);
+
+  g_assert_cmpfloat_with_epsilon (interval.low, 2 / 1.2 / exp (margin), 1e-9);
+  g_assert_cmpfloat_with_epsilon (interval.high, 2 / 0.9 * exp (margin), 1e-9);
+}
+
+static void
+test_a_slower_machine_is_no_slower_program (void)
+{
+  IsoBatch before = { 5, 100, 1, 0, 1000, 1000 }, after = { 5, 140, 1, 0, 1000, 1000 };
+
+  g_assert_cmpfloat (iso_ratio_interval (&before, &after, false).low, >, 1);
+  after.arithmetic_pace = 1400;
+  g_assert_cmpfloat (iso_ratio_interval (&before, &after, false).low, <, 1);
+}
+
+static void
+test_a_few_samples_prove_nothing (void)
+{
+  IsoBatch three = { 3, 1, 0, 3 }, six = { 3, 2, 0, 6 }, none = { 3 }, many = { 3, 50, 0, 150 };
+
+  g_assert_cmpfloat (iso_ratio_interval (&three, &six, false).low, <, 1);
+  g_assert_cmpfloat (iso_ratio_interval (&three, &none, false).high, >, 1);
+  g_assert_cmpfloat (iso_ratio_interval (&many, &none, false).high, <, 1);
+}
+
+static void
+test_one_run_is_enough_only_for_counts (void)
+{
+  IsoVerdict sampled = verdict_on ("f 10000\n", "f 10100\n");
+  IsoVerdict counted = verdict_on (COUNTED ("10000"), COUNTED ("10100"));
+  g_autofree char *confidence = iso_verdict_confidence (&sampled);
+
+  g_assert_cmpint (sampled.outcome, ==, ISO_NO_CHANGE);
+  assert_contains (confidence, "noise is unknown");
+  g_assert_cmpint (counted.outcome, ==, ISO_SLOWER);
+  g_assert_cmpint (verdict_on (COUNTED ("10000"), COUNTED ("10001")).outcome, ==, ISO_NO_CHANGE);
+}
+
+static void
+test_the_gate_allows_for_known_noise (void)
+{
+  IsoVerdict noisy = verdict_on ("f 80\n|f 120\n", "f 90\n|f 130\n");
+  IsoVerdict steady = verdict_on ("f 100\n|f 100\n", "f 150\n|f 150\n");
+  IsoVerdict single = verdict_on ("f 100\n", "f 110\n");
+
+  g_assert_false (iso_verdict_exceeds (&noisy, 5));
+  g_assert_true (iso_verdict_exceeds (&steady, 49));
+  g_assert_false (iso_verdict_exceeds (&steady, 50));
+  g_assert_true (iso_verdict_exceeds (&single, 5));
+  g_assert_false (iso_verdict_exceeds (&single, 10));
+}
+
+static void
+test_the_headline_names_the_cause (void)
+{
+  const char *slow = "main;f 200\nmain;f;sincos;reduce 1500\nmain;f;sincos 800\n";
+
+  assert_headline (slow, "main;f 200\n", "12.5× faster: 2500 → 200 (samples); sincos is gone");
+  assert_headline ("main;f 200\n", slow, "12.5× slower: 200 → 2500 (samples); sincos is new");
+  assert_headline ("main;f 300\nmain;g 100\n", "main;f 100\nmain;g 100\n",
+                   "2.00× faster: 400 → 200 (samples); f itself went from 300 to 100");
+  assert_headline ("f 100\n", "f 101\n", "No detectable change: 100 → 101 (samples)");
+  assert_headline ("# callgrind format\nevents: Misses\nfn=f\n1 10\n",
+                   "# callgrind format\nevents: Misses\nfn=f\n1 5\n",
+                   "2.00× lower: 10 → 5 (Misses); f itself went from 10 to 5");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_func ("/verdict/runs-are-averaged", test_runs_are_averaged);
+  g_test_add_func ("/verdict/only-the-end-of-one-process-can-be-kept",
+                   test_only_the_end_of_one_process_can_be_kept);
+  g_test_add_func ("/verdict/keeping-the-end-cuts-spans", test_keeping_the_end_cuts_spans);
+  g_test_add_func ("/verdict/each-side-keeps-its-own-runs", test_each_side_keeps_its_own_runs);
+  g_test_add_func ("/verdict/a-filter-narrows-the-verdict", test_a_filter_narrows_the_verdict);
+  g_test_add_func ("/verdict/the-interval-is-welchs-plus-drift",
+                   test_the_interval_is_welchs_plus_drift);
+  g_test_add_func ("/verdict/a-slower-machine-is-no-slower-program",
+                   test_a_slower_machine_is_no_slower_program);
+  g_test_add_func ("/verdict/a-few-samples-prove-nothing", test_a_few_samples_prove_nothing);
+  g_test_add_func ("/verdict/one-run-is-enough-only-for-counts",
+                   test_one_run_is_enough_only_for_counts);
+  g_test_add_func ("/verdict/the-gate-allows-for-known-noise",
+                   test_the_gate_allows_for_known_noise);
+  g_test_add_func ("/verdict/the-headline-names-the-cause", test_the_headline_names_the_cause);
+  return g_test_run ();
+}
