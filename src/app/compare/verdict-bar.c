@@ -30,8 +30,8 @@ static const struct {
   const char *icon;
 } looks[] = {
   [ISO_NO_CHANGE] = { "unchanged", "dialog-information-symbolic" },
-  [ISO_FASTER] = { "faster", "go-down-symbolic" },
-  [ISO_SLOWER] = { "slower", "go-up-symbolic" },
+  [ISO_FASTER] = { "faster", "object-select-symbolic" },
+  [ISO_SLOWER] = { "slower", "dialog-warning-symbolic" },
 };
 
 typedef struct {

@@ -36,7 +36,8 @@ describe (const IsoPastRun *run)
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (run->recorded_at);
   g_autofree char *date = time != NULL ? g_date_time_format (time, "%x %R") : g_strdup ("");
 
-  return g_strjoin (" · ", iso_tool_names[run->recipe->tool], date, run->cost, NULL);
+  return g_strjoin (" · ", iso_tool_names[run->recipe->tool], date, run->cost,
+ run->pinned ? _ ("baseline") : NULL, NULL);
 }
 
 /* A copy, because whatever is done with it may list the history anew. */

@@ -1,0 +1,157 @@
+#include "support/example.h"
+#include "support/programs.h"
+
+static json_object *
+member (json_object *object, const char *key)
+{
+  json_object *value = NULL;
+
+  g_assert_true (json_object_object_get_ex (object, key, &value));
+  return value;
+}
+
+static json_object *
+compare_as_json (const char *before, const char *after)
+{
+  g_autofree char *text = output_of (CLI, "compare", before, after, "--format", "json");
+
+  return parse_json (text);
+}
+
+static json_object *
+only_row (json_object *report, const char *prefix)
+{
+  json_object *rows = member (report, "functions"), *found = NULL;
+
+  for (gsize i = 0; i < json_object_array_length (rows); i++) {
+    json_object *row = json_object_array_get_idx (rows, i);
+
+    if (g_str_has_prefix (json_object_get_string (member (row, "name")), prefix)) {
+      g_assert_null (found);
+      found = row;
+    }
+  }
+  g_assert_nonnull (found);
+  return found;
+}
+
+static double
+cost (json_object *row, const char *side, const char *kind)
+{
+  return json_object_get_double (member (member (row, side), kind));
+}
+
+static void
+write_pair (void)
+{
+  write_file ("slow", "main;f(int) 200\nmain;f(int);sincos 2300\n");
+  write_file ("fast", "main;f(int, bool) 190\nmain;table 10\n");
+}
+
+static void
+test_text_gives_the_verdict_first (void)
+{
+  write_pair ();
+
+  g_autofree char *text = output_of (CLI, "compare", "slow", "fast");
+  g_autofree char *shares = output_of (CLI, "compare", "slow", "fast", "--shares", "--limit", "1");
+
+  g_assert_cmpstr (text, ==,
+                   "12.5× faster: 2500 → 200 (samples); sincos is gone\n"
+                   "The noise is unknown, with one run a side: record several runs to measure it.\n"
+                   "\n"
+                   "Self before  after  change  Total before  after  change  Function\n"
+                   "       2300      0   -2300          2300      0   -2300  sincos (gone)\n"
+                   "        200    190     -10          2500    190   -2310  f(int, bool)\n"
+                   "          0     10     +10             0     10     +10  table (new)\n"
+                   "          0      0       0          2500    200   -2300  main\n");
+  assert_contains (shares, "92.0%     0%  -92.0%  sincos (gone)\n3 more rows");
+}
+
+static void
+test_json_has_the_promised_keys (void)
+{
+  write_pair ();
+
+  g_autoptr (json_object) report = compare_as_json ("slow", "fast");
+
+  g_assert_cmpstr (json_object_get_string (member (report, "metric")), ==, "samples");
+  g_assert_cmpstr (json_object_get_string (member (report, "verdict")), ==, "faster");
+  g_assert_cmpint (json_object_get_int (member (report, "before")), ==, 2500);
+  g_assert_cmpint (json_object_get_int (member (report, "after")), ==, 200);
+  g_assert_cmpfloat (cost (only_row (report, "f("), "before", "total"), ==, 2500);
+  g_assert_cmpfloat (cost (only_row (report, "f("), "after", "self"), ==, 190);
+  g_assert_null (member (report, "interval"));
+  assert_contains (json_object_get_string (member (report, "warnings")), "noise is unknown");
+}
+
+static int
+status_of (Outcome outcome)
+{
+  outcome_clear (&outcome);
+  return outcome.status;
+}
+
+static void
+test_exit_statuses (void)
+{
+  write_pair ();
+  write_file ("counted", "# callgrind format\nevents: Ir\nfn=f\n1 4\n");
+  g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow")), ==, 0);
+  g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow", "--fail-above", "5")), ==, 3);
+  g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow", "--fail-above", "1200%")), ==, 0);
+  g_assert_cmpint (status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "0")), ==, 0);
+  g_assert_cmpint (
+      status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "5", "--focus", "table")), ==, 3);
+  g_assert_cmpint (status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "x")), ==, 2);
+  g_assert_cmpint (status_of (run (CLI, "compare", "slow")), ==, 2);
+  g_assert_cmpint (status_of (run (CLI, "compare", "slow", "counted")), ==, 1);
+  g_assert_cmpint (status_of (run (CLI, "compare", "missing", "fast")), ==, 1);
+}
+
+static void
+record_example (const char *output)
+{
+  must_run (CLI, "record", "--build", EXAMPLE_BUILD, "--runs", "4", "--with-sources", "-o", output,
+            "--", "./ellipses", "150");
+}
+
+static void
+test_the_loop_on_the_example (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  copy_example ();
+  record_example ("before.isotherm");
+  optimise_example ();
+  record_example ("after.isotherm");
+
+  g_autoptr (json_object) report = compare_as_json ("before.isotherm", "after.isotherm");
+  json_object *hot = only_row (report, "countInliers");
+
+  g_assert_cmpstr (json_object_get_string (member (report, "verdict")), ==, "faster");
+  g_assert_cmpfloat (json_object_get_double (member (member (report, "interval"), "high")), <, 1);
+  assert_contains (json_object_get_string (member (hot, "name")), "cv::Point_<double> const*)");
+  g_assert_cmpfloat (cost (hot, "after", "total"), >, 0);
+  g_assert_cmpfloat (cost (hot, "before", "total"), >, 3 * cost (hot, "after", "total"));
+
+  /* An OpenCV trace of the same build joins on that function too. */
+  must_run (CLI, "record", "--with", "opencv", "-o", "trace.txt", "--", "./ellipses", "10");
+
+  g_autofree char *combined = output_of (CLI, "report", "after.isotherm", "--add", "trace.txt",
+                                         "--metric", "time", "--format", "json");
+  g_autoptr (json_object) traced = parse_json (combined);
+
+  g_assert_cmpint (json_object_get_int (member (only_row (traced, "countInliers"), "calls")), ==, 30);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_func ("/compare/text-gives-the-verdict-first", test_text_gives_the_verdict_first);
+  g_test_add_func ("/compare/json-has-the-promised-keys", test_json_has_the_promised_keys);
+  g_test_add_func ("/compare/exit-statuses", test_exit_statuses);
+  g_test_add_func ("/compare/the-loop-on-the-example", test_the_loop_on_the_example);
+  return g_test_run ();
+}
