@@ -12,4 +12,5 @@ core_sources += files(
   'source.c',
   'string-pool.c',
   'vector.c',
+  'words.c',
 )

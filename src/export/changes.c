@@ -78,7 +78,7 @@ add_row (IsoTextTable *table, const IsoChangeReport *report, IsoFunctionId funct
                    *after = &analysis->functions[function];
   bool measured = !analysis->estimated && !baseline->estimated;
   g_autofree char *name =
-      iso_name_shorten (iso_function_name (analysis->profile, function), ISO_NAME_NO_RETURN_TYPE);
+      iso_name_fit (iso_function_name (analysis->profile, function), ISO_TERMINAL_NAME_WIDTH);
 
   iso_text_table_start_row (table);
   add_cost (table, report, baseline, before->self, before->self);

@@ -1,6 +1,7 @@
 #include "record/invocation.h"
 
 #include "base/error.h"
+#include "base/words.h"
 #include "record/readiness.h"
 
 #include <glib/gi18n.h>

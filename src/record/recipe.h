@@ -83,7 +83,4 @@ bool iso_recipe_same_program (const IsoRecipe *a, const IsoRecipe *b);
 void iso_recipe_store (const IsoRecipe *recipe, GKeyFile *file);
 IsoRecipe *iso_recipe_restore (GKeyFile *file);
 
-/* The words as a shell would need them typed; empty for NULL. */
-char *iso_quote_words (const char *const *words);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoRecipe, iso_recipe_free)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sandbox.h"
+#include "base/words.h"
 #include "model/runs.h"
 #include "query/names.h"
 #include "record/pace.h"

@@ -11,6 +11,7 @@ app_tests = [
   'filters',
   'functions',
   'installed',
+  'loop',
   'opening',
   'preferences',
   'remote',

@@ -123,7 +123,7 @@ test_a_failure_is_shown_with_the_output (void)
 
   assert_shows ("OPENCV_TRACE=1");
   g_assert_false (shows ("Samples a Second"));
-  press ("alt+r");
+  press ("Return");
   assert_shows ("ended with exit status 0 and wrote no trace");
 
   g_autofree char *output = NULL;
@@ -144,11 +144,13 @@ test_stop_keeps_the_run_until_the_history_is_cleared (void)
   g_signal_emit_by_name (gtk_widget_get_ancestor (find_named ("Stop"), GTK_TYPE_BUTTON), "clicked");
   settle ();
   assert_shows ("Run 1: sh -c");
-  g_assert_nonnull (problem_with (iso_session_get_profile (iso_window_get_session (window)), "stopped"));
+  g_assert_nonnull (
+      problem_with (iso_session_get_profile (iso_window_get_session (window)), "stopped"));
 
   click (find_named ("Output and Settings"));
   click (find_named ("Clear…"));
-  g_signal_emit_by_name (gtk_widget_get_ancestor (find_named ("Clear"), GTK_TYPE_BUTTON), "clicked");
+  g_signal_emit_by_name (gtk_widget_get_ancestor (find_named ("Clear"), GTK_TYPE_BUTTON),
+                         "clicked");
   settle ();
 
   g_autoptr (GPtrArray) history = iso_run_history_list ();
@@ -220,12 +222,18 @@ main (int argc, char **argv)
 {
   window_test_init (&argc, &argv);
   g_test_add_func ("/loop/compare-with-and-stop", test_compare_with_and_stop);
-  g_test_add_func ("/loop/a-profile-that-cannot-be-compared-changes-nothing", test_a_profile_that_cannot_be_compared_changes_nothing);
-  g_test_add_func ("/loop/a-rewritten-file-is-compared-with-what-it-held", test_a_rewritten_file_is_compared_with_what_it_held);
-  g_test_add_func ("/loop/an-added-recording-gets-columns-of-its-own", test_an_added_recording_gets_columns_of_its_own);
-  g_test_add_func ("/loop/a-failure-is-shown-with-the-output", test_a_failure_is_shown_with_the_output);
-  g_test_add_func ("/loop/stop-keeps-the-run-until-the-history-is-cleared", test_stop_keeps_the_run_until_the_history_is_cleared);
-  g_test_add_func ("/loop/record-again-runs-nothing-that-a-profile-names", test_record_again_runs_nothing_that_a_profile_names);
+  g_test_add_func ("/loop/a-profile-that-cannot-be-compared-changes-nothing",
+                   test_a_profile_that_cannot_be_compared_changes_nothing);
+  g_test_add_func ("/loop/a-rewritten-file-is-compared-with-what-it-held",
+                   test_a_rewritten_file_is_compared_with_what_it_held);
+  g_test_add_func ("/loop/an-added-recording-gets-columns-of-its-own",
+                   test_an_added_recording_gets_columns_of_its_own);
+  g_test_add_func ("/loop/a-failure-is-shown-with-the-output",
+                   test_a_failure_is_shown_with_the_output);
+  g_test_add_func ("/loop/stop-keeps-the-run-until-the-history-is-cleared",
+                   test_stop_keeps_the_run_until_the_history_is_cleared);
+  g_test_add_func ("/loop/record-again-runs-nothing-that-a-profile-names",
+                   test_record_again_runs_nothing_that_a_profile_names);
   g_test_add_func ("/loop/the-loop-on-the-example", test_the_loop_on_the_example);
   return g_test_run ();
 }

@@ -3,7 +3,9 @@ cli_tests = [
   'annotate-assembly',
   'annotate-peers',
   'callgrind-and-opencv',
+  'compare',
   'gprof-and-script',
+  'record',
   'report',
 ]
 

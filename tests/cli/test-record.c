@@ -1,6 +1,7 @@
 #include "support/profiles.h"
 #include "support/programs.h"
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 
@@ -25,7 +26,8 @@ static const char program[] =
     "  else if (!strcmp (*argv, \"sleep\")) sleep (1);\n"
     "  else if (!strcmp (*argv, \"thread\")) { pthread_create (&thread, 0, in_thread, 0);\n"
     "    pthread_join (thread, 0); }\n"
-    "  else if (!strcmp (*argv, \"child\")) { if (!fork ()) { in_child (); _exit (0); } wait (0); }\n"
+    "  else if (!strcmp (*argv, \"child\")) { if (!fork ()) { in_child (); _exit (0); } wait (0); "
+    "}\n"
     "  else if (!strcmp (*argv, \"fork\")) { if (!fork ()) exit (0); wait (0); }\n"
     "  else if (!strcmp (*argv, \"stubborn\")) signal (SIGTERM, SIG_IGN);\n"
     "  else if (!strcmp (*argv, \"ready\")) fclose (fopen (\"ready\", \"w\"));\n"
@@ -265,8 +267,10 @@ test_nothing_is_recorded_while_paused (void)
   if (!can_record_with_perf ())
     return;
 
-  GSubprocess *process = start_recording ("--paused", "./steps", "first", "ready", "await", "second");
-  g_autoptr (GDataInputStream) said = g_data_input_stream_new (g_subprocess_get_stderr_pipe (process));
+  GSubprocess *process =
+      start_recording ("--paused", "./steps", "first", "ready", "await", "second");
+  g_autoptr (GDataInputStream) said =
+      g_data_input_stream_new (g_subprocess_get_stderr_pipe (process));
 
   g_filter_input_stream_set_close_base_stream (G_FILTER_INPUT_STREAM (said), false);
   g_subprocess_send_signal (process, SIGUSR2);
@@ -290,7 +294,8 @@ test_a_running_process_is_left_running (void)
   if (!can_record_with_perf ())
     return;
 
-  g_autoptr (GSubprocess) busy = start ((const char *const[]){ "./steps", "ready", "forever", NULL });
+  g_autoptr (GSubprocess) busy =
+      start ((const char *const[]){ "./steps", "ready", "forever", NULL });
   g_autoptr (IsoProfile) profile =
       recorded (record ("--pid", g_subprocess_get_identifier (busy), "--duration", "1"));
 
@@ -313,8 +318,8 @@ static void
 test_a_failure_names_its_cure_and_spares_the_old_file (void)
 {
   write_file ("out.isotherm", "precious");
-  assert_refused (run ("env", "PATH=/nonexistent", CLI, "record", "-o", "out.isotherm", "./steps"), 1,
-                  "sudo apt install linux-perf");
+  assert_refused (run ("env", "PATH=/nonexistent", CLI, "record", "-o", "out.isotherm", "./steps"),
+                  1, "sudo apt install linux-perf");
   assert_refused (record ("--with", "opencv", "steps"), 1, "write ./steps");
   assert_refused (record ("--with", "opencv", "./missing"), 1, "no such program");
   assert_refused (record ("--with", "opencv", "./steps"), 1, "wrote no trace");
@@ -347,19 +352,31 @@ main (int argc, char **argv)
   must_run ("cc", "-g", "-pthread", "steps.c", "-o", "steps");
   g_test_add_func ("/record/arguments-pass-through-no-shell", test_arguments_pass_through_no_shell);
   g_test_add_func ("/record/runs-are-all-kept-and-averaged", test_runs_are_all_kept_and_averaged);
-  g_test_add_func ("/record/another-name-gets-the-tools-own-file", test_another_name_gets_the_tools_own_file);
-  g_test_add_func ("/record/sources-and-variables-stay-out-unless-asked-for", test_sources_and_variables_stay_out_unless_asked_for);
-  g_test_add_func ("/record/leaving-out-children-keeps-threads", test_leaving_out_children_keeps_threads);
-  g_test_add_func ("/record/callgrind-counts-nothing-twice-after-a-fork", test_callgrind_counts_nothing_twice_after_a_fork);
+  g_test_add_func ("/record/another-name-gets-the-tools-own-file",
+                   test_another_name_gets_the_tools_own_file);
+  g_test_add_func ("/record/sources-and-variables-stay-out-unless-asked-for",
+                   test_sources_and_variables_stay_out_unless_asked_for);
+  g_test_add_func ("/record/leaving-out-children-keeps-threads",
+                   test_leaving_out_children_keeps_threads);
+  g_test_add_func ("/record/callgrind-counts-nothing-twice-after-a-fork",
+                   test_callgrind_counts_nothing_twice_after_a_fork);
   g_test_add_func ("/record/only-the-end-is-kept", test_only_the_end_is_kept);
-  g_test_add_func ("/record/the-limits-stop-a-program-that-goes-on", test_the_limits_stop_a_program_that_goes_on);
-  g_test_add_func ("/record/interrupting-keeps-what-was-recorded", test_interrupting_keeps_what_was_recorded);
-  g_test_add_func ("/record/a-second-stop-kills-the-program-but-not-perf", test_a_second_stop_kills_the_program_but_not_perf);
-  g_test_add_func ("/record/an-unfinished-run-stays-out-of-the-mean", test_an_unfinished_run_stays_out_of_the_mean);
-  g_test_add_func ("/record/nothing-is-recorded-while-paused", test_nothing_is_recorded_while_paused);
-  g_test_add_func ("/record/a-running-process-is-left-running", test_a_running_process_is_left_running);
-  g_test_add_func ("/record/a-failing-program-is-recorded-with-a-warning", test_a_failing_program_is_recorded_with_a_warning);
-  g_test_add_func ("/record/a-failure-names-its-cure-and-spares-the-old-file", test_a_failure_names_its_cure_and_spares_the_old_file);
+  g_test_add_func ("/record/the-limits-stop-a-program-that-goes-on",
+                   test_the_limits_stop_a_program_that_goes_on);
+  g_test_add_func ("/record/interrupting-keeps-what-was-recorded",
+                   test_interrupting_keeps_what_was_recorded);
+  g_test_add_func ("/record/a-second-stop-kills-the-program-but-not-perf",
+                   test_a_second_stop_kills_the_program_but_not_perf);
+  g_test_add_func ("/record/an-unfinished-run-stays-out-of-the-mean",
+                   test_an_unfinished_run_stays_out_of_the_mean);
+  g_test_add_func ("/record/nothing-is-recorded-while-paused",
+                   test_nothing_is_recorded_while_paused);
+  g_test_add_func ("/record/a-running-process-is-left-running",
+                   test_a_running_process_is_left_running);
+  g_test_add_func ("/record/a-failing-program-is-recorded-with-a-warning",
+                   test_a_failing_program_is_recorded_with_a_warning);
+  g_test_add_func ("/record/a-failure-names-its-cure-and-spares-the-old-file",
+                   test_a_failure_names_its_cure_and_spares_the_old_file);
   g_test_add_func ("/record/wrong-usage-is-refused", test_wrong_usage_is_refused);
   return g_test_run ();
 }

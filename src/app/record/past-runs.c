@@ -4,6 +4,7 @@
 
 #include "app/record/record-again.h"
 #include "app/record/recording.h"
+#include "base/words.h"
 #include "model/quantity.h"
 
 #include <glib/gi18n.h>
@@ -37,7 +38,7 @@ describe (const IsoPastRun *run)
   g_autofree char *date = time != NULL ? g_date_time_format (time, "%x %R") : g_strdup ("");
 
   return g_strjoin (" · ", iso_tool_names[run->recipe->tool], date, run->cost,
- run->pinned ? _ ("baseline") : NULL, NULL);
+                    run->pinned ? _ ("baseline") : NULL, NULL);
 }
 
 /* A copy, because whatever is done with it may list the history anew. */

@@ -4,6 +4,7 @@
 
 #include "app/file-dialog.h"
 #include "base/error.h"
+#include "base/words.h"
 #include "record/processes.h"
 
 #include <glib/gi18n.h>
