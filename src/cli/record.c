@@ -65,7 +65,7 @@ describe_options (Options *options)
   for (const IsoSetting *setting = iso_settings_of_recipe; setting->name != NULL; setting++)
     g_option_context_add_main_entries (
         context,
-        (const GOptionEntry[]){ { setting->name, 0, 0, setting->type,
+        (const GOptionEntry[]){ { setting->name, setting->letter, 0, setting->type,
                                   iso_setting_place (setting, options->recipe),
                                   setting->description, setting->argument },
                                 G_OPTION_ENTRY_NULL },

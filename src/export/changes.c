@@ -115,7 +115,7 @@ iso_changes_text (GString *out, const IsoChangeReport *report)
   gsize n_shown;
   g_auto (IsoIds) functions = rank_changes (report, &n_shown);
   g_autofree char *headline = iso_verdict_headline (report->verdict, report->analysis);
-  g_autofree char *confidence = iso_verdict_confidence (report->verdict);
+  g_autofree char *confidence = iso_verdict_details (report->verdict);
   g_auto (IsoTextTable) table = { 0 };
   gsize n_left = functions.len - n_shown;
 
@@ -210,7 +210,7 @@ iso_changes_json (GString *out, const IsoChangeReport *report)
   for (gsize i = 0; i < n_shown; i++)
     json_object_array_add (rows, function_object (analysis, functions.data[i]));
   if (!iso_verdict_knows_noise (report->verdict)) {
-    g_autofree char *confidence = iso_verdict_confidence (report->verdict);
+    g_autofree char *confidence = iso_verdict_noise (report->verdict);
 
     json_object_array_add (warnings, iso_json_text (confidence));
   }

@@ -113,8 +113,8 @@ describe_interval (const IsoVerdict *verdict)
                           format_factor (change.high).text);
 }
 
-static char *
-describe_noise (const IsoVerdict *verdict)
+char *
+iso_verdict_noise (const IsoVerdict *verdict)
 {
   guint before = verdict->before.n_runs, after = verdict->after.n_runs;
   g_autofree char *interval = describe_interval (verdict);
@@ -132,19 +132,26 @@ describe_noise (const IsoVerdict *verdict)
 }
 
 char *
-iso_verdict_confidence (const IsoVerdict *verdict)
+iso_verdict_details (const IsoVerdict *verdict)
 {
-  g_autofree char *noise = describe_noise (verdict);
+  g_autofree char *noise = iso_verdict_noise (verdict);
+  GString *details = g_string_new (noise);
   IsoInterval drift = iso_drift (&verdict->before, &verdict->after);
   double factor = MAX (drift.high, 1 / drift.low);
 
-  if (verdict->repeatable || factor < NOTABLE_DRIFT)
-    return g_steal_pointer (&noise);
-
-  g_autofree char *pace = g_strdup_printf (
-      factor == drift.high ? _ ("The machine itself ran up to %s slower, which is allowed for.")
-                           : _ ("The machine itself ran up to %s faster, which is allowed for."),
-      format_factor (factor).text);
-
-  return g_strjoin (" ", noise, pace, NULL);
+  if (verdict->elapsed_before > 0 && verdict->elapsed_after > 0) {
+    g_string_append_c (details, ' ');
+    g_string_append_printf (details, _ ("Elapsed: %s → %s."),
+                            iso_format_time (verdict->elapsed_before).text,
+                            iso_format_time (verdict->elapsed_after).text);
+  }
+  if (!verdict->repeatable && factor >= NOTABLE_DRIFT) {
+    g_string_append_c (details, ' ');
+    g_string_append_printf (
+        details,
+        factor == drift.high ? _ ("The machine itself ran up to %s slower, which is allowed for.")
+                             : _ ("The machine itself ran up to %s faster, which is allowed for."),
+        format_factor (factor).text);
+  }
+  return g_string_free (details, FALSE);
 }

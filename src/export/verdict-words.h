@@ -8,4 +8,7 @@
 char *iso_verdict_headline (const IsoVerdict *verdict, const IsoAnalysis *analysis);
 
 /* How sure that is: its interval and runs, or that the noise is unknown. */
-char *iso_verdict_confidence (const IsoVerdict *verdict);
+char *iso_verdict_noise (const IsoVerdict *verdict);
+
+/* That, then the elapsed times and the machine's drift, where they are known. */
+char *iso_verdict_details (const IsoVerdict *verdict);

@@ -53,7 +53,7 @@ add_problems (const IsoMerge *merge)
   IsoProfile *profile = merge->builder->profile;
   gsize n_earlier = profile->problems.len, n_kept = n_earlier;
 
-  iso_merge_problems (merge, NULL);
+  iso_merge_problems (merge, merge->n_runs > 1 ? _ ("In one run") : NULL);
   for (gsize i = n_earlier; i < profile->problems.len; i++) {
     IsoProblem problem = profile->problems.data[i];
     IsoProblem *same = profile->problems.data, *end = same + n_earlier;

@@ -1,7 +1,6 @@
 #include "query/comparison.h"
 
 #include "base/error.h"
-#include "model/quantity.h"
 #include "model/runs.h"
 #include "query/join.h"
 
@@ -282,6 +281,8 @@ join_files (IsoJoin *join, const IsoSourceCopies *sources)
 
     file->earlier = true;
     file->twin = twin;
+    if (file->md5 == 0 && sources != NULL)
+      file->md5 = iso_builder_string (join->builder, sources->checksums[id]);
     if (file->text == NULL && sources != NULL && sources->texts[id] != NULL)
       file->text = g_bytes_ref (sources->texts[id]);
     if (twin != 0)
@@ -323,9 +324,6 @@ iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
   iso_merge_problems (join.base, NULL);
   iso_merge_problems (join.other, _ ("In the baseline"));
   iso_builder_add_fact (join.builder, N_ ("Baseline"), iso_profile_string (before, before->path));
-  if (before->duration > 0)
-    iso_builder_add_fact (join.builder, N_ ("Baseline’s duration"),
-                          iso_format_time (before->duration).text);
 
   IsoProfile *joined = iso_builder_finish (join.builder, error);
 

@@ -73,13 +73,50 @@ measure_before (const IsoAnalysis *analysis)
   return batch_of (analysis->baseline, runs, n_runs);
 }
 
+/* Each run starts at 0. A baseline's runs are told apart by their metrics, and others by their
+ * threads. */
+static void
+note_end (const IsoAnalysis *side, gsize terms_per_run, IsoMetricId recorded, IsoThreadId thread,
+          const IsoNumbers *times, IsoTime *ends)
+{
+  for (gsize i = 0; times->len > 0 && i < side->metric->terms.len; i++) {
+    gsize run = terms_per_run > 0 ? i / terms_per_run : side->profile->threads.data[thread].run;
+
+    if (side->metric->terms.data[i].metric == recorded && run < ISO_MAX_RUNS)
+      ends[run] = MAX (ends[run], iso_vector_last (times));
+  }
+}
+
+static IsoTime
+mean_elapsed (const IsoAnalysis *side, gsize terms_per_run, guint32 n_runs)
+{
+  const IsoProfile *profile = side->profile;
+  IsoTime ends[ISO_MAX_RUNS] = { 0 }, mean = 0;
+
+  for (gsize i = 0; i < profile->tracks.len; i++) {
+    const IsoTrack *track = profile->tracks.data[i];
+
+    note_end (side, terms_per_run, track->metric, track->thread, &track->time, ends);
+  }
+  for (gsize i = 0; i < profile->lanes.len; i++) {
+    const IsoLane *lane = profile->lanes.data[i];
+
+    if (lane->rows.len > 0)
+      note_end (side, terms_per_run, lane->metric, lane->thread, &lane->rows.data[0].end, ends);
+  }
+  for (guint32 run = 0; run < n_runs; run++)
+    mean += ends[run] / n_runs;
+  return mean;
+}
+
 /* Only a simulator counts every instruction, and then all else but times is simulated too. */
 static bool
 is_repeatable (const IsoAnalysis *analysis)
 {
   return analysis->metric->evidence == ISO_EVIDENCE_ARCS &&
          analysis->metric->unit == ISO_UNIT_COUNT &&
-         !g_str_has_suffix (iso_metric_name (analysis->profile, analysis->selection->metric), "Time") &&
+         !g_str_has_suffix (iso_metric_name (analysis->profile, analysis->selection->metric),
+                            "Time") &&
          iso_profile_find_metric (analysis->profile, "Ir") != ISO_NO_METRIC;
 }
 
@@ -131,6 +168,11 @@ iso_verdict_new (const IsoAnalysis *analysis)
   verdict.outcome = verdict.change.high < 1  ? ISO_FASTER
                     : verdict.change.low > 1 ? ISO_SLOWER
                                              : ISO_NO_CHANGE;
+  if (!iso_selection_is_partial (analysis->selection)) {
+    verdict.elapsed_before =
+        mean_elapsed (analysis->baseline, analysis->metric->terms.len, verdict.before.n_runs);
+    verdict.elapsed_after = mean_elapsed (analysis, 0, verdict.after.n_runs);
+  }
   if (verdict.outcome != ISO_NO_CHANGE)
     find_cause (&verdict, analysis);
   return verdict;

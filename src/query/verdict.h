@@ -13,6 +13,11 @@ typedef struct {
   IsoInterval change; /* of after / before; the outcome is no change if it holds 1 */
   bool repeatable;    /* the metric is counted, so another run would give the same */
 
+  /* The mean time from a run's first evidence to its last, which more threads shorten though they
+   * save no cost. Both are 0 where there are no times, and for a part of the profile. */
+  IsoTime elapsed_before;
+  IsoTime elapsed_after;
+
   IsoFunctionId cause; /* what explains most of the change; 0 if nothing stands out */
   bool cause_by_total; /* it came or went with all that it calls; otherwise its self cost moved */
 } IsoVerdict;

@@ -51,6 +51,7 @@ typedef struct {
   double max;
   const char *argument; /* untranslated, like the next */
   const char *description;
+  char letter; /* perf's own short option for it, if any */
 } IsoSetting;
 
 /* All fields but the tool and the command. The last has no name. */

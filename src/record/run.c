@@ -11,8 +11,10 @@
 typedef struct {
   IsoRun *run;
   IsoProcess process;
-  int orders;      /* our end of perf's control socket, or -1 */
-  gint64 ready_at; /* monotonic; 0 until the tool records */
+  int orders;          /* our end of perf's control socket, or -1 */
+  bool ready;          /* the tool has started to record */
+  gint64 looked_at;    /* monotonic, like the next */
+  gint64 recorded_for; /* without pauses */
   bool paused;
   bool killed;
 } Watch;
@@ -42,14 +44,13 @@ follow_perf (Watch *watch)
   bool paused = watch->run->controls->paused;
   char answers[64];
 
-  if (watch->ready_at == 0) {
+  if (!watch->ready) {
     GPid child = iso_process_child (&watch->process);
 
     if (child != 0)
       watch->run->program = child;
   }
-  if (recv (watch->orders, answers, sizeof answers, MSG_DONTWAIT) > 0 && watch->ready_at == 0)
-    watch->ready_at = g_get_monotonic_time ();
+  watch->ready |= recv (watch->orders, answers, sizeof answers, MSG_DONTWAIT) > 0;
   if (paused != watch->paused)
     order (watch, paused ? "disable\n" : "enable\n");
   watch->paused = paused;
@@ -68,8 +69,7 @@ reason_to_end (const Watch *watch)
 
   if (run->controls->stops > 0)
     return ISO_ENDED_BY_USER;
-  if (run->duration > 0 && watch->ready_at > 0 &&
-      (double) (g_get_monotonic_time () - watch->ready_at) >= run->duration * G_USEC_PER_SEC)
+  if (run->duration > 0 && (double) watch->recorded_for >= run->duration * G_USEC_PER_SEC)
     return ISO_ENDED_BY_TIME;
   return is_full (run) ? ISO_ENDED_BY_SIZE : ISO_ENDED_BY_ITSELF;
 }
@@ -93,6 +93,11 @@ watch_until_end (Watch *watch)
   IsoRun *run = watch->run;
 
   while (iso_process_watch (&watch->process, run->listener->output, run->listener->context)) {
+    gint64 now = g_get_monotonic_time ();
+
+    if (watch->ready && !watch->paused)
+      watch->recorded_for += now - watch->looked_at;
+    watch->looked_at = now;
     if (run->is_perf)
       follow_perf (watch);
     if (run->end == ISO_ENDED_BY_ITSELF) {
@@ -131,7 +136,8 @@ iso_run_execute (IsoRun *run, GError **error)
   if (started && run->is_perf) {
     order (&watch, "ping\n");
   } else if (started) {
-    watch.ready_at = g_get_monotonic_time ();
+    watch.ready = true;
+    watch.looked_at = g_get_monotonic_time ();
     run->program = watch.process.pid;
   }
   if (started)

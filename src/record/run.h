@@ -31,7 +31,7 @@ typedef struct {
   const IsoListener *listener;
   IsoControls *controls;
   bool is_perf;
-  double duration;     /* in seconds from when the tool is ready; 0 for no limit */
+  double duration;     /* in seconds of recording; 0 for no limit */
   guint64 max_bytes;   /* in the scratch folder; 0 for no limit */
   const char *scratch; /* may be NULL without such a limit */
   bool starts_paused;

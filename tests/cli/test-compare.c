@@ -99,10 +99,12 @@ test_exit_statuses (void)
   write_file ("counted", "# callgrind format\nevents: Ir\nfn=f\n1 4\n");
   g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow")), ==, 0);
   g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow", "--fail-above", "5")), ==, 3);
-  g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow", "--fail-above", "1200%")), ==, 0);
+  g_assert_cmpint (status_of (run (CLI, "compare", "fast", "slow", "--fail-above", "1200%")), ==,
+                   0);
   g_assert_cmpint (status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "0")), ==, 0);
   g_assert_cmpint (
-      status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "5", "--focus", "table")), ==, 3);
+      status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "5", "--focus", "table")), ==,
+      3);
   g_assert_cmpint (status_of (run (CLI, "compare", "slow", "fast", "--fail-above", "x")), ==, 2);
   g_assert_cmpint (status_of (run (CLI, "compare", "slow")), ==, 2);
   g_assert_cmpint (status_of (run (CLI, "compare", "slow", "counted")), ==, 1);
@@ -142,7 +144,8 @@ test_the_loop_on_the_example (void)
                                          "--metric", "time", "--format", "json");
   g_autoptr (json_object) traced = parse_json (combined);
 
-  g_assert_cmpint (json_object_get_int (member (only_row (traced, "countInliers"), "calls")), ==, 30);
+  g_assert_cmpint (json_object_get_int (member (only_row (traced, "countInliers"), "calls")), ==,
+                   30);
 }
 
 int

@@ -1,7 +1,7 @@
 support_sources = files(
   'annotations.c',
-  'hot-program.c',
   'example.c',
+  'hot-program.c',
   'lined-profiles.c',
   'name-sums.c',
   'profiles.c',

@@ -115,6 +115,17 @@ test_each_side_keeps_its_own_runs (void)
   g_assert_cmpint (verdict.outcome, ==, ISO_FASTER);
 }
 
+#define LASTING(length) "[" SPAN ("f", 0, length) "]"
+
+static void
+test_elapsed_time_stands_beside_the_cost (void)
+{
+  IsoVerdict verdict = verdict_on (LASTING (10) "|" LASTING (30), LASTING (4) "|" LASTING (8));
+  g_autofree char *details = iso_verdict_details (&verdict);
+
+  assert_contains (details, "Elapsed: 20.0 µs → 6.00 µs.");
+}
+
 static void
 test_a_filter_narrows_the_verdict (void)
 {
@@ -171,7 +182,7 @@ test_one_run_is_enough_only_for_counts (void)
 {
   IsoVerdict sampled = verdict_on ("f 10000\n", "f 10100\n");
   IsoVerdict counted = verdict_on (COUNTED ("10000"), COUNTED ("10100"));
-  g_autofree char *confidence = iso_verdict_confidence (&sampled);
+  g_autofree char *confidence = iso_verdict_noise (&sampled);
 
   g_assert_cmpint (sampled.outcome, ==, ISO_NO_CHANGE);
   assert_contains (confidence, "noise is unknown");
@@ -217,6 +228,8 @@ main (int argc, char **argv)
                    test_only_the_end_of_one_process_can_be_kept);
   g_test_add_func ("/verdict/keeping-the-end-cuts-spans", test_keeping_the_end_cuts_spans);
   g_test_add_func ("/verdict/each-side-keeps-its-own-runs", test_each_side_keeps_its_own_runs);
+  g_test_add_func ("/verdict/elapsed-time-stands-beside-the-cost",
+                   test_elapsed_time_stands_beside_the_cost);
   g_test_add_func ("/verdict/a-filter-narrows-the-verdict", test_a_filter_narrows_the_verdict);
   g_test_add_func ("/verdict/the-interval-is-welchs-plus-drift",
                    test_the_interval_is_welchs_plus_drift);
