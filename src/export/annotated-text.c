@@ -90,10 +90,9 @@ append_calls (const Writer *writer, const IsoCodeRow *row, const char *margin)
             ? iso_remark_call (writer->analysis->profile, writer->annotated->start.function, call)
             : iso_remark_more_calls (n_calls - n_shown);
 
-    for (int column = 0; column < 2; column++)
-      append_figures (writer, column,
-                      call != NULL && column == (row->side != ISO_SIDE_BEFORE) ? &call->figures
-                                                                               : NULL);
+    append_figures (writer, 0,
+                    call != NULL ? iso_place_spent_in (row->before, call->callee) : NULL);
+    append_figures (writer, 1, call != NULL ? iso_place_spent_in (row->place, call->callee) : NULL);
     g_string_append_printf (writer->out, "%*s %s  → ", writer->label_width, "", margin);
     iso_terminal_append (writer->out, remark);
     end_line (writer->out);

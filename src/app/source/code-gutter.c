@@ -89,7 +89,7 @@ fill (const Pen *pen, double x, int y, double width, int height, GdkRGBA color)
   cairo_fill (pen->cr);
 }
 
-/* Writes the total of the figures in column 0 or 1. */
+/* Writes the total of the figures, which may be NULL, in column 0 or 1. */
 static void
 write_figures (const Pen *pen, int column, int y, const IsoFigures *figures, float alpha)
 {
@@ -97,7 +97,7 @@ write_figures (const Pen *pen, int column, int y, const IsoFigures *figures, flo
   const IsoMetric *metric = self->code.analysis->metric;
   int right = (column + 1) * pen->column - self->digit_width / 2;
 
-  if (figures->total_max == 0)
+  if (figures == NULL || figures->total_max == 0)
     return;
   if (metric->evidence == ISO_EVIDENCE_SAMPLES && figures->samples != ISO_UNKNOWN &&
       figures->samples < FEW_SAMPLES)
@@ -161,10 +161,12 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
 
   for (guint n = 0; n < box->n_notes; n++) {
     const IsoPlaceCall *call = iso_code_note_call (row, n);
+    int y = box->y + box->height + (int) n * pen->view->note_height;
 
-    if (call != NULL)
-      write_figures (pen, row->side != ISO_SIDE_BEFORE,
-                     box->y + box->height + (int) n * pen->view->note_height, &call->figures, WEAK);
+    if (call != NULL) {
+      write_figures (pen, 0, y, iso_place_spent_in (row->before, call->callee), WEAK);
+      write_figures (pen, 1, y, iso_place_spent_in (row->place, call->callee), WEAK);
+    }
   }
 }
 

@@ -86,7 +86,11 @@ draw_marks (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
 {
   IsoCodeView *self = data;
   g_autofree const IsoCodeRow **heaviest = g_new0 (const IsoCodeRow *, height + 1);
+  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
 
+  /* There is no scrollbar to mark. */
+  if (gtk_adjustment_get_upper (down) <= gtk_adjustment_get_page_size (down))
+    return;
   for (gsize i = self->ranking.len; i > 0; i--)
     heaviest[mark_position (self, self->ranking.data[i - 1])] =
         &self->code.rows.data[self->ranking.data[i - 1]];

@@ -6,6 +6,8 @@
 
 /* What is painted behind the text and between its lines, in the buffer's coordinates. */
 
+#define INSTRUCTION_DIGITS 42
+
 static void
 fill_row (IsoCodeView *self, GtkSnapshot *snapshot, const IsoRowBox *box, GdkRGBA color)
 {
@@ -101,23 +103,48 @@ describe_aside (IsoCodeView *self, const IsoCodeRow *row)
   return iso_remark_jumps (self->code.analysis->profile, row);
 }
 
-void
-iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot)
+static PangoLayout *
+note_layout (IsoCodeView *self)
 {
-  g_auto (IsoRowBoxes) boxes = iso_code_visible_boxes (self);
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
+  PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   g_autoptr (PangoAttrList) style = pango_attr_list_new ();
-  int aside_column = self->code.arrows != NULL ? 42 * self->digit_width : 0;
 
   pango_attr_list_insert (style, pango_attr_family_new ("sans-serif"));
   pango_attr_list_insert (style, pango_attr_scale_new (0.92));
   pango_layout_set_attributes (layout, style);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
+  return layout;
+}
+
+static int
+start_of_notes (IsoCodeView *self, const IsoRowBox *box)
+{
+  return edge_of_text (self, box->index, false) + 2 * self->digit_width;
+}
+
+bool
+iso_code_note_covers (IsoCodeView *self, const IsoRowBox *box, guint n, int x)
+{
+  g_autoptr (PangoLayout) layout = note_layout (self);
+  g_autofree char *note = describe_note (self, box->row, n);
+  int start = start_of_notes (self, box);
+  int width;
+
+  pango_layout_set_text (layout, note, -1);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return x >= start && x < start + width;
+}
+
+void
+iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot)
+{
+  g_auto (IsoRowBoxes) boxes = iso_code_visible_boxes (self);
+  g_autoptr (PangoLayout) layout = note_layout (self);
+  int aside_column = self->code.arrows != NULL ? INSTRUCTION_DIGITS * self->digit_width : 0;
 
   for (gsize i = 0; i < boxes.len; i++) {
     const IsoRowBox *box = &boxes.data[i];
     g_autofree char *aside = describe_aside (self, box->row);
-    int indentation = box->n_notes > 0 ? edge_of_text (self, box->index, false) : 0;
 
     if (aside != NULL) {
       int x = edge_of_text (self, box->index, true) + 3 * self->digit_width;
@@ -127,7 +154,7 @@ iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot)
     for (guint n = 0; n < box->n_notes; n++) {
       g_autofree char *note = describe_note (self, box->row, n);
 
-      paint_text (snapshot, layout, note, indentation + 2 * self->digit_width,
+      paint_text (snapshot, layout, note, start_of_notes (self, box),
                   box->y + box->height + (int) n * self->note_height + 1,
                   iso_code_accent (self, 1));
     }

@@ -10,19 +10,22 @@ typedef struct {
 } Hit;
 
 static Hit
-hit_at (IsoCodeView *self, double window_y)
+hit_at (IsoCodeView *self, double widget_x, double widget_y)
 {
-  int y;
+  GdkRectangle visible;
+  int x, y;
 
-  gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET, 0,
-                                         (int) window_y, NULL, &y);
+  gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET,
+                                         (int) widget_x, (int) widget_y, &x, &y);
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
 
   Hit hit = { iso_code_box_at (self, y) };
   int below = y - hit.box.y - hit.box.height;
 
   if (hit.box.row == NULL || below >= (int) hit.box.n_notes * self->note_height)
     return (Hit){ 0 };
-  hit.on_note = below >= 0;
+  hit.on_note = below >= 0 && gdk_rectangle_contains_point (&visible, x, y) &&
+                iso_code_note_covers (self, &hit.box, below / self->note_height, x);
   if (hit.on_note)
     hit.call = iso_code_note_call (hit.box.row, below / self->note_height);
   return hit;
@@ -55,7 +58,7 @@ describe_row (IsoCodeView *self, const IsoCodeRow *row)
 static void
 describe_pointer (IsoCodeView *self, double x, double y)
 {
-  Hit hit = hit_at (self, y);
+  Hit hit = hit_at (self, x, y);
 
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), hit.on_note ? "pointer" : "text");
   if (hit.call != NULL) {
@@ -88,10 +91,9 @@ forget_pointer (IsoCodeView *self)
 static void
 press_note (GtkGesture *click, int n_presses, double x, double y, IsoCodeView *self)
 {
-  Hit hit = hit_at (self, y);
+  Hit hit = hit_at (self, x, y);
 
-  if (!hit.on_note ||
-      x >= gtk_widget_get_width (GTK_WIDGET (self)) - gtk_widget_get_width (self->marks))
+  if (!hit.on_note)
     return;
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_widget_grab_focus (GTK_WIDGET (self));

@@ -74,6 +74,7 @@ double iso_code_strength_of (IsoCodeView *self, const IsoCodeRow *row);
 /* code-notes.c */
 void iso_code_paint_backgrounds (IsoCodeView *self, GtkSnapshot *snapshot);
 void iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot);
+bool iso_code_note_covers (IsoCodeView *self, const IsoRowBox *box, guint n, int x);
 
 /* code-gutter.c */
 int iso_code_gutter_width (IsoCodeView *self);

@@ -267,6 +267,8 @@ iso_code_view_attach (IsoCodeView *self, IsoSession *session, GtkDrawingArea *ca
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (down, "changed", G_CALLBACK (gtk_widget_queue_draw), self->gutter,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (down, "changed", G_CALLBACK (gtk_widget_queue_draw), self->marks,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (across, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",

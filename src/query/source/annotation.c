@@ -237,16 +237,6 @@ iso_annotation_sheet (const IsoAnnotation *annotation, IsoFileId file)
   return NULL;
 }
 
-static const IsoFigures *
-figures_towards (const IsoPlace *place, IsoFunctionId callee)
-{
-  for (gsize i = 0; i < place->calls.len; i++) {
-    if (place->calls.data[i].callee == callee)
-      return &place->calls.data[i].figures;
-  }
-  return callee == 0 ? &place->figures : NULL;
-}
-
 static guint32
 hottest_of_sheet (const IsoSheet *sheet, IsoFunctionId callee)
 {
@@ -255,9 +245,11 @@ hottest_of_sheet (const IsoSheet *sheet, IsoFunctionId callee)
 
   for (gsize i = 0; i < sheet->lines.len; i++) {
     const IsoSheetLine *line = &sheet->lines.data[i];
-    const IsoFigures *figures = line->neighbour ? NULL : figures_towards (line->place, callee);
+    const IsoFigures *figures =
+        callee != 0 ? iso_place_spent_in (line->place, callee) : &line->place->figures;
 
-    if (figures != NULL && (hottest == 0 || iso_figures_weight (figures) > most)) {
+    if (!line->neighbour && figures != NULL &&
+        (hottest == 0 || iso_figures_weight (figures) > most)) {
       hottest = line->number;
       most = iso_figures_weight (figures);
     }

@@ -276,6 +276,16 @@ iso_places_measure (const IsoAnalysis *analysis, const guint32 *place_of_frame, 
   return measure.places;
 }
 
+const IsoFigures *
+iso_place_spent_in (const IsoPlace *place, IsoFunctionId callee)
+{
+  for (gsize i = 0; place != NULL && i < place->calls.len; i++) {
+    if (place->calls.data[i].callee == callee)
+      return &place->calls.data[i].figures;
+  }
+  return NULL;
+}
+
 void
 iso_place_add_inlined (IsoPlace *place, const IsoAnalysis *analysis, const IsoPlace *inlined)
 {

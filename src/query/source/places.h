@@ -27,6 +27,9 @@ IsoPlaces iso_places_measure (const IsoAnalysis *analysis, const guint32 *place_
                               gsize n_places);
 void iso_places_clear (IsoPlaces *places);
 
+/* NULL if the place is, or if it has no such call. */
+const IsoFigures *iso_place_spent_in (const IsoPlace *place, IsoFunctionId callee);
+
 /* Adds all of another place of the same function, as an inlined call of that function. */
 void iso_place_add_inlined (IsoPlace *place, const IsoAnalysis *analysis, const IsoPlace *inlined);
 
