@@ -280,6 +280,12 @@ test_examples_show_their_source (void)
     assert_contains (text_at (annotation, "/function"), "countInliers");
     assert_contains (text_at (hottest, "/text"), cases[i].text);
     g_assert_null (strstr (text_at (annotation, "/warnings"), "ellipses.cpp"));
+
+    must_run (CLI, "export", path, "--to", "isotherm", "--with-sources", "-o", "saved");
+
+    g_autoptr (json_object) saved = annotate ("saved");
+
+    g_assert_cmpstr (text_at (saved, "/files/0/state"), ==, "unchanged");
   }
   must_run ("patch", "--directory=copy", "--fuzz=0", "-p1", "--input=faster.patch");
 }

@@ -1,36 +1,33 @@
 #include "query/source/copies.h"
 
-typedef struct {
-  const IsoProfile *profile;
-  IsoSourceFinder *finder;
-  IsoSourceText **found; /* for each file; one that isn't the same for some module stays */
-  bool *own;
-} Gathering;
+#include "query/source/file-index.h"
 
-static void
-examine_files (Gathering *gathering, const IsoOwnership *ownership)
+/* A text for each file that has lines. A file counts as the same only if it does for every module
+ * that was built from it. */
+static IsoSourceText **
+examine_files (const IsoProfile *profile, const IsoSourceOptions *options)
 {
-  const IsoProfile *profile = gathering->profile;
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, options);
+  IsoSourceText **texts = g_new0 (IsoSourceText *, profile->files.len);
   g_auto (IsoIdMap) seen = { 0 };
 
   for (gsize i = 1; i < profile->frames.len; i++) {
     const IsoFrame *frame = &profile->frames.data[i];
     IsoModuleId module = profile->functions.data[frame->function].module;
-    IsoSourceText **found = &gathering->found[frame->file];
+    IsoSourceText **text = &texts[frame->file];
 
     if (frame->file == 0 || frame->line == 0)
       continue;
-    gathering->own[frame->file] |=
-        ownership->own_function[frame->function] && !ownership->library_file[frame->file];
 
-    guint32 *visits = iso_id_map_place (&seen, iso_pair (module, frame->file));
+    guint32 *visited = iso_id_map_place (&seen, iso_pair (module, frame->file));
 
-    if (*visits == 0 && (*found == NULL || (*found)->found == ISO_FOUND_SAME)) {
-      g_clear_pointer (found, iso_source_text_unref);
-      *found = iso_source_finder_find_here (gathering->finder, frame->function, frame->file);
+    if (!*visited && (*text == NULL || (*text)->found == ISO_FOUND_SAME)) {
+      g_clear_pointer (text, iso_source_text_unref);
+      *text = iso_source_finder_find_here (finder, frame->function, frame->file);
     }
-    *visits = 1;
+    *visited = true;
   }
+  return texts;
 }
 
 IsoSourceCopies *
@@ -38,16 +35,13 @@ iso_source_copies_new (const IsoProfile *profile, const IsoSourceOptions *option
                        const char *const *corrections)
 {
   gsize n = profile->files.len;
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, options);
   g_autoptr (IsoOwnership) ownership = iso_ownership_new (profile, corrections);
   g_autoptr (GStrvBuilder) problems = g_strv_builder_new ();
-  g_autofree IsoSourceText **found = g_new0 (IsoSourceText *, n);
-  g_autofree bool *own = g_new0 (bool, n);
+  g_autofree IsoSourceText **found = examine_files (profile, options);
+  g_autofree bool *own = iso_find_own_files (profile, ownership);
   IsoSourceCopies *copies = g_new (IsoSourceCopies, 1);
 
   *copies = (IsoSourceCopies){ n, g_new0 (GBytes *, n), g_new0 (char *, n), g_new0 (char *, n) };
-  examine_files (&(Gathering){ profile, finder, found, own }, ownership);
-
   for (gsize i = 1; i < n; i++) {
     g_autoptr (IsoSourceText) text = found[i];
 

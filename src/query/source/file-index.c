@@ -21,3 +21,17 @@ iso_file_index_find (GHashTable *index, const char *path)
 {
   return path != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (index, path)) : 0;
 }
+
+bool *
+iso_find_own_files (const IsoProfile *profile, const IsoOwnership *ownership)
+{
+  bool *own = g_new0 (bool, profile->files.len);
+
+  for (gsize i = 1; i < profile->frames.len; i++) {
+    const IsoFrame *frame = &profile->frames.data[i];
+
+    own[frame->file] |=
+        ownership->own_function[frame->function] && !ownership->library_file[frame->file];
+  }
+  return own;
+}

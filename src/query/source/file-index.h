@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile.h"
+#include "query/ownership.h"
 
 /* A profile's files by path, however that is spelt, to look up what debug information names. The
  * files of a baseline are left out. */
@@ -8,3 +8,6 @@ GHashTable *iso_file_index_new (const IsoProfile *profile);
 
 /* 0 if there is no such file, or `path` is NULL. */
 IsoFileId iso_file_index_find (GHashTable *index, const char *path);
+
+/* For each file, whether own code has lines in it that aren't a library's. */
+bool *iso_find_own_files (const IsoProfile *profile, const IsoOwnership *ownership);

@@ -51,11 +51,8 @@ list_candidates (const Search *search)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
 
   /* The C library's "malloc.c" is not the one beside the recording. */
-  bool own = finder->ownership->own_function[search->function] &&
-             !finder->ownership->library_file[search->file];
-
   return iso_source_candidates (finder->profile, search->function, search->file,
-                                (const char *const *) finder->maps, finder->sysroot, own);
+                                (const char *const *) finder->maps, finder->sysroot, finder->own_files[search->file]);
 }
 
 static char *

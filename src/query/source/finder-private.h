@@ -1,7 +1,6 @@
 #pragma once
 
 #include "native/search.h"
-#include "query/ownership.h"
 #include "query/source/finder.h"
 #include "query/source/provenance.h"
 
@@ -13,9 +12,9 @@ struct IsoSourceFinder {
   IsoSearch search; /* made of the three above */
   bool trusting;
 
-  gsize prepared; /* the next two are read from files, so the first search sets them */
+  gsize prepared; /* the next two take time, so the first search sets them */
   IsoProvenance provenance;
-  IsoOwnership *ownership;
+  bool *own_files;
 
   GMutex lock; /* guards the rest, and is never held while a file is read */
   GStrv maps;

@@ -1,6 +1,7 @@
 #include "query/source/finder-private.h"
 
 #include "query/names.h"
+#include "query/source/file-index.h"
 
 #include <glib/gi18n.h>
 
@@ -42,7 +43,7 @@ finder_clear (gpointer data)
   g_free (finder->folder);
   g_strfreev (finder->debug_dirs);
   iso_provenance_clear (&finder->provenance);
-  g_clear_pointer (&finder->ownership, iso_ownership_unref);
+  g_free (finder->own_files);
   g_mutex_clear (&finder->lock);
   g_strfreev (finder->maps);
   g_hash_table_unref (finder->accepted);
@@ -84,8 +85,10 @@ void
 iso_source_finder_prepare (IsoSourceFinder *finder)
 {
   if (g_once_init_enter (&finder->prepared)) {
+    g_autoptr (IsoOwnership) ownership = iso_ownership_new (finder->profile, NULL);
+
     finder->provenance = iso_provenance_new (finder->profile);
-    finder->ownership = iso_ownership_new (finder->profile, NULL);
+    finder->own_files = iso_find_own_files (finder->profile, ownership);
     g_once_init_leave (&finder->prepared, 1);
   }
 }

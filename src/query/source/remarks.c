@@ -125,14 +125,30 @@ calling_place (const IsoCodeRow *row)
   return row->neighbour ? NULL : row->side == ISO_SIDE_BEFORE ? row->before : row->place;
 }
 
+/* Sampling shows interrupts as calls from anywhere, with a sample or two each. */
+static bool
+is_negligible (const IsoPlaceCall *call, const IsoPlace *place)
+{
+  return call->figures.calls == ISO_UNKNOWN && call->figures.samples != ISO_UNKNOWN &&
+         call->figures.total < place->figures.total / 100;
+}
+
 const IsoPlaceCall *
 iso_code_row_call (const IsoCodeRow *row, gsize n)
 {
-  return n < iso_code_row_count_calls (row) ? &calling_place (row)->calls.data[n] : NULL;
+  const IsoPlace *place = calling_place (row);
+
+  if (place == NULL || n >= place->calls.len || is_negligible (&place->calls.data[n], place))
+    return NULL;
+  return &place->calls.data[n];
 }
 
 gsize
 iso_code_row_count_calls (const IsoCodeRow *row)
 {
-  return calling_place (row) != NULL ? calling_place (row)->calls.len : 0;
+  gsize n = 0;
+
+  while (iso_code_row_call (row, n) != NULL)
+    n++;
+  return n;
 }

@@ -28,6 +28,7 @@ char *iso_remark_instruction (const IsoProfile *profile, const IsoCodeRow *row);
  * NULL if it has none. */
 char *iso_remark_jumps (const IsoProfile *profile, const IsoCodeRow *row);
 
-/* The calls to list under a row, heaviest first. Past the last, it is NULL. */
+/* The calls to list under a row, heaviest first, but for sampled ones with under 1% of its total.
+ * Past the last, it is NULL. */
 const IsoPlaceCall *iso_code_row_call (const IsoCodeRow *row, gsize n);
 gsize iso_code_row_count_calls (const IsoCodeRow *row);
