@@ -11,6 +11,7 @@ examples = [
 ]
 
 # They are copied to the build folder too, where a program that isn't installed finds them.
+example_files = []
 foreach name : examples
-  import('fs').copyfile(name, install: true, install_dir: pkgdatadir / 'examples')
+  example_files += import('fs').copyfile(name, install: true, install_dir: pkgdatadir / 'examples')
 endforeach

@@ -34,7 +34,7 @@ foreach name : app_tests
     suite: 'app',
     protocol: 'tap',
     env: test_environment,
-    depends: app,
+    depends: [app, example_files],
     timeout: 600,
   )
 endforeach

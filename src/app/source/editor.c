@@ -49,8 +49,10 @@ fill_in (const char *word, const char *path, guint32 line, bool *has_path)
   return g_string_free (filled, FALSE);
 }
 
-GStrv
-iso_editor_arguments (const char *command, const char *path, guint32 line, GError **error)
+/* The path and the line are put in after the command is split, so a path stays one argument
+ * whatever it holds. */
+static GStrv
+make_arguments (const char *command, const char *path, guint32 line, GError **error)
 {
   g_auto (GStrv) words = NULL;
   g_autoptr (GStrvBuilder) arguments = g_strv_builder_new ();
@@ -71,7 +73,7 @@ iso_editor_arguments (const char *command, const char *path, guint32 line, GErro
 static bool
 run_command (const char *command, const char *path, guint32 line, GError **error)
 {
-  g_auto (GStrv) argv = iso_editor_arguments (command, path, line, error);
+  g_auto (GStrv) argv = make_arguments (command, path, line, error);
 
   return argv != NULL &&
          g_spawn_async (NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, error);
