@@ -16,6 +16,9 @@ app_tests = [
   'preferences',
   'remote',
   'source',
+  'saving',
+  'summary',
+  'tree',
 ]
 
 app_support_dep = declare_dependency(

@@ -1,5 +1,7 @@
 #include "app/harness.h"
 
+#include "app/compare/compare.h"
+
 #define LIST "All Functions"
 
 static const char stacks[] = "main;parse;read 10\n"
@@ -84,6 +86,89 @@ test_copies_and_exports_rows (void)
   g_assert_cmpstr (csv, ==, "Function,Self,Total\n\"'=cmd,1\",3,3\nb,1,1\nmain,0,4\n");
 }
 
+static void
+test_groups_count_a_stack_once (void)
+{
+  g_autoptr (TestWindow) window =
+      open_text ("main;Set::add();Set::grow() 6\nmain;Set::add() 3\nmain 1\n", "functions");
+
+  click (find_named ("Ungrouped"));
+  click (find_named ("By Class"));
+  g_assert_cmpstr (table_text (LIST, false), ==,
+                   "Set, Self 9 90.0%, Total 9 90.0%\n"
+                   " >Set::grow(), Self 6 60.0%, Total 6 60.0%\n"
+                   " Set::add(), Self 3 30.0%, Total 9 90.0%\n"
+                   "(none), Self 1 10.0%, Total 10 100%\n");
+}
+
+/* The arcs of the stacks main;A 10, main;A;B 80 and main;A;B;A 10. */
+static void
+test_a_cycle_gives_a_range (void)
+{
+  g_autoptr (TestWindow) window = open_text ("events: Ir\n"
+                                             "fn=main\ncfn=A\ncalls=1 1\n1 100\n"
+                                             "fn=A\n1 20\ncfn=B\ncalls=1 1\n1 90\n"
+                                             "fn=B\n1 80\ncfn=A\ncalls=1 1\n1 10\n",
+                                             "functions");
+
+  assert_shows ("B, Self 80 80.0%, Total 80–90 ≥80.0%");
+  assert_shows ("Total 80–90 (≥80.0%), a range because of recursion");
+}
+
+static void
+test_a_comparison_is_in_absolute_units (void)
+{
+  g_autoptr (TestWindow) window = open_window (NULL);
+  g_autoptr (IsoDocument) document = iso_document_new ("after", NULL);
+
+  write_file ("before", "main;f;sin 90\nmain;g 10\n");
+  write_file ("after", "main;f 5\nmain;g 12\n");
+  iso_compare_load (document, "before");
+  iso_window_add_document (window, document);
+  settle ();
+  press ("alt+2");
+  g_assert_cmpstr (
+      table_text (LIST, false), ==,
+      ">sin, Self Before 90, After 0, Change −90, Total Before 90, After 0, Change −90\n"
+      "f, Self Before 0, After 5, Change +5, Total Before 90, After 5, Change −85\n"
+      "g, Self Before 10, After 12, Change +2, Total Before 10, After 12, Change +2\n"
+      "main, Self Before 0, After 0, Change 0, Total Before 100, After 17, Change −83\n");
+  assert_contains (table_text ("Callers", false), "f, Before 90, After 0, Change −90\n");
+
+  click (find_named ("No Percentages"));
+  click (find_named ("Of the Selection"));
+  assert_shows ("g, Self Before 10 10.0%, After 12 70.6%");
+}
+
+static void
+test_hover_fills_the_status_line (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+
+  point_at (find_line ("Callers", "draw"), 100, 5);
+  assert_shows ("Total 5 (5.0%)  ·  draw\n");
+  point_at (find_named ("All Functions"), 5, 5);
+  assert_shows ("Total 65 (65.0%)  ·  exp\n");
+}
+
+static void
+test_dividers_are_remembered (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+  GtkWidget *paned = gtk_widget_get_ancestor (find_line (LIST, "exp"), GTK_TYPE_PANED);
+  int position = gtk_paned_get_position (GTK_PANED (paned));
+
+  drag (paned, position, 400, position - 200, 400);
+  g_assert_cmpint (gtk_paned_get_position (GTK_PANED (paned)), <, position - 100);
+  position = gtk_paned_get_position (GTK_PANED (paned));
+  press ("ctrl+w");
+  iso_window_open (window, "input");
+  settle ();
+  press ("alt+2");
+  paned = gtk_widget_get_ancestor (find_line (LIST, "exp"), GTK_TYPE_PANED);
+  g_assert_cmpint (ABS (gtk_paned_get_position (GTK_PANED (paned)) - position), <=, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -93,5 +178,11 @@ main (int argc, char **argv)
                    test_click_selects_and_double_click_makes_the_subject);
   g_test_add_func ("/functions/sorts", test_sorts);
   g_test_add_func ("/functions/copies-and-exports-rows", test_copies_and_exports_rows);
+  g_test_add_func ("/functions/groups-count-a-stack-once", test_groups_count_a_stack_once);
+  g_test_add_func ("/functions/a-cycle-gives-a-range", test_a_cycle_gives_a_range);
+  g_test_add_func ("/functions/a-comparison-is-in-absolute-units",
+                   test_a_comparison_is_in_absolute_units);
+  g_test_add_func ("/functions/hover-fills-the-status-line", test_hover_fills_the_status_line);
+  g_test_add_func ("/functions/dividers-are-remembered", test_dividers_are_remembered);
   return g_test_run ();
 }

@@ -270,9 +270,9 @@ iso_functions_view_new (IsoSession *session)
   gtk_widget_set_visible (GTK_WIDGET (self->more_metrics), several_metrics);
   gtk_widget_set_visible (GTK_WIDGET (self->all_metrics), several_metrics);
   if (analysis->metric->evidence == ISO_EVIDENCE_SPANS || self->other_metrics.len > 0)
-    iso_paned_remember (self->columns, "functions-wide", 0.64);
+    iso_paned_remember (self->columns, "functions-wide", 0.62);
   else
-    iso_paned_remember (self->columns, "functions", 0.58);
+    iso_paned_remember (self->columns, "functions", 0.56);
   iso_paned_remember (self->relatives, "callers", 0.45);
   show_list (self);
   return GTK_WIDGET (self);

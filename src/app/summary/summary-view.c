@@ -24,6 +24,7 @@ struct _IsoSummaryView {
   GtkLabel *origin;
   GtkBox *tiles;
   IsoTable *lines;
+  GtkLabel *functions_title;
   IsoTable *functions;
   IsoTable *hot_path;
   IsoTable *spreads;
@@ -143,6 +144,8 @@ analysis_changed (gpointer widget, IsoChanges changes)
   for (IsoMetricId metric = 0; metric < profile->metrics.len; metric++)
     n_metrics += !(profile->metrics.data[metric].flags & ISO_METRIC_HIDDEN);
   show_tiles (self, analysis);
+  gtk_label_set_label (self->functions_title, analysis->baseline != NULL ? _ ("Largest Changes")
+                                                                         : _ ("Hottest Functions"));
 
   /* A span's line is only where it is declared. */
   show_section (self->lines,
@@ -188,6 +191,7 @@ iso_summary_view_class_init (IsoSummaryViewClass *class)
   gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, origin);
   gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, tiles);
   gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, lines);
+  gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, functions_title);
   gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, functions);
   gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, hot_path);
   gtk_widget_class_bind_template_child (widget_class, IsoSummaryView, spreads);

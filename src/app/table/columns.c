@@ -116,13 +116,21 @@ iso_analysis_has_ranges (const IsoAnalysis *analysis)
   return false;
 }
 
+IsoCellKind
+iso_columns_cost_kind (const IsoRows *rows)
+{
+  return rows->query.percent_base == ISO_PERCENT_HIDDEN ? ISO_CELL_AMOUNT : ISO_CELL_COST;
+}
+
 int
 iso_columns_add_cost (IsoRows *rows, IsoFigure figure)
 {
   const IsoAnalysis *analysis = rows->query.analysis;
   bool self = figure == ISO_FIGURE_SELF;
-  IsoCellKind kind =
-      rows->query.percent_base == ISO_PERCENT_HIDDEN ? ISO_CELL_AMOUNT : ISO_CELL_COST;
+  IsoCellKind kind = iso_columns_cost_kind (rows);
+  bool alone =
+      rows->query.function != 0; /* the narrow tables of callers and callees have one figure */
+  const char *before = alone ? N_ ("Before") : self ? N_ ("Self Before") : N_ ("Total Before");
   const char *explanation =
       self ? _ ("The cost of the function’s own code")
            : _ ("The cost of the function and all that it calls. Recursion counts once.");
@@ -134,8 +142,7 @@ iso_columns_add_cost (IsoRows *rows, IsoFigure figure)
   if (analysis->baseline == NULL)
     return iso_columns_add (rows, now);
 
-  iso_columns_add (rows, (IsoColumn){ self ? N_ ("Self Before") : N_ ("Total Before"), kind,
-                                      before_cell, figure, explanation,
+  iso_columns_add (rows, (IsoColumn){ before, kind, before_cell, figure, explanation,
                                       !self && iso_analysis_has_ranges (analysis->baseline) });
   now.title = N_ ("After");
   iso_columns_add (rows, now);

@@ -25,6 +25,9 @@ int iso_columns_add (IsoRows *rows, IsoColumn column);
 
 void iso_columns_add_name (IsoRows *rows, const char *title);
 
+/* With a share, unless the user wants none. */
+IsoCellKind iso_columns_cost_kind (const IsoRows *rows);
+
 /* The cost, or in a comparison the costs before and after and their difference. Returns the index
  * of the column to sort by. */
 int iso_columns_add_cost (IsoRows *rows, IsoFigure figure);

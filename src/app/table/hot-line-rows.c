@@ -58,7 +58,7 @@ init (IsoRows *rows)
                      describe_place (rows->query.analysis->profile, &self->hot->lines.data[i]));
 
   iso_columns_add_name (rows, N_ ("Line"));
-  iso_columns_add (rows, (IsoColumn){ N_ ("Cost"), ISO_CELL_COST, cost_cell, 0,
+  iso_columns_add (rows, (IsoColumn){ N_ ("Cost"), iso_columns_cost_kind (rows), cost_cell, 0,
                                       _ ("With the library code that the line calls") });
   iso_columns_add (rows, (IsoColumn){ N_ ("Place"), ISO_CELL_TEXT, place_cell });
 }

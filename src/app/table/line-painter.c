@@ -8,7 +8,7 @@
 
 #define FAINT 0.55F
 #define QUIET 0.7F
-#define MISSED 0.35F
+#define MISSED 0.45F
 
 #define LEAST_ASIDE_DIGITS 7
 

@@ -82,7 +82,8 @@ least_width (const IsoTable *self, guint index)
     [ISO_CELL_SHARE] = 6,
   };
   int count_digits = (int) g_utf8_strlen (iso_format_count ((gint64) column->largest).text, -1);
-  int n_digits = MAX (digits[column->kind], count_digits) + (column->ranges ? 3 : 0);
+  int n_digits = MAX (digits[column->kind], count_digits) +
+                 (column->ranges && column->kind == ISO_CELL_COST ? 3 : 0);
   int width = n_digits * self->digit_width + 2 * CELL_PADDING;
   int title_width = 0;
 
@@ -121,7 +122,7 @@ iso_table_place_columns (IsoTable *self, int width)
     int more = 0;
 
     if (columns[i].kind == ISO_CELL_TEXT)
-      more = spare / 2;
+      more = spare / 4;
     else if (columns[i].kind == ISO_CELL_PATH && places[i].width > 0)
       more = CLAMP ((spare - kept_for_name) / 5, 0,
                     (MOST_PATH_WIDTH - LEAST_TEXT_WIDTH) * self->digit_width);

@@ -7,6 +7,9 @@
 #define LINE_PADDING 4
 #define INDENT 14
 
+/* The room for a name that indenting leaves alone. */
+#define KEPT_DIGITS 28
+
 static double
 scrolled (const IsoTable *self, GtkOrientation orientation)
 {
@@ -165,7 +168,8 @@ configure_scrolling (IsoTable *self, GtkOrientation orientation, double content,
 static void
 fit_indent (IsoTable *self, gsize first, gsize end)
 {
-  double room = self->places.data[0].width * 0.45;
+  int width = self->places.data[0].width;
+  double room = MAX (width / 4, width - KEPT_DIGITS * self->digit_width);
   guint32 least = G_MAXUINT32;
   guint32 most = 0;
 
