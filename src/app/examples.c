@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 const IsoExample iso_examples[] = {
+  { "ellipses.isotherm", N_ ("Time and Call Stacks"), N_ ("Sampled by perf") },
   { "ellipses.callgrind", N_ ("Instructions and Calls"), N_ ("Counted by Callgrind") },
   { "OpenCVTrace.txt", N_ ("OpenCV Regions"), N_ ("Timed by OpenCV’s own tracing") },
   { NULL },

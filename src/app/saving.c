@@ -125,10 +125,13 @@ sources_found (gpointer workspace, gpointer result, const GError *error)
     return;
   }
 
+  g_autofree char *left_out = g_strjoinv ("\n", saving->copies->problems);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/isotherm/save-dialog.ui");
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (gtk_builder_get_object (builder, "dialog"));
 
   gtk_label_set_label (GTK_LABEL (gtk_builder_get_object (builder, "paths")), paths->str);
+  g_object_set (gtk_builder_get_object (builder, "left_out"), "label", left_out, "visible",
+                left_out[0] != '\0', NULL);
   adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "with", _ ("_Include"),
                                     "without", _ ("_Leave Out"), NULL);
   adw_message_dialog_set_default_response (dialog, "without");

@@ -78,7 +78,11 @@ show_error (IsoTab *self, const GError *error)
 static void
 pass_on_message (IsoTab *self, const char *text)
 {
-  iso_window_message (ISO_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), text);
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+
+  /* A tab outlives its closing by an animation. */
+  if (window != NULL)
+    iso_window_message (ISO_WINDOW (window), text);
 }
 
 static void

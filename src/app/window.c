@@ -108,15 +108,38 @@ close_tab (IsoWindow *self, GtkWidget *tab)
   adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, tab));
 }
 
+/* A tab may also have been dragged here from another window. */
+static void
+page_attached (IsoWindow *self, AdwTabPage *page)
+{
+  GtkWidget *tab = adw_tab_page_get_child (page);
+
+  if (!ISO_IS_TAB (tab))
+    return;
+  g_signal_connect_object (tab, "changed", G_CALLBACK (tab_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tab, "cancelled", G_CALLBACK (close_tab), self, G_CONNECT_SWAPPED);
+  tab_changed (self, ISO_TAB (tab));
+}
+
+static void
+page_detached (IsoWindow *self, AdwTabPage *page)
+{
+  g_signal_handlers_disconnect_by_data (adw_tab_page_get_child (page), self);
+}
+
+static AdwTabView *
+create_window (IsoWindow *self)
+{
+  IsoWindow *other = iso_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+
+  gtk_window_present (GTK_WINDOW (other));
+  return other->tabs;
+}
+
 void
 iso_window_add_document (IsoWindow *self, IsoDocument *document)
 {
-  IsoTab *tab = iso_tab_new (document);
-
-  g_signal_connect_object (tab, "changed", G_CALLBACK (tab_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tab, "cancelled", G_CALLBACK (close_tab), self, G_CONNECT_SWAPPED);
-  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
-  tab_changed (self, tab);
+  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (iso_tab_new (document))));
 }
 
 /* The files of one recording tend to arrive together, and each of them reads all. */
@@ -277,6 +300,9 @@ iso_window_class_init (IsoWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, IsoWindow, start);
   gtk_widget_class_bind_template_callback (widget_class, follow_current_tab);
   gtk_widget_class_bind_template_callback (widget_class, start_shown);
+  gtk_widget_class_bind_template_callback (widget_class, page_attached);
+  gtk_widget_class_bind_template_callback (widget_class, page_detached);
+  gtk_widget_class_bind_template_callback (widget_class, create_window);
   session_changed_signal = g_signal_new ("session-changed", ISO_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0,
                                          NULL, NULL, NULL, G_TYPE_NONE, 0);
 }

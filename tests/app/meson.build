@@ -15,9 +15,10 @@ app_tests = [
   'opening',
   'preferences',
   'remote',
-  'source',
   'saving',
+  'source',
   'summary',
+  'symbols',
   'tree',
 ]
 

@@ -55,6 +55,20 @@ test_click_selects_and_double_click_makes_the_subject (void)
 }
 
 static void
+test_panes_by_keyboard (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+
+  press ("Down Tab Down Down");
+  g_assert_cmpstr (table_text ("Callers", true), ==, "solve\n >main\n");
+  press ("shift+Tab f");
+  assert_shows ("Focus: step");
+
+  press ("Tab Tab Down Return");
+  assert_shows ("Callers of exp");
+}
+
+static void
 test_sorts (void)
 {
   g_autoptr (TestWindow) window = open_text (stacks, "functions");
@@ -176,6 +190,7 @@ main (int argc, char **argv)
   g_test_add_func ("/functions/opens-on-the-hottest-function", test_opens_on_the_hottest_function);
   g_test_add_func ("/functions/click-selects-and-double-click-makes-the-subject",
                    test_click_selects_and_double_click_makes_the_subject);
+  g_test_add_func ("/functions/panes-by-keyboard", test_panes_by_keyboard);
   g_test_add_func ("/functions/sorts", test_sorts);
   g_test_add_func ("/functions/copies-and-exports-rows", test_copies_and_exports_rows);
   g_test_add_func ("/functions/groups-count-a-stack-once", test_groups_count_a_stack_once);

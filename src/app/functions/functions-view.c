@@ -115,6 +115,16 @@ list_filled (IsoFunctionsView *self)
     reveal_subject (self);
 }
 
+/* The keys act on the selected function, which must be the one that has the cursor. */
+static void
+list_focused (IsoFunctionsView *self)
+{
+  IsoFunctionId subject = iso_session_get_subject (self->session);
+
+  if (subject != 0 && subject != iso_session_get_function (self->session))
+    iso_session_select_function (self->session, subject);
+}
+
 static void
 row_selected (IsoFunctionsView *self, const IsoRow *row, IsoTable *table)
 {
@@ -243,6 +253,7 @@ iso_functions_view_class_init (IsoFunctionsViewClass *class)
   gtk_widget_class_bind_template_callback (widget_class, show_list);
   gtk_widget_class_bind_template_callback (widget_class, show_relatives);
   gtk_widget_class_bind_template_callback (widget_class, list_filled);
+  gtk_widget_class_bind_template_callback (widget_class, list_focused);
   gtk_widget_class_bind_template_callback (widget_class, row_selected);
   gtk_widget_class_bind_template_callback (widget_class, row_activated);
 }

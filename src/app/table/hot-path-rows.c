@@ -37,19 +37,16 @@ add_step (HotPathRows *self, IsoPathId path, guint n_folded)
   iso_vector_push (&self->steps, (Step){ path, note });
 }
 
-/* What the user can change is their own code and what it calls. So the frames that start a program
- * are left out, and a stretch of library frames is one step, but for where the path ends. */
+/* What the user can change is their own code and what it calls, so a stretch of library frames is
+ * one step, but for where the path ends. */
 static void
 choose_steps (HotPathRows *self, const IsoIds *path)
 {
-  gsize depth = 1;
+  bool folds = false;
 
-  while (depth < path->len && !is_own (self, path->data[depth]))
-    depth++;
-
-  bool folds = depth < path->len;
-
-  for (depth = folds ? depth : 1; depth < path->len;) {
+  for (gsize depth = 1; depth < path->len; depth++)
+    folds |= is_own (self, path->data[depth]);
+  for (gsize depth = 1; depth < path->len;) {
     gsize end = depth + 1;
 
     while (folds && !is_own (self, path->data[depth]) && end + 1 < path->len &&

@@ -76,6 +76,8 @@ iso_table_marks_changed (IsoTable *self)
 void
 iso_table_lines_changed (IsoTable *self)
 {
+  if (self->hovered != ISO_NO_LINE)
+    iso_session_set_hover (self->session, NULL);
   iso_table_set_hovered (self, ISO_NO_LINE);
   for (guint i = 0; i < self->line_widgets->len; i++)
     iso_line_widget_bind (self->line_widgets->pdata[i], ISO_NO_LINE);

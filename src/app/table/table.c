@@ -213,7 +213,7 @@ iso_table_get_rows (IsoTable *self)
 gsize
 iso_table_get_cursor (IsoTable *self)
 {
-  return self->stale ? ISO_NO_LINE : self->cursor;
+  return self->cursor;
 }
 
 void
