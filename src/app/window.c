@@ -139,7 +139,8 @@ create_window (IsoWindow *self)
 void
 iso_window_add_document (IsoWindow *self, IsoDocument *document)
 {
-  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (iso_tab_new (document))));
+  adw_tab_view_set_selected_page (
+      self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (iso_tab_new (document))));
 }
 
 /* The files of one recording tend to arrive together, and each of them reads all. */

@@ -50,7 +50,8 @@ test_hot_path_folds_library_frames (void)
                                              "\t7 __libc_start_main (/usr/lib/libc.so.6)\n\n",
                                              NULL);
 
-  g_assert_cmpstr (table_text ("Hot Path", true), ==, "__libc_start_main\nmain\nparallel_for\nbody\nleaf\n");
+  g_assert_cmpstr (table_text ("Hot Path", true), ==,
+                   "__libc_start_main\nmain\nparallel_for\nbody\nleaf\n");
   assert_shows ("parallel_for (and 2 more library frames), Self 0, Total 1 100%");
 
   /* It has no source to show. */

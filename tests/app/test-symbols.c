@@ -50,6 +50,14 @@ start_server (void)
   return service;
 }
 
+static void
+stop_server (GSocketService *server)
+{
+  g_socket_service_stop (server);
+  g_setenv ("DEBUGINFOD_URLS", "", true);
+  must_run ("rm", "-rf", ".cache/debuginfod_client");
+}
+
 static bool
 record_stripped_program (void)
 {
@@ -83,7 +91,7 @@ test_a_folder_gives_the_names (void)
 }
 
 static void
-test_a_server_gives_the_names (void)
+test_a_download_can_be_cancelled (void)
 {
   if (!record_stripped_program ())
     return;
@@ -95,19 +103,28 @@ test_a_server_gives_the_names (void)
   server_stalls = true;
   iso_window_open (window, "work.data");
   wait_until (shows ("Fetching debug files") && shows ("Hottest Functions"));
-  g_signal_emit_by_name (gtk_widget_get_ancestor (find_named ("Cancel"), GTK_TYPE_BUTTON), "clicked");
+  g_signal_emit_by_name (gtk_widget_get_ancestor (find_named ("Cancel"), GTK_TYPE_BUTTON),
+                         "clicked");
   wait_until (iso_workers_are_idle ());
   g_assert_false (shows ("Fetching debug files"));
-
   server_stalls = false;
-  press ("ctrl+r");
+  stop_server (server);
+}
+
+static void
+test_a_server_gives_the_names (void)
+{
+  if (!record_stripped_program ())
+    return;
+
+  g_autoptr (GSocketService) server = start_server ();
+  g_autoptr (TestWindow) window = open_window ("work.data");
+
   assert_shows ("1 debug file was downloaded");
   click (find_named ("Reload"));
   assert_shows ("hidden_loop, Self");
   g_assert_false (shows ("downloaded"));
-
-  g_socket_service_stop (server);
-  g_setenv ("DEBUGINFOD_URLS", "", true);
+  stop_server (server);
 }
 
 int
@@ -116,5 +133,6 @@ main (int argc, char **argv)
   window_test_init (&argc, &argv);
   g_test_add_func ("/symbols/a-folder-gives-the-names", test_a_folder_gives_the_names);
   g_test_add_func ("/symbols/a-server-gives-the-names", test_a_server_gives_the_names);
+  g_test_add_func ("/symbols/a-download-can-be-cancelled", test_a_download_can_be_cancelled);
   return g_test_run ();
 }
