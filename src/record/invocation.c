@@ -52,7 +52,14 @@ add_perf_events (GStrvBuilder *argv, const IsoRecipe *recipe)
 
   add_printf (argv, "--event=%s", recipe->events != NULL ? recipe->events : usual);
   if (recipe->off_cpu)
-    g_strv_builder_add_many (argv, "--event=context-switches/period=1/", "--switch-events", NULL);
+    g_strv_builder_add (argv, "--switch-events");
+
+  /* Left to itself, perf gives up kernel samples but still asks for kernel stacks, for which newer
+   * kernels refuse the whole event. Context switches happen in the kernel. */
+  if (!iso_may_sample_kernel ())
+    g_strv_builder_add (argv, "--user-callchains");
+  else if (recipe->off_cpu)
+    g_strv_builder_add (argv, "--event=context-switches/period=1,name=context-switches/");
   add_printf (argv, "--freq=%d", recipe->frequency);
   if (recipe->frame_pointers)
     g_strv_builder_add (argv, "--call-graph=fp");

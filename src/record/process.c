@@ -72,15 +72,19 @@ iso_process_start (IsoProcess *process, const IsoInvocation *invocation, IsoStre
 
   if (captured && !g_unix_open_pipe (ends, FD_CLOEXEC, error))
     return false;
+
+  /* GLib closes in the child the descriptor that it makes standard output from. */
+  if (streams == ISO_STREAMS_DIVERTED)
+    ends[1] = fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   *process = (IsoProcess){ .output = ends[0], .grouped = captured };
 
   bool started = g_spawn_async_with_pipes_and_fds (
       on_host ? NULL : invocation->folder, (const char *const *) argv,
-      (const char *const *) environment, flags, set_up_child, process, -1,
-      streams == ISO_STREAMS_DIVERTED ? STDERR_FILENO : ends[1], ends[1], &control,
-      &(int){ ISO_CONTROL_FD }, control >= 0, &process->pid, NULL, NULL, NULL, error);
+      (const char *const *) environment, flags, set_up_child, process, -1, ends[1],
+      captured ? ends[1] : -1, &control, &(int){ ISO_CONTROL_FD }, control >= 0, &process->pid,
+      NULL, NULL, NULL, error);
 
-  if (captured)
+  if (ends[1] >= 0)
     close (ends[1]);
   if (captured && !started)
     close (ends[0]);

@@ -18,14 +18,14 @@
 
 /* 0 if this process may count the event in itself, or else the reason. */
 static int
-try_event (guint32 type, guint64 config)
+try_event (guint32 type, guint64 config, bool in_kernel)
 {
   struct perf_event_attr attributes = {
     .type = type,
     .size = sizeof attributes,
     .config = config,
     .disabled = 1,
-    .exclude_kernel = 1,
+    .exclude_kernel = !in_kernel,
     .exclude_hv = 1,
   };
   long fd = syscall (SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
@@ -36,7 +36,13 @@ try_event (guint32 type, guint64 config)
 bool
 iso_has_hardware_counters (void)
 {
-  return try_event (PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES) == 0;
+  return try_event (PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, false) == 0;
+}
+
+bool
+iso_may_sample_kernel (void)
+{
+  return try_event (PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, true) == 0;
 }
 
 char *
@@ -68,7 +74,7 @@ check_perf_rights (GError **error)
   g_autofree char *paranoid = NULL;
 
   /* perf may have capabilities that this program lacks, so it has the last word. */
-  if (try_event (PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK) == 0 || perf_has_rights ())
+  if (try_event (PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, false) == 0 || perf_has_rights ())
     return true;
   g_file_get_contents ("/proc/sys/kernel/perf_event_paranoid", &paranoid, NULL, NULL);
 

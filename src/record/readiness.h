@@ -13,3 +13,4 @@ bool iso_check_program (const IsoRecipe *recipe, GError **error);
 char *iso_explain_perf_refusal (gint64 paranoid);
 
 bool iso_has_hardware_counters (void);
+bool iso_may_sample_kernel (void);

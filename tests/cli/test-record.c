@@ -120,6 +120,33 @@ test_arguments_pass_through_no_shell (void)
 }
 
 static void
+test_with_a_pipe_the_programs_output_goes_to_standard_error (void)
+{
+  g_auto (Outcome) outcome = run (
+      "sh", "-c", "\"$0\" record --with cachegrind --no-simulation -o - -- \"$@\" > out.isotherm",
+      CLI, "sh", "-c", "echo out; echo error >&2");
+  g_autoptr (IsoProfile) profile = profile_from_file ("out.isotherm");
+
+  assert_contains (outcome.err, "\nout\nerror\n");
+  g_assert_cmpint (profile->metrics.data[0].total, >, 0);
+}
+
+static void
+test_waiting_is_recorded_after_the_delay (void)
+{
+  if (!can_record_with_perf ())
+    return;
+
+  g_unlink ("go");
+
+  g_autoptr (IsoProfile) profile =
+      recorded (record ("--off-cpu", "--delay", "0.01", "--duration", "1", "./steps", "await"));
+  g_autoptr (IsoAnalysis) waiting = analyse (profile, "off-cpu");
+
+  g_assert_cmpint (waiting->overall.total, >, 0);
+}
+
+static void
 test_runs_are_all_kept_and_averaged (void)
 {
   if (!can_record_with_perf ())
@@ -351,6 +378,10 @@ main (int argc, char **argv)
   write_file ("steps.c", program);
   must_run ("cc", "-g", "-pthread", "steps.c", "-o", "steps");
   g_test_add_func ("/record/arguments-pass-through-no-shell", test_arguments_pass_through_no_shell);
+  g_test_add_func ("/record/with-a-pipe-the-programs-output-goes-to-standard-error",
+                   test_with_a_pipe_the_programs_output_goes_to_standard_error);
+  g_test_add_func ("/record/waiting-is-recorded-after-the-delay",
+                   test_waiting_is_recorded_after_the_delay);
   g_test_add_func ("/record/runs-are-all-kept-and-averaged", test_runs_are_all_kept_and_averaged);
   g_test_add_func ("/record/another-name-gets-the-tools-own-file",
                    test_another_name_gets_the_tools_own_file);
