@@ -2,7 +2,10 @@
 
 #include "base/sandbox.h"
 
+#define G_SETTINGS_ENABLE_BACKEND
+
 #include <X11/Xlib.h>
+#include <gio/gsettingsbackend.h>
 #include <glob.h>
 #include <gtk/gtk.h>
 
@@ -128,6 +131,9 @@ start_without_bus (void)
 {
   replace_variable ("DBUS_SESSION_BUS_ADDRESS", "disabled:");
   suggest_variable ("GTK_A11Y", "none");
+  /* Without a bus, dconf warns each time that GTK's file dialog saves its state. */
+  suggest_variable ("GSETTINGS_BACKEND", "memory");
+  g_object_unref (g_settings_backend_get_default ());
 }
 
 void
@@ -157,8 +163,7 @@ iso_remote_adapt (void)
   if (remote)
     g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
                   "gtk-overlay-scrolling", FALSE, "gtk-cursor-blink", FALSE, NULL);
-  if (replaced != NULL)
-    g_idle_add_once (restore_variables, g_steal_pointer (&replaced));
+  g_idle_add_once (restore_variables, g_steal_pointer (&replaced));
 }
 
 bool

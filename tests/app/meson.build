@@ -8,6 +8,7 @@ app_support_sources = files(
 
 app_tests = [
   'accessibility',
+  'display',
   'filters',
   'functions',
   'installed',
