@@ -1,0 +1,187 @@
+#include "fuzz/targets.h"
+
+#include "export/saved.h"
+#include "fuzz/exercise.h"
+#include "import/saved/layout.h"
+#include "native/objdump.h"
+#include "query/names.h"
+#include "support/inputs.h"
+#include "support/profiles.h"
+#include "support/programs.h"
+
+#include <zstd.h>
+
+#define MAX_TARGETS 32
+
+static IsoText
+text_of (GBytes *bytes)
+{
+  const char *start = g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "";
+
+  return (IsoText){ start, start + g_bytes_get_size (bytes) };
+}
+
+static void
+add_text (GPtrArray *seeds, const char *text)
+{
+  g_ptr_array_add (seeds, g_bytes_new (text, strlen (text)));
+}
+
+/* Input that has drifted into another format is that one's business. */
+static bool
+run_reader (const FuzzTarget *target, GBytes *input)
+{
+  IsoText text = text_of (input);
+  IsoText head = { text.start, text.start + MIN (iso_text_length (text), ISO_HEAD_SIZE) };
+
+  if (target->format != NULL && !target->format->recognise (head))
+    return false;
+
+  g_autoptr (IsoSource) source = iso_source_new_temporary ("input", NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (iso_source_append (source, text.start, iso_text_length (text), NULL));
+
+  g_autoptr (IsoProfile) profile =
+      iso_load_source (source, &(IsoLoadOptions){ .executable = PROFILED_PROGRAM }, NULL, &error);
+
+  if (profile == NULL) {
+    g_assert_nonnull (error);
+    assert_contains (error->message, "input");
+    return false;
+  }
+
+  g_autoptr (GRand) choices =
+      g_rand_new_with_seed (iso_hash_bytes (text.start, iso_text_length (text)));
+
+  g_assert_no_error (error);
+  exercise_profile (profile, choices);
+  return true;
+}
+
+static GBytes *
+read_output (const char *script, const char *path)
+{
+  must_run ("sh", "-c", script, path);
+  return read_bytes ("output");
+}
+
+/* Compressed inputs are unpacked, or few changes would get as far as the reader. */
+static void
+add_inputs (const FuzzTarget *target, GPtrArray *seeds)
+{
+  g_auto (GStrv) paths = inputs_of_format (target->format);
+
+  for (GStrv path = paths; *path != NULL; path++)
+    g_ptr_array_add (seeds, g_str_has_suffix (*path, ".gz")
+                                ? read_output ("gzip -d < \"$0\" > output", *path)
+                                : read_bytes (*path));
+}
+
+/* The input is the content, which gets a right header, compression and checksum. */
+static bool
+run_saved_content (const FuzzTarget *target, GBytes *input)
+{
+  g_autoptr (GBytes) file = iso_saved_pack (text_of (input).start, g_bytes_get_size (input), NULL);
+
+  return run_reader (target, file);
+}
+
+static void
+add_saved_contents (const FuzzTarget *target, GPtrArray *seeds)
+{
+  for (const IsoFormat *const *format = iso_formats; *format != NULL; format++) {
+    g_auto (GStrv) paths = inputs_of_format (*format);
+    g_autoptr (IsoProfile) profile = profile_from_file (paths[0]);
+    g_autoptr (GBytes) file = iso_export_saved (profile, NULL, NULL);
+    IsoText frame = text_of (file);
+
+    frame.start += ISO_SAVED_HEADER_SIZE;
+
+    gsize size = ZSTD_getFrameContentSize (frame.start, iso_text_length (frame));
+    char *content = g_malloc (size);
+
+    g_assert_cmpuint (ZSTD_decompress (content, size, frame.start, iso_text_length (frame)), ==, size);
+    g_ptr_array_add (seeds, g_bytes_new_take (content, size));
+  }
+}
+
+static void
+add_packed (const FuzzTarget *target, GPtrArray *seeds)
+{
+  static const char *const scripts[] = {
+    "gzip -n < \"$0\" > output",
+    "iconv -f UTF-8 -t UTF-16 \"$0\" > output",
+    "python3 -m zipfile -c output \"$0\"",
+    "{ echo '<html><script id=\"viewer-data\">'; gzip -n < \"$0\" | base64; echo '</script>'; } "
+    "> output",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (scripts); i++)
+    g_ptr_array_add (seeds,
+                     read_output (scripts[i], test_file ("inputs", "chrome-trace", "seapi-0.json")));
+}
+
+static bool
+run_names (const FuzzTarget *target, GBytes *input)
+{
+  g_autofree char *name = g_utf8_make_valid (text_of (input).start, (gssize) g_bytes_get_size (input));
+
+  for (IsoNameLength length = ISO_NAME_FULL; length <= ISO_NAME_NO_SCOPE; length++) {
+    g_autofree char *shorter = iso_name_shorten (name, length);
+
+    g_assert_true (g_utf8_validate (shorter, -1, NULL));
+  }
+  g_free (iso_name_scope (name));
+  return true;
+}
+
+static void
+add_names (const FuzzTarget *target, GPtrArray *seeds)
+{
+  add_text (seeds, "void (* ns::Set<int, (3 > 2)>::operator<<(int const&) const)(long) [with T = int]");
+  add_text (seeds, "(anonymous namespace)::f()::{lambda(int)#1}::operator()(int) const [clone .cold]");
+  add_text (seeds, "<alloc::vec::Vec<T> as core::ops::Drop>::drop::{{closure}}");
+}
+
+static bool
+run_objdump (const FuzzTarget *target, GBytes *input)
+{
+  iso_machine_code_free (iso_machine_code_parse (input));
+  return true;
+}
+
+static void
+add_disassembly (const FuzzTarget *target, GPtrArray *seeds)
+{
+  add_text (seeds, "0000000000001100 <main>:\n    1100:\tcall   1200 <ping>\n"
+                   "    1105:\tjne    1100 <main+0x0>\n"
+                   "    1107:\tlea    0x10(%rip),%rax        # 2000 <table>\n    110e:\tret\n");
+}
+
+const FuzzTarget *
+fuzz_targets (void)
+{
+  static FuzzTarget targets[MAX_TARGETS] = {
+    { "isotherm-content", NULL, run_saved_content, add_saved_contents },
+    { "packed", NULL, run_reader, add_packed },
+    { "names", NULL, run_names, add_names },
+    { "objdump", NULL, run_objdump, add_disassembly },
+  };
+  FuzzTarget *next = targets;
+
+  while (next->name != NULL && next->format == NULL)
+    next++;
+  for (const IsoFormat *const *format = iso_formats; *format != NULL; format++)
+    *next++ = (FuzzTarget){ (*format)->id, *format, run_reader, add_inputs };
+  return targets;
+}
+
+GPtrArray *
+fuzz_seeds (const FuzzTarget *target)
+{
+  GPtrArray *seeds = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+
+  target->add_seeds (target, seeds);
+  return seeds;
+}
