@@ -4,6 +4,7 @@ cli_tests = [
   'annotate-peers',
   'callgrind-and-opencv',
   'compare',
+  'export',
   'gprof-and-script',
   'record',
   'report',

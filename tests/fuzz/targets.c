@@ -2,8 +2,8 @@
 
 #include "export/saved.h"
 #include "fuzz/exercise.h"
+#include "fuzz/native-targets.h"
 #include "import/saved/layout.h"
-#include "native/objdump.h"
 #include "query/names.h"
 #include "support/inputs.h"
 #include "support/profiles.h"
@@ -144,21 +144,6 @@ add_names (const FuzzTarget *target, GPtrArray *seeds)
   add_text (seeds, "<alloc::vec::Vec<T> as core::ops::Drop>::drop::{{closure}}");
 }
 
-static bool
-run_objdump (const FuzzTarget *target, GBytes *input)
-{
-  iso_machine_code_free (iso_machine_code_parse (input));
-  return true;
-}
-
-static void
-add_disassembly (const FuzzTarget *target, GPtrArray *seeds)
-{
-  add_text (seeds, "0000000000001100 <main>:\n    1100:\tcall   1200 <ping>\n"
-                   "    1105:\tjne    1100 <main+0x0>\n"
-                   "    1107:\tlea    0x10(%rip),%rax        # 2000 <table>\n    110e:\tret\n");
-}
-
 const FuzzTarget *
 fuzz_targets (void)
 {
@@ -166,7 +151,9 @@ fuzz_targets (void)
     { "isotherm-content", NULL, run_saved_content, add_saved_contents },
     { "packed", NULL, run_reader, add_packed },
     { "names", NULL, run_names, add_names },
-    { "objdump", NULL, run_objdump, add_disassembly },
+    { "expression", NULL, fuzz_expression, fuzz_add_expressions },
+{ "binary", NULL, fuzz_binary, fuzz_add_binaries },
+{ "disassembly", NULL, fuzz_disassembly, fuzz_add_disassembly },
   };
   FuzzTarget *next = targets;
 

@@ -11,15 +11,21 @@ compare_paths (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
+const char *
+profiled_program (void)
+{
+  if (!g_file_test (PROFILED_PROGRAM, G_FILE_TEST_EXISTS))
+    must_run ("c++", "-g", "-O1", "-pg", "-pthread", test_file ("workloads", "calls.cpp"), "-o",
+              PROFILED_PROGRAM);
+  return "./" PROFILED_PROGRAM;
+}
+
 /* A gmon.out can't be read without its program, which is no thing to commit. */
 static GStrv
 record_with_pg (void)
 {
-  if (!g_file_test ("gmon.out", G_FILE_TEST_EXISTS)) {
-    must_run ("c++", "-g", "-O1", "-pg", "-pthread", test_file ("workloads", "calls.cpp"), "-o",
-              PROFILED_PROGRAM);
-    must_run ("./" PROFILED_PROGRAM, "3000000");
-  }
+  if (!g_file_test ("gmon.out", G_FILE_TEST_EXISTS))
+    must_run (profiled_program (), "10000000");
   return g_strdupv ((char *[]){ "gmon.out", NULL });
 }
 

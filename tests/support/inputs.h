@@ -5,6 +5,9 @@
 /* The program that the recorded gmon.out belongs to, in the current folder. */
 #define PROFILED_PROGRAM "profiled"
 
+/* Builds it if need be, and returns its path. */
+const char *profiled_program (void);
+
 /* The paths of small files of a format: those in tests/inputs/ID, or one that is recorded into the
  * current folder. Fails the test if there is none, so a new format needs one. */
 GStrv inputs_of_format (const IsoFormat *format);

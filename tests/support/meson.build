@@ -2,6 +2,7 @@ support_sources = files(
   'annotations.c',
   'example.c',
   'hot-program.c',
+  'inputs.c',
   'lined-profiles.c',
   'name-sums.c',
   'profiles.c',
