@@ -211,9 +211,24 @@ add_description (Writer *writer, bool estimated)
   append (writer, &piece);
 }
 
+/* pprof takes the first mapping for the program. */
+static void
+add_program (Writer *writer, const IsoAnalysis *analysis)
+{
+  g_auto (IsoIds) ranked = iso_analysis_rank (analysis, true);
+
+  for (gsize i = 0; i < ranked.len; i++) {
+    if (analysis->ownership->own_function[ranked.data[i]]) {
+      add_mapping (writer, writer->profile->functions.data[ranked.data[i]].module);
+      return;
+    }
+  }
+}
+
 static bool
 add_all (Writer *writer, IsoExportRequest *request, GError **error)
 {
+  add_program (writer, request->analysis);
   for (gsize i = 0; i < writer->columns->len; i++)
     add_type (writer, &writer->columns->data[i]);
   for (gsize i = 0; i < writer->columns->len; i++) {

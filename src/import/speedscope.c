@@ -223,7 +223,7 @@ read_part (Reader *reader, IsoJsonValue *json, guint32 number)
   Part part = { json, iso_builder_thread (reader->builder, thread), unit.unit,
                 unit.unit == ISO_UNIT_NANOSECONDS ? unit.decimals : reader->count_decimals };
 
-  return g_str_equal (iso_json_get_string (json, "type"), "evented") ? read_evented (reader, &part)
+  return iso_json_get (json, "events") != NULL ? read_evented (reader, &part)
                                                                      : read_sampled (reader, &part);
 }
 

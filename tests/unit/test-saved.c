@@ -103,10 +103,12 @@ test_version_1_opens (void)
   g_autoptr (IsoAnalysis) arcs = analyse (profile, "Both");
 
   assert_folded (profile, "time",
-                 "load \"C:\\data\" 100000\nfunc<0x4011a0> 20000\n");
+                 "func<0x4011a0> 20000\nload \"C:\\data\" 100000\n");
   assert_folded (profile, "cpu-clock", "helper;[unknown];schedule 250000\nmain;ping;spin 250000\n");
   g_assert_cmpint (figures_of (arcs, "pong").self, ==, 70 + 2 * 6);
   g_assert_cmpint (figures_of (arcs, "pong").calls, ==, 1);
+  g_assert_cmpuint (profile->links.len, ==, 1);
+  g_assert_cmpfloat (profile->counters.data[0].value.data[0], ==, 3);
 }
 
 static bool
