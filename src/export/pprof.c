@@ -22,7 +22,7 @@ typedef struct {
   IsoStackTable chains;
   IsoIdMap written_chains;
   bool *written_modules;
-  IsoIdMap written_functions; /* by function and file */
+  guint32 *file_of_function; /* plus one, once it is written */
 } Writer;
 
 static void
@@ -69,23 +69,24 @@ add_mapping (Writer *writer, IsoModuleId module)
   return mapping.id;
 }
 
-/* A line has no file in this format, so a function is listed once for each file of its lines. */
-static guint64
+/* Returns the function's file. A line has none of its own in this format, so one in another file
+ * can't be given. */
+static IsoFileId
 add_function (Writer *writer, IsoFrame frame)
 {
   IsoFunction own = iso_export_function (writer->profile, frame.function);
-  IsoFileId file = frame.file != 0 ? frame.file : own.file;
-  guint32 *id = iso_id_map_place (&writer->written_functions, iso_pair (frame.function, file));
+  IsoFileId file = own.file != 0 ? own.file : frame.file;
   IsoPprofFunction function = ISO__PPROF__FUNCTION__INIT;
 
-  if (*id != 0)
-    return *id;
-  function.id = *id = writer->written_functions.n_used;
+  if (writer->file_of_function[frame.function] != 0)
+    return writer->file_of_function[frame.function] - 1;
+  writer->file_of_function[frame.function] = file + 1;
+  function.id = frame.function;
   function.name = intern (writer, iso_export_function_name (writer->profile, frame.function));
   function.path = intern (writer, iso_file_path (writer->profile, file));
-  function.first_line = file == own.file ? own.line : 0;
+  function.first_line = own.line;
   APPEND_ROW (writer, functions, &function);
-  return function.id;
+  return file;
 }
 
 static void
@@ -100,8 +101,8 @@ add_location (Writer *writer, IsoStackId chain)
     IsoPprofLine line = ISO__PPROF__LINE__INIT;
 
     frame = iso_export_place (writer->profile, writer->chains.frame.data[chain]);
-    line.function_id = add_function (writer, frame);
-    line.line = frame.line;
+    line.function_id = frame.function;
+    line.line = add_function (writer, frame) == frame.file ? frame.line : 0;
     iso_vector_push (&lines, line);
   }
 
@@ -124,6 +125,17 @@ typedef struct {
   guint32 length;
 } Link;
 
+/* A location has one module, and a filter may have removed the frame that a call was inlined into. */
+static bool
+is_inlined_into (const Writer *writer, guint32 place, guint32 caller)
+{
+  IsoFrame inner = iso_export_place (writer->profile, place);
+  IsoFrame outer = iso_export_place (writer->profile, caller);
+
+  return inner.inlined && iso_export_function (writer->profile, inner.function).module ==
+                              iso_export_function (writer->profile, outer.function).module;
+}
+
 static Link *
 link_stacks (Writer *writer, const IsoExportStacks *stacks, guint64 *size)
 {
@@ -132,7 +144,7 @@ link_stacks (Writer *writer, const IsoExportStacks *stacks, guint64 *size)
   for (IsoStackId id = 1; id < stacks->costs.len; id++) {
     IsoStackId parent = stacks->table.parent.data[id];
     guint32 place = stacks->table.frame.data[id];
-    bool inlined = parent != 0 && iso_export_place (writer->profile, place).inlined;
+    bool inlined = parent != 0 && is_inlined_into (writer, place, stacks->table.frame.data[parent]);
     Link link = inlined ? links[parent] : (Link){ 0, parent, links[parent].length + 1 };
 
     link.chain = iso_stack_table_intern (&writer->chains, link.chain, place);
@@ -267,7 +279,8 @@ iso_export_pprof (IsoExportRequest *request, GError **error)
   g_auto (IsoExportColumns) columns = iso_export_columns_new (analysis, analysis->tree != NULL);
   g_autoptr (GByteArray) out = g_byte_array_new ();
   g_autofree bool *modules = g_new0 (bool, analysis->profile->modules.len);
-  Writer writer = { analysis->profile, &columns, out, .written_modules = modules };
+  g_autofree guint32 *files = g_new0 (guint32, iso_export_n_functions (analysis->profile));
+  Writer writer = { analysis->profile, &columns, out, .written_modules = modules, .file_of_function = files };
 
   iso_string_pool_init (&writer.strings);
   iso_stack_table_init (&writer.chains);
@@ -277,6 +290,5 @@ iso_export_pprof (IsoExportRequest *request, GError **error)
   iso_string_pool_clear (&writer.strings);
   iso_stack_table_clear (&writer.chains);
   iso_id_map_clear (&writer.written_chains);
-  iso_id_map_clear (&writer.written_functions);
   return written ? gzip (out, error) : NULL;
 }
