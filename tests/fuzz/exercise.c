@@ -35,7 +35,8 @@ pick_analysis (const IsoProfile *profile, GRand *choices)
   IsoFunctionId function = pick_function (profile, choices);
   IsoTransform transform = { pick (choices, ISO_TRANSFORM_OWN_CODE_ONLY + 1) };
 
-  if (transform.kind == ISO_TRANSFORM_MERGE_MODULE || transform.kind == ISO_TRANSFORM_COLLAPSE_MODULE)
+  if (transform.kind == ISO_TRANSFORM_MERGE_MODULE ||
+      transform.kind == ISO_TRANSFORM_COLLAPSE_MODULE)
     transform.subject = profile->functions.data[function].module;
   else if (transform.kind < ISO_TRANSFORM_HIDE_INLINED)
     transform.subject = function;
@@ -72,17 +73,19 @@ list (const IsoAnalysis *analysis, IsoFunctionId function)
 static void
 query (const IsoAnalysis *analysis, IsoFunctionId function)
 {
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
+
   list (analysis, function);
   for (int i = 0; i < 4; i++) {
-    g_autoptr (IsoPathTree) tree =
-        iso_path_tree_new (analysis, i % 2 == 0 ? ISO_TO_CALLEES : ISO_TO_CALLERS, i < 2 ? 0 : function);
+    g_autoptr (IsoPathTree) tree = iso_path_tree_new (
+        analysis, i % 2 == 0 ? ISO_TO_CALLEES : ISO_TO_CALLERS, i < 2 ? 0 : function);
 
     iso_path_tree_grow (tree, 0, MAX_PATHS);
     iso_path_tree_hot_path (tree, MAX_PATHS);
   }
   iso_metric_table_free (iso_metric_table_new (analysis, function));
   if (function != 0)
-    iso_annotation_free (iso_annotation_new (analysis, function));
+    iso_annotation_free (iso_annotation_new (analysis, function, finder));
   if (analysis->baseline != NULL)
     iso_verdict_new (analysis);
 }

@@ -19,6 +19,6 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 
   g_autoptr (GBytes) input = g_bytes_new_static (data, size);
 
-  target->run (target, input);
+  target->feed (target, input);
   return 0;
 }

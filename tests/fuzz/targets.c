@@ -29,7 +29,7 @@ add_text (GPtrArray *seeds, const char *text)
 
 /* Input that has drifted into another format is that one's business. */
 static bool
-run_reader (const FuzzTarget *target, GBytes *input)
+feed_reader (const FuzzTarget *target, GBytes *input)
 {
   IsoText text = text_of (input);
   IsoText head = { text.start, text.start + MIN (iso_text_length (text), ISO_HEAD_SIZE) };
@@ -80,11 +80,11 @@ add_inputs (const FuzzTarget *target, GPtrArray *seeds)
 
 /* The input is the content, which gets a right header, compression and checksum. */
 static bool
-run_saved_content (const FuzzTarget *target, GBytes *input)
+feed_saved_content (const FuzzTarget *target, GBytes *input)
 {
   g_autoptr (GBytes) file = iso_saved_pack (text_of (input).start, g_bytes_get_size (input), NULL);
 
-  return run_reader (target, file);
+  return feed_reader (target, file);
 }
 
 static void
@@ -123,7 +123,7 @@ add_packed (const FuzzTarget *target, GPtrArray *seeds)
 }
 
 static bool
-run_names (const FuzzTarget *target, GBytes *input)
+feed_names (const FuzzTarget *target, GBytes *input)
 {
   g_autofree char *name = g_utf8_make_valid (text_of (input).start, (gssize) g_bytes_get_size (input));
 
@@ -148,9 +148,9 @@ const FuzzTarget *
 fuzz_targets (void)
 {
   static FuzzTarget targets[MAX_TARGETS] = {
-    { "isotherm-content", NULL, run_saved_content, add_saved_contents },
-    { "packed", NULL, run_reader, add_packed },
-    { "names", NULL, run_names, add_names },
+    { "isotherm-content", NULL, feed_saved_content, add_saved_contents },
+    { "packed", NULL, feed_reader, add_packed },
+    { "names", NULL, feed_names, add_names },
     { "expression", NULL, fuzz_expression, fuzz_add_expressions },
 { "binary", NULL, fuzz_binary, fuzz_add_binaries },
 { "disassembly", NULL, fuzz_disassembly, fuzz_add_disassembly },
@@ -160,7 +160,7 @@ fuzz_targets (void)
   while (next->name != NULL && next->format == NULL)
     next++;
   for (const IsoFormat *const *format = iso_formats; *format != NULL; format++)
-    *next++ = (FuzzTarget){ (*format)->id, *format, run_reader, add_inputs };
+    *next++ = (FuzzTarget){ (*format)->id, *format, feed_reader, add_inputs };
   return targets;
 }
 

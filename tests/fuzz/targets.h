@@ -10,9 +10,9 @@ struct FuzzTarget {
   const IsoFormat *format; /* may be NULL */
 
   /* Aborts where the result breaks a promise. Returns whether the input was accepted. */
-  bool (*run) (const FuzzTarget *target, GBytes *input);
+  bool (*feed) (const FuzzTarget *target, GBytes *input);
 
-  /* Adds inputs that `run` accepts. It may write to the current folder, where `run` then runs. */
+  /* Adds inputs that `feed` accepts. It may write to the current folder, where `feed` then runs. */
   void (*add_seeds) (const FuzzTarget *target, GPtrArray *seeds);
 };
 

@@ -44,7 +44,7 @@ test_damage (gconstpointer data)
   g_autoptr (GRand) random = g_rand_new_with_seed (g_str_hash (target->name));
 
   for (guint i = 0; i < seeds->len; i++)
-    g_assert_true (target->run (target, seeds->pdata[i]));
+    g_assert_true (target->feed (target, seeds->pdata[i]));
   for (guint i = 0; i < N_CUTS + N_CORRUPTIONS; i++) {
     GBytes *seed = seeds->pdata[i % seeds->len];
     GString *bytes = g_string_new_len (g_bytes_get_data (seed, NULL), (gssize) g_bytes_get_size (seed));
@@ -56,7 +56,7 @@ test_damage (gconstpointer data)
 
     g_autoptr (GBytes) input = g_string_free_to_bytes (bytes);
 
-    target->run (target, input);
+    target->feed (target, input);
   }
 }
 

@@ -1,6 +1,6 @@
-/* The scanner of trace events, against json-c. */
+/* The scanner of bulky JSON, against json-c. */
 
-#include "import/json/document.h"
+#include "export/json.h"
 #include "import/json/scanner.h"
 
 #define N_DOCUMENTS 2000
@@ -46,7 +46,7 @@ random_object (GRand *random)
   for (int n = g_rand_int_range (random, 0, 25); n > 0; n--) {
     json_object *container = containers->pdata[g_rand_int_range (random, 0, (int) containers->len)];
     json_object *value = random_value (random);
-    g_autoptr (IsoJsonValue) stem = random_string (random);
+    g_autoptr (json_object) stem = random_string (random);
     g_autofree char *key = g_strdup_printf ("%d%s", n, json_object_get_string (stem));
 
     if (json_object_is_type (container, json_type_array))
@@ -61,25 +61,46 @@ random_object (GRand *random)
 }
 
 static void
+assert_same_value (IsoText value, json_object *expected)
+{
+  g_autofree char *written = g_strndup (value.start, iso_text_length (value));
+  g_autoptr (json_object) parsed = json_tokener_parse (written);
+  g_autofree char *unescaped = NULL;
+
+  g_assert_true (json_object_equal (parsed, expected));
+  if (json_object_is_type (expected, json_type_string))
+    g_assert_true (
+        iso_text_equals (iso_json_unescape (value, &unescaped), json_object_get_string (expected)));
+}
+
+static void
+assert_same_items (IsoText text, json_object *expected)
+{
+  gsize n_items = 0;
+
+  for (IsoText item; iso_json_next_item (&text, &item); n_items++)
+    assert_same_value (item, json_object_array_get_idx (expected, n_items));
+  g_assert_cmpuint (n_items, ==, json_object_array_length (expected));
+}
+
+static void
 assert_same_members (IsoText text, json_object *expected)
 {
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  IsoText key, value;
+  IsoText rest = text, key, value;
   int n_members = 0;
 
-  for (; iso_json_next_member (&text, &key, &value); n_members++) {
-    IsoText plain = iso_json_unescape (iso_json_requote (key), scratch);
+  for (; iso_json_next_member (&rest, &key, &value); n_members++) {
+    g_autofree char *unescaped = NULL;
+    IsoText plain = iso_json_unescape (iso_json_requote (key), &unescaped);
     g_autofree char *name = g_strndup (plain.start, iso_text_length (plain));
-    g_autofree char *written = g_strndup (value.start, iso_text_length (value));
-    g_autoptr (IsoJsonValue) parsed = json_tokener_parse (written);
     json_object *member;
 
     g_assert_true (json_object_object_get_ex (expected, name, &member));
-    g_assert_true (json_object_equal (parsed, member));
-    if (json_object_is_type (member, json_type_string)) {
-      plain = iso_json_unescape (value, scratch);
-      g_assert_true (iso_text_equals (plain, json_object_get_string (member)));
-    }
+    assert_same_value (value, member);
+    if (member != NULL && unescaped == NULL)
+      assert_same_value (iso_json_find_member (text, name), member);
+    if (json_object_is_type (member, json_type_array))
+      assert_same_items (value, member);
   }
   g_assert_cmpint (n_members, ==, json_object_object_length (expected));
 }
@@ -90,7 +111,7 @@ test_members_are_those_of_json_c (void)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   for (int i = 0; i < N_DOCUMENTS; i++) {
-    g_autoptr (IsoJsonValue) object = random_object (random);
+    g_autoptr (json_object) object = random_object (random);
     int flags =
         i % 2 == 0 ? JSON_C_TO_STRING_PLAIN : JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED;
 
@@ -105,7 +126,7 @@ test_every_prefix_is_incomplete (void)
   g_autoptr (GRand) random = g_rand_new_with_seed (2);
 
   for (int i = 0; i < N_DOCUMENTS / 10; i++) {
-    g_autoptr (IsoJsonValue) object = random_object (random);
+    g_autoptr (json_object) object = random_object (random);
     const char *whole = json_object_to_json_string (object);
 
     for (gsize length = 1; length <= strlen (whole); length++) {
@@ -128,7 +149,7 @@ test_broken_structure_is_refused (void)
   for (gsize i = 0; i < G_N_ELEMENTS (broken); i++) {
     IsoText text = iso_text (broken[i]), value;
 
-    g_assert_null (iso_json_parse (text));
+    g_assert_null (json_tokener_parse (broken[i]));
     g_assert_false (iso_json_take_value (&text, &value));
     g_assert_false (iso_text_is_empty (text));
   }

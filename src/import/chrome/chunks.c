@@ -1,7 +1,7 @@
 /* V8's profiles inside a trace: one "CpuProfile" event, or a "Profile" and its "ProfileChunk"s. */
 
 #include "import/chrome/trace.h"
-#include "import/json/scanner.h"
+#include "import/json/values.h"
 #include "import/v8/profile.h"
 
 bool
@@ -35,18 +35,6 @@ compare_chunks (gconstpointer a, gconstpointer b, gpointer unused)
   return x->time != y->time ? ISO_COMPARE (x->time, y->time) : ISO_COMPARE (y->starts, x->starts);
 }
 
-/* The first event is on the thread that was profiled, and the chunks are on the profiler's own. */
-static IsoV8Profile *
-start_profile (IsoTrace *trace, IsoV8Profiles *profiles, const IsoTraceChunk *first,
-               IsoJsonValue *data)
-{
-  IsoTime start;
-
-  if (!iso_json_scale (iso_json_get (data, "startTime"), 3, &start))
-    start = first->time;
-  return iso_v8_profiles_start (profiles, iso_trace_use_thread (trace, first->thread), start);
-}
-
 void
 iso_trace_finish_chunks (IsoTrace *trace)
 {
@@ -55,18 +43,16 @@ iso_trace_finish_chunks (IsoTrace *trace)
 
   iso_vector_sort (&trace->chunks, compare_chunks, NULL);
   for (gsize i = 0; i < trace->chunks.len; i++) {
-    const IsoTraceChunk *chunk = &trace->chunks.data[i];
-    g_autoptr (IsoJsonValue) data = iso_json_parse (chunk->data);
-    IsoJsonValue *body = iso_json_get (data, "cpuProfile");
+    IsoTraceChunk *chunk = &trace->chunks.data[i];
+    IsoV8Members members;
 
-    trace->n_incomplete += data == NULL;
-    if (chunk->key == 0) {
-      iso_v8_profiles_add_whole (profiles, iso_trace_use_thread (trace, chunk->thread), body);
-      continue;
-    }
-    if (profile == NULL || chunk->starts || chunk->key != chunk[-1].key)
-      profile = start_profile (trace, profiles, chunk, data);
-    iso_v8_profile_add (profile, body, data);
+    trace->n_incomplete += !iso_v8_members_take (&chunk->data, &members);
+
+    /* The first event is on the thread that was profiled, and the rest on the profiler's own. */
+    if (i == 0 || chunk->key == 0 || chunk->starts || chunk->key != chunk[-1].key)
+      profile = iso_v8_profiles_start (profiles, iso_trace_use_thread (trace, chunk->thread),
+                                       &members, chunk->time);
+    iso_v8_profile_add (profile, &members);
   }
   iso_v8_profiles_finish (profiles);
 }

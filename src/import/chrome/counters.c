@@ -1,5 +1,5 @@
 #include "import/chrome/trace.h"
-#include "import/json/scanner.h"
+#include "import/json/values.h"
 
 #include <math.h>
 
@@ -8,9 +8,12 @@ static IsoStringId
 name_counter (IsoTrace *trace, const IsoTraceEvent *event, IsoText series)
 {
   IsoBuilder *builder = trace->builder;
-  const char *name = iso_profile_string (builder->profile, iso_trace_string (trace, event->name));
-  const char *id = iso_profile_string (builder->profile, iso_trace_string (trace, event->id));
-  const char *part = iso_profile_string (builder->profile, iso_trace_string (trace, series));
+  const char *name =
+      iso_profile_string (builder->profile, iso_json_intern (trace->builder, event->name));
+  const char *id =
+      iso_profile_string (builder->profile, iso_json_intern (trace->builder, event->id));
+  const char *part =
+      iso_profile_string (builder->profile, iso_json_intern (trace->builder, series));
   g_autoptr (GString) title = g_string_new (name);
 
   if (*id != '\0')

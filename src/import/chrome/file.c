@@ -1,8 +1,8 @@
 /* Walks one JSON file: its lists event by event, and around damage. */
 
 #include "import/chrome/trace.h"
-#include "import/json/scanner.h"
 #include "import/json/stream.h"
+#include "import/json/values.h"
 #include "model/quantity.h"
 
 #include <glib/gi18n.h>
@@ -164,8 +164,8 @@ add_fact (IsoTrace *trace, IsoText key, IsoText value)
       iso_text_equals (key, "displayTimeUnit") || iso_text_equals (key, "beginningOfTime"))
     return;
 
-  IsoFact fact = { iso_trace_string (trace, iso_json_requote (key)),
-                   iso_trace_string (trace, value) };
+  IsoFact fact = { iso_json_intern (trace->builder, iso_json_requote (key)),
+                   iso_json_intern (trace->builder, value) };
 
   if (fact.label != 0 && fact.value != 0)
     iso_vector_push (&profile->facts, fact);

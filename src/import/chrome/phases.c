@@ -1,23 +1,13 @@
 /* What each kind of event, its "phase", adds to the trace. */
 
 #include "import/chrome/trace.h"
-#include "import/decimal.h"
-#include "import/json/scanner.h"
+#include "import/json/values.h"
 
-/* It may be quoted. Whatever "displayTimeUnit" says, the unit is the microsecond. */
+/* Whatever "displayTimeUnit" says, the unit is the microsecond. */
 static inline bool
 read_time (IsoText value, IsoTime *time)
 {
-  IsoText digits = value;
-  guint64 whole;
-
-  if (iso_text_take_decimal (&digits, &whole) && iso_text_is_empty (digits)) {
-    *time = (IsoTime) (whole * 1000);
-    return whole <= ISO_LATEST_TIME / 1000;
-  }
-  digits = iso_json_unquote (value);
-  return iso_text_take_scaled (&digits, 3, time) && iso_text_is_empty (digits) &&
-         *time >= ISO_EARLIEST_TIME && *time <= ISO_LATEST_TIME;
+  return iso_json_scale (value, 3, time) && *time >= ISO_EARLIEST_TIME && *time <= ISO_LATEST_TIME;
 }
 
 /* clang ends its trace with one for each kind of work, which repeats time already counted. */
@@ -117,7 +107,8 @@ static void
 add_mark (IsoTrace *trace, const IsoTraceEvent *event, IsoTime time)
 {
   IsoMark mark = { time, iso_trace_use_thread (trace, iso_trace_find_thread (trace, event)),
-                   iso_trace_string (trace, event->name), iso_trace_arguments (trace, event) };
+                   iso_json_intern (trace->builder, event->name),
+                   iso_trace_arguments (trace, event) };
 
   iso_vector_push (&trace->builder->profile->marks, mark);
 }

@@ -1,8 +1,7 @@
 /* The trace format's own samples, which refer to the tree in "stackFrames". */
 
 #include "import/chrome/trace.h"
-#include "import/decimal.h"
-#include "import/json/scanner.h"
+#include "import/json/values.h"
 #include "import/node-tree.h"
 
 static guint32
@@ -35,8 +34,10 @@ static IsoFrameId
 add_frame (IsoTrace *trace, IsoText description)
 {
   IsoBuilder *builder = trace->builder;
-  IsoStringId category = iso_trace_string (trace, iso_json_find_member (description, "category"));
-  IsoText label = iso_json_unescape (iso_json_find_member (description, "name"), trace->scratch);
+  IsoStringId category =
+      iso_json_intern (trace->builder, iso_json_find_member (description, "category"));
+  g_autofree char *unescaped = NULL;
+  IsoText label = iso_json_unescape (iso_json_find_member (description, "name"), &unescaped);
   g_autofree char *name = g_strndup (label.start, iso_text_length (label));
   IsoFrame frame = { 0 };
 
@@ -77,9 +78,9 @@ iso_trace_add_sample (IsoTrace *trace, const IsoTraceEvent *event, IsoTime time)
 {
   IsoTraceSample sample = { time, 1, iso_trace_find_thread (trace, event),
                             key_of_node (trace, event->stack_frame) };
-  IsoText weight = iso_json_unquote (event->weight);
 
-  iso_text_take_scaled (&weight, 0, &sample.weight);
+  if (!iso_json_scale (event->weight, 0, &sample.weight))
+    sample.weight = 1;
   if (sample.node == 0)
     sample.frame = iso_trace_frame (trace, event);
   iso_vector_push (&trace->samples, sample);

@@ -1,6 +1,5 @@
 #include "import/chrome/trace.h"
-#include "import/decimal.h"
-#include "import/json/scanner.h"
+#include "import/json/values.h"
 #include "import/scan.h"
 
 static bool
@@ -77,7 +76,8 @@ iso_trace_use_thread (IsoTrace *trace, guint32 index)
 static IsoStringId
 find_thread_name (IsoTrace *trace, const IsoTraceThread *thread, IsoText value)
 {
-  IsoText name = iso_json_unescape (value, trace->scratch), rest = name;
+  g_autofree char *unescaped = NULL;
+  IsoText name = iso_json_unescape (value, &unescaped), rest = name;
 
   if (thread->tid != 0 && iso_text_take_suffix (&rest, ")") &&
       iso_text_take_suffix (&rest, iso_string_pool_get (&trace->keys, thread->tid)) &&
@@ -96,7 +96,8 @@ iso_trace_add_metadata (IsoTrace *trace, const IsoTraceEvent *event)
   if (iso_text_equals (event->name, "\"thread_name\""))
     thread->name = find_thread_name (trace, thread, value);
   else if (iso_text_equals (event->name, "\"process_name\""))
-    *iso_id_map_place (&trace->process_names, thread->pid) = iso_trace_string (trace, value);
+    *iso_id_map_place (&trace->process_names, thread->pid) =
+        iso_json_intern (trace->builder, value);
 }
 
 static IsoStringId

@@ -1,6 +1,6 @@
 #include "import/chrome/trace.h"
 
-#include "import/json/scanner.h"
+#include "import/json/values.h"
 #include "import/scan.h"
 
 IsoTrace *
@@ -10,7 +10,6 @@ iso_trace_new (IsoBuilder *builder)
 
   trace->builder = builder;
   trace->key = g_string_new (NULL);
-  trace->scratch = g_string_new (NULL);
   trace->end = ISO_EARLIEST_TIME;
   iso_string_pool_init (&trace->keys);
   return trace;
@@ -37,14 +36,7 @@ iso_trace_free (IsoTrace *trace)
   iso_string_pool_clear (&trace->keys);
   iso_arena_clear (&trace->arena);
   g_string_free (trace->key, TRUE);
-  g_string_free (trace->scratch, TRUE);
   g_free (trace);
-}
-
-IsoStringId
-iso_trace_string (IsoTrace *trace, IsoText value)
-{
-  return iso_builder_text (trace->builder, iso_json_unescape (value, trace->scratch));
 }
 
 IsoStringId
@@ -76,7 +68,8 @@ iso_trace_key (IsoTrace *trace, const IsoText *members, gsize n_members)
 static IsoStringId
 find_name (IsoTrace *trace, IsoText value)
 {
-  IsoText name = iso_json_unescape (value, trace->scratch), rest = name;
+  g_autofree char *unescaped = NULL;
+  IsoText name = iso_json_unescape (value, &unescaped), rest = name;
   guint64 parent;
 
   if (iso_text_take (&rest, "0x") && iso_text_take_hex (&rest, &parent) &&
@@ -92,18 +85,15 @@ static IsoFrameId
 add_frame (IsoTrace *trace, const IsoTraceEvent *event, IsoText arguments)
 {
   IsoBuilder *builder = trace->builder;
-  IsoStringId category = iso_trace_string (trace, event->category);
+  IsoStringId category = iso_json_intern (trace->builder, event->category);
   IsoModuleId module = iso_builder_module (builder, category, 0, ISO_MODULE_CATEGORY);
-  IsoStringId path = iso_trace_string (trace, iso_json_find_member (arguments, "__file__"));
+  IsoStringId path = iso_json_intern (trace->builder, iso_json_find_member (arguments, "__file__"));
   IsoFileId file = iso_builder_file (builder, path);
   IsoFunctionId function =
       iso_builder_function (builder, find_name (trace, event->name), module, file);
-  IsoText digits = iso_json_unquote (iso_json_find_member (arguments, "__line__"));
-  guint64 line = 0;
+  gint64 line = iso_json_index (iso_json_find_member (arguments, "__line__"));
 
-  iso_text_take_decimal (&digits, &line);
-  return iso_builder_frame (builder,
-                            (IsoFrame){ 0, function, file, line <= G_MAXINT32 ? line : 0 });
+  return iso_builder_frame (builder, (IsoFrame){ 0, function, file, MAX (line, 0) });
 }
 
 IsoFrameId

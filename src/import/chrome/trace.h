@@ -64,8 +64,7 @@ typedef struct {
 typedef struct {
   IsoBuilder *builder;
   IsoStringPool keys;
-  GString *key;     /* in the making */
-  GString *scratch; /* for resolving escapes */
+  GString *key; /* in the making */
   IsoArena arena;
 
   ISO_VECTOR (IsoTraceThread) threads;
@@ -91,9 +90,6 @@ typedef struct {
 /* trace.c */
 IsoTrace *iso_trace_new (IsoBuilder *builder);
 void iso_trace_free (IsoTrace *trace);
-
-/* A member's text, as one of the profile's strings. */
-IsoStringId iso_trace_string (IsoTrace *trace, IsoText value);
 
 /* The event's arguments, as one of the profile's strings; 0 unless they have members. */
 IsoStringId iso_trace_arguments (IsoTrace *trace, const IsoTraceEvent *event);

@@ -1,96 +1,56 @@
 #include "import/json/document.h"
 
 #include "base/error.h"
-#include "import/decimal.h"
-#include "import/json/scanner.h"
-#include "import/json/stream.h"
+#include "model/quantity.h"
 
 #include <glib/gi18n.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_tokener, json_tokener_free)
+#define MAX_BYTES ((guint64) 1 << 30)
 
-IsoJsonValue *
-iso_json_parse (IsoText text)
+bool
+iso_json_document_read (IsoJsonDocument *document, const IsoImport *import, GError **error)
 {
-  g_autoptr (json_tokener) tokener = json_tokener_new ();
+  *document =
+      (IsoJsonDocument){ import, iso_source_read_all (import->sources[0], MAX_BYTES, error) };
+  if (document->bytes == NULL)
+    return false;
 
-  return json_tokener_parse_ex (tokener, text.start, (int) iso_text_length (text));
-}
+  const char *start = g_bytes_get_data (document->bytes, NULL);
 
-static void
-explain_fault (const IsoStream *stream, enum json_tokener_error fault, GError **error)
-{
-  const char *name = stream->source->name;
-  unsigned long long position = iso_stream_position (stream);
-
-  if (fault == json_tokener_continue)
-    iso_fail (error, ISO_ERROR_DAMAGED,
-              _ ("%s: the JSON is cut off at byte %llu, and this format needs all of it; copy or "
-                 "record it again"),
-              name, position);
-  else if (fault == json_tokener_error_depth)
-    iso_fail (error, ISO_ERROR_LIMIT,
-              _ ("%s: the JSON at byte %llu is nested deeper than the limit of %d levels"), name,
-              position, ISO_MAX_JSON_DEPTH);
-  else
-    iso_fail (error, ISO_ERROR_DAMAGED,
-              _ ("%s: the JSON is damaged at byte %llu (%s); copy or record it again"), name,
-              position, json_tokener_error_desc (fault));
-}
-
-IsoJsonValue *
-iso_json_read (const IsoImport *import, const IsoSource *source, GError **error)
-{
-  g_autoptr (json_tokener) tokener = json_tokener_new_ex (ISO_MAX_JSON_DEPTH);
-  g_auto (IsoStream) stream = iso_stream_open (source, import->job);
-  g_autoptr (IsoJsonValue) root = NULL;
-
-  if (source->size > ISO_MAX_JSON_BYTES) {
-    iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: larger than this format’s limit of %zu MiB"),
-              source->name, ISO_MAX_JSON_BYTES >> 20);
-    return NULL;
-  }
-  iso_stream_refill (&stream);
-  stream.unread = iso_json_find_root (stream.unread);
-  do {
-    root =
-        json_tokener_parse_ex (tokener, stream.unread.start, (int) iso_text_length (stream.unread));
-    stream.unread.start += json_tokener_get_parse_end (tokener);
-  } while (json_tokener_get_error (tokener) == json_tokener_continue &&
-           iso_stream_refill (&stream));
-  if (root != NULL && iso_stream_peek (&stream) != 0)
-    iso_stream_report_rest (&stream, import->builder);
-  if (!iso_stream_check (&stream, error))
-    return NULL;
-  if (root == NULL)
-    explain_fault (&stream, json_tokener_get_error (tokener), error);
-  return g_steal_pointer (&root);
+  document->unread =
+      iso_json_find_root ((IsoText){ start, start + g_bytes_get_size (document->bytes) });
+  return iso_job_advance (import->job, import->sources[0]->size / 2, error);
 }
 
 bool
-iso_json_scale (IsoJsonValue *number, int decimals, gint64 *value)
+iso_json_document_check (IsoJsonDocument *document, bool taken, GError **error)
 {
-  if (json_object_is_type (number, json_type_int)) {
-    gint64 whole = json_object_get_int64 (number);
+  const char *name = document->import->sources[0]->name;
 
-    return iso_decimal_scale (
-        (IsoDecimal){ whole < 0 ? -(guint64) whole : (guint64) whole, 0, whole < 0 }, decimals,
-        value);
-  }
-  if (!json_object_is_type (number, json_type_double) &&
-      !json_object_is_type (number, json_type_string))
-    return false;
+  iso_json_peek (&document->unread);
 
-  /* json-c keeps the digits of each fraction that it parses. */
-  IsoText digits = iso_text (json_object_get_string (number));
+  IsoQuantity position = iso_format_count (
+      (gint64) (g_bytes_get_size (document->bytes) - iso_text_length (document->unread)));
 
-  return iso_text_take_scaled (&digits, decimals, value) && iso_text_is_empty (digits);
+  if (!taken && iso_text_is_empty (document->unread))
+    return iso_fail (error, ISO_ERROR_DAMAGED,
+                     _ ("%s: the JSON is cut off at byte %s, and this format needs all of it; copy "
+                        "or record it again"),
+                     name, position.text);
+  if (!taken)
+    return iso_fail (error, ISO_ERROR_DAMAGED,
+                     _ ("%s: the JSON is damaged at byte %s, or nested deeper there than the limit "
+                        "of %d levels; copy or record it again"),
+                     name, position.text, ISO_MAX_JSON_DEPTH);
+  if (!iso_text_is_empty (document->unread))
+    iso_builder_add_problem (document->import->builder, -1, NULL,
+                             _ ("What follows byte %s is no part of the profile, and was left out"),
+                             position.text);
+  return iso_job_advance (document->import->job, 0, error);
 }
 
-gint64
-iso_json_index (IsoJsonValue *number)
+void
+iso_json_document_clear (IsoJsonDocument *document)
 {
-  gint64 index;
-
-  return iso_json_scale (number, 0, &index) && index >= 0 && index < G_MAXINT32 ? index : -1;
+  g_clear_pointer (&document->bytes, g_bytes_unref);
 }

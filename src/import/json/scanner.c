@@ -34,25 +34,50 @@ iso_json_pass_container (IsoText *whole)
   return passed;
 }
 
-IsoText
-iso_json_find_member (IsoText object, const char *key)
+void
+iso_json_pick (const IsoJsonPick *picks, IsoText key, IsoText value)
 {
-  IsoText found, value;
-
-  while (iso_json_next_member (&object, &found, &value)) {
-    if (iso_text_equals (found, key))
-      return value;
+  for (; picks->key != NULL && !iso_text_is_empty (key); picks++) {
+    if (*key.start == *picks->key && iso_text_equals (key, picks->key) &&
+        !iso_text_equals (value, "null"))
+      *picks->value = value;
   }
-  return iso_text ("");
+}
+
+bool
+iso_json_take_object (IsoText *text, const IsoJsonPick *picks)
+{
+  IsoText key, value;
+
+  if (!iso_json_take (text, '{'))
+    return false;
+  while (iso_json_peek (text) != '}') {
+    if (!iso_json_take_key (text, &key) || !iso_json_take_value (text, &value))
+      return false;
+    iso_json_pick (picks, key, value);
+    if (!iso_json_take (text, ','))
+      break;
+  }
+  return iso_json_take (text, '}');
 }
 
 IsoText
-iso_json_unescape (IsoText value, GString *scratch)
+iso_json_find_member (IsoText object, const char *key)
+{
+  IsoText value = iso_text ("");
+
+  iso_json_take_object (&object, ISO_JSON_PICKS ({ key, &value }));
+  return value;
+}
+
+IsoText
+iso_json_unescape (IsoText value, char **unescaped)
 {
   IsoText text = iso_json_unquote (value);
 
-  if (iso_text_is_empty (text) ||
-      G_LIKELY (memchr (text.start, '\\', iso_text_length (text)) == NULL))
+  if (iso_text_is_empty (text))
+    return iso_text ("");
+  if (*value.start != '"' || G_LIKELY (memchr (text.start, '\\', iso_text_length (text)) == NULL))
     return text;
 
   json_tokener *tokener = json_tokener_new ();
@@ -60,9 +85,10 @@ iso_json_unescape (IsoText value, GString *scratch)
 
   /* SEAPI doesn't escape backslashes either, so what isn't valid stands for itself. */
   if (string != NULL && json_tokener_get_parse_end (tokener) == iso_text_length (value)) {
-    g_string_append_len (g_string_truncate (scratch, 0), json_object_get_string (string),
-                         json_object_get_string_len (string));
-    text = (IsoText){ scratch->str, scratch->str + scratch->len };
+    gsize length = json_object_get_string_len (string);
+
+    *unescaped = g_memdup2 (json_object_get_string (string), length + 1);
+    text = (IsoText){ *unescaped, *unescaped + length };
   }
   json_object_put (string);
   json_tokener_free (tokener);

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 
-/* Finds where JSON values start and end without building them, for the one input that is too bulky
- * for json-c: the events of a trace. What the values mean is left to json-c.
+/* Finds where JSON values start and end without building them. Profiles are lists of millions of
+ * events or numbers, for which json-c needs forty times their size. It still resolves the escapes.
  *
  * After a failure the text starts at the fault, so it is empty if the input merely ended early. */
 
@@ -124,6 +124,29 @@ iso_json_next_member (IsoText *object, IsoText *key, IsoText *value)
          iso_json_take_key (object, key) && iso_json_take_value (object, value);
 }
 
+/* Steps through the items of an array, starting from its opening bracket. */
+G_ALWAYS_INLINE static inline bool
+iso_json_next_item (IsoText *array, IsoText *item)
+{
+  return (iso_json_take (array, ',') || iso_json_take (array, '[')) &&
+         iso_json_take_value (array, item);
+}
+
+/* Where to keep the value of the member with a key. */
+typedef struct {
+  const char *key;
+  IsoText *value;
+} IsoJsonPick;
+
+/* A list of them that ends as the next two functions expect. */
+#define ISO_JSON_PICKS(...) ((const IsoJsonPick[]){ __VA_ARGS__, { NULL } })
+
+/* Keeps the value if one of the picks has the key, unless it is null. */
+void iso_json_pick (const IsoJsonPick *picks, IsoText key, IsoText value);
+
+/* Takes an object, and picks from each of its members. */
+bool iso_json_take_object (IsoText *text, const IsoJsonPick *picks);
+
 /* The value of an object's member; empty if it has none with that key. */
 IsoText iso_json_find_member (IsoText object, const char *key);
 
@@ -143,8 +166,9 @@ iso_json_requote (IsoText key)
   return (IsoText){ key.start - 1, key.end + 1 };
 }
 
-/* Like iso_json_unquote (), but resolves escapes, in which case the result lies in `scratch`. */
-IsoText iso_json_unescape (IsoText value, GString *scratch);
+/* Like iso_json_unquote (), but resolves escapes, in which case the result lies in a new
+ * `unescaped`. */
+IsoText iso_json_unescape (IsoText value, char **unescaped);
 
 /* The head of a file from its JSON object or array on, past a byte-order mark and any lines that a
  * tool printed first. Empty if there is none. */

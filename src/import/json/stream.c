@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "import/json/scanner.h"
-#include "model/quantity.h"
 
 #include <glib/gi18n.h>
 
@@ -57,14 +56,6 @@ iso_stream_peek (IsoStream *stream)
     next = iso_json_peek (&stream->unread);
   while (iso_text_is_empty (stream->unread) && iso_stream_refill (stream));
   return next;
-}
-
-void
-iso_stream_report_rest (const IsoStream *stream, IsoBuilder *builder)
-{
-  iso_builder_add_problem (builder, -1, NULL,
-                           _ ("What follows byte %s is no part of the profile, and was left out"),
-                           iso_format_count ((gint64) iso_stream_position (stream)).text);
 }
 
 bool

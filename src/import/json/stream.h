@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/source.h"
-#include "model/builder.h"
+#include "base/text.h"
 
-/* The most JSON that is held at once: one event of a trace, or all of a file that is no trace. */
+/* The most JSON that is held at once: one event of a trace, or one of its other members. */
 #define ISO_MAX_JSON_BYTES ((gsize) 256 << 20)
 
 /* A buffer that slides over a source, for text that has no lines to go by.
@@ -32,9 +32,6 @@ iso_stream_position (const IsoStream *stream)
 
 /* As iso_json_peek (), refilling as needed. */
 char iso_stream_peek (IsoStream *stream);
-
-/* Adds the problem that the file goes on after its JSON has ended. */
-void iso_stream_report_rest (const IsoStream *stream, IsoBuilder *builder);
 
 bool iso_stream_check (IsoStream *stream, GError **error);
 void iso_stream_clear (IsoStream *stream);

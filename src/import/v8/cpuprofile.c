@@ -1,6 +1,6 @@
 /* V8's .cpuprofile and .heapprofile, as Node, Deno, Bun and Chrome's developer tools write them. */
 
-#include "import/json/scanner.h"
+#include "import/json/document.h"
 #include "import/scan.h"
 #include "import/v8/profile.h"
 
@@ -19,17 +19,17 @@ recognise (IsoText head)
 static bool
 read_cpuprofile (const IsoImport *import, GError **error)
 {
-  g_autoptr (IsoJsonValue) root = iso_json_read (import, import->sources[0], error);
+  g_auto (IsoJsonDocument) document = { 0 };
+  IsoV8Members members;
 
-  if (root == NULL)
+  if (!iso_json_document_read (&document, import, error) ||
+      !iso_json_document_check (&document, iso_v8_members_take (&document.unread, &members), error))
     return false;
 
-  /* Scripts often save the inspector's whole answer. */
-  IsoJsonValue *wrapped = iso_json_get (root, "profile");
   g_autoptr (IsoV8Profiles) profiles = iso_v8_profiles_new (import->builder);
+  IsoThreadId thread = iso_builder_only_thread (import->builder);
 
-  iso_v8_profiles_add_whole (profiles, iso_builder_only_thread (import->builder),
-                             wrapped != NULL ? wrapped : root);
+  iso_v8_profile_add (iso_v8_profiles_start (profiles, thread, &members, 0), &members);
   iso_v8_profiles_finish (profiles);
   return true;
 }

@@ -1,5 +1,7 @@
 #include "import/v8/functions.h"
 
+#include "import/json/values.h"
+
 #define PACKAGES "/node_modules/"
 
 static bool
@@ -9,19 +11,14 @@ function_matches (const void *table, guint32 id, const void *key)
 }
 
 guint32
-iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, IsoJsonValue *call_frame)
+iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, const IsoV8CallFrame *frame)
 {
-  const char *name = iso_json_get_string (call_frame, "functionName");
-
-  if (g_str_equal (name, "(root)"))
+  if (iso_text_equals (frame->name, "\"(root)\""))
     return 0;
 
-  IsoV8Function function = {
-    iso_builder_string (builder, name),
-    iso_builder_string (builder, iso_json_get_string (call_frame, "url")),
-    iso_json_index (iso_json_get (call_frame, "lineNumber")) + 1,
-    iso_json_index (iso_json_get (call_frame, "columnNumber")) + 1,
-  };
+  IsoV8Function function = { iso_json_intern (builder, frame->name),
+                             iso_json_intern (builder, frame->url),
+                             iso_json_index (frame->line) + 1, iso_json_index (frame->column) + 1 };
   guint32 *id = iso_id_hash_place (&functions->index, iso_hash_bytes (&function, sizeof function),
                                    function_matches, functions->list.data, &function);
 

@@ -1,6 +1,14 @@
 #pragma once
 
-#include "import/json/document.h"
+#include "model/builder.h"
+
+/* The members that describe a function, as they are written. */
+typedef struct {
+  IsoText name;
+  IsoText url;
+  IsoText line;
+  IsoText column;
+} IsoV8CallFrame;
 
 /* A function as V8 identifies it. Lines and columns count from 1; 0 is unknown. */
 typedef struct {
@@ -18,7 +26,7 @@ typedef struct {
 
 /* Gives 0 for "(root)", which is no function. */
 guint32 iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder,
-                              IsoJsonValue *call_frame);
+                              const IsoV8CallFrame *frame);
 
 /* The profile's function for each id. Those that have no name, or share theirs with another in
  * their script, get their line and column added to it. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/json/document.h"
+#include "model/builder.h"
 
 /* V8's sampled profiles, whether one is a file or several lie in a trace, whole or in chunks.
  *
@@ -12,15 +12,25 @@ typedef struct IsoV8Profile IsoV8Profile;
 IsoV8Profiles *iso_v8_profiles_new (IsoBuilder *builder);
 void iso_v8_profiles_free (IsoV8Profiles *profiles);
 
-/* Starts one more, which `profiles` owns. */
-IsoV8Profile *iso_v8_profiles_start (IsoV8Profiles *profiles, IsoThreadId thread, IsoTime start);
+/* The members of a profile or of a chunk, as they are written. Those that it lacks are empty. */
+typedef struct {
+  IsoText nodes;
+  IsoText head; /* in heap profiles and old ones: a node that holds its children */
+  IsoText samples;
+  IsoText start_time;
+  IsoText time_deltas;
+  IsoText timestamps;
+  IsoText lines;
+} IsoV8Members;
 
-/* Adds nodes and samples. `body` has "nodes" or "head", and "samples"; `timing` has "timeDeltas" or
- * "timestamps", and perhaps "lines". In a whole profile they are one object. */
-void iso_v8_profile_add (IsoV8Profile *profile, IsoJsonValue *body, IsoJsonValue *timing);
+/* Takes an object that has them, or that wraps one. Fails as the functions of json/scanner.h do. */
+bool iso_v8_members_take (IsoText *text, IsoV8Members *members);
 
-/* Starts and fills one from an object that holds all of it. */
-void iso_v8_profiles_add_whole (IsoV8Profiles *profiles, IsoThreadId thread, IsoJsonValue *whole);
+/* Starts one more, which `profiles` owns, at the members' time or else at `time`. */
+IsoV8Profile *iso_v8_profiles_start (IsoV8Profiles *profiles, IsoThreadId thread,
+                                     const IsoV8Members *members, IsoTime time);
+
+void iso_v8_profile_add (IsoV8Profile *profile, const IsoV8Members *members);
 
 /* Puts them into the builder. */
 void iso_v8_profiles_finish (IsoV8Profiles *profiles);

@@ -65,7 +65,12 @@ add_samples (IsoV8Profile *profile, const IsoStackId *stacks)
   const IsoV8Sample *samples = profile->samples.data;
   gsize last = profile->samples.len - 1;
 
-  iso_vector_sort (&profile->samples, compare_samples, NULL);
+  for (gsize i = 0; i < last; i++) {
+    if (samples[i + 1].time < samples[i].time) {
+      iso_vector_sort (&profile->samples, compare_samples, NULL);
+      break;
+    }
+  }
 
   IsoTime mean = last > 0 ? (samples[last].time - samples[0].time) / (gint64) last
                           : MAX (0, samples[0].time - profile->start);
