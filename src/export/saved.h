@@ -20,17 +20,3 @@ bool iso_save_profile (const IsoProfile *profile, const IsoSavedSources *sources
 
 /* The last step of encoding: puts the header in front of the compressed content. */
 GBytes *iso_saved_pack (const void *content, gsize length, GError **error);
-
-/* The same as iso_export_saved (), with texts alone. */
-static inline GBytes *
-iso_saved_encode (const IsoProfile *profile, GBytes *const *texts, GError **error)
-{
-  return iso_export_saved (profile, &(IsoSavedSources){ texts }, error);
-}
-
-/* The same as iso_save_profile (), with texts alone. */
-static inline bool
-iso_saved_write (const IsoProfile *profile, GBytes *const *texts, const char *path, GError **error)
-{
-  return iso_save_profile (profile, &(IsoSavedSources){ texts }, path, error);
-}
