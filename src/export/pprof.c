@@ -125,7 +125,8 @@ typedef struct {
   guint32 length;
 } Link;
 
-/* A location has one module, and a filter may have removed the frame that a call was inlined into. */
+/* A location has one module, and a filter may have removed the frame that a call was inlined into.
+ */
 static bool
 is_inlined_into (const Writer *writer, guint32 place, guint32 caller)
 {
@@ -280,7 +281,8 @@ iso_export_pprof (IsoExportRequest *request, GError **error)
   g_autoptr (GByteArray) out = g_byte_array_new ();
   g_autofree bool *modules = g_new0 (bool, analysis->profile->modules.len);
   g_autofree guint32 *files = g_new0 (guint32, iso_export_n_functions (analysis->profile));
-  Writer writer = { analysis->profile, &columns, out, .written_modules = modules, .file_of_function = files };
+  Writer writer = { analysis->profile, &columns, out, .written_modules = modules,
+                    .file_of_function = files };
 
   iso_string_pool_init (&writer.strings);
   iso_stack_table_init (&writer.chains);

@@ -8,7 +8,8 @@
 #define CYCLE test_file ("inputs", "callgrind", "cycle.callgrind")
 
 #define assert_matches(text, pattern)                                                              \
-  g_assert_cmpstr (g_regex_match_simple (pattern, text, G_REGEX_MULTILINE, 0) ? (pattern) : (text), \
+  g_assert_cmpstr (g_regex_match_simple (pattern, text, G_REGEX_MULTILINE, 0) ? (pattern)          \
+                                                                              : (text),            \
                    ==, (pattern))
 
 #define assert_refused(expected_status, message, ...)                                              \
@@ -109,7 +110,8 @@ test_sources_are_listed_as_they_are_kept (void)
   write_file ("hot.py", "def hot():\n    burn()\n");
   write_file ("python.txt", "main;hot (hot.py:2) 5\n");
 
-  g_auto (Outcome) with = run (CLI, "export", "python.txt", "-o", "with.isotherm", "--with-sources");
+  g_auto (Outcome) with =
+      run (CLI, "export", "python.txt", "-o", "with.isotherm", "--with-sources");
   g_auto (Outcome) without = run (CLI, "export", "with.isotherm", "-o", "without.isotherm");
 
   g_assert_no_errno (g_remove ("hot.py"));
@@ -146,9 +148,11 @@ main (int argc, char **argv)
   g_test_add_func ("/export/callgrind-annotate-reads-stacks", test_callgrind_annotate_reads_stacks);
   g_test_add_func ("/export/callgrind-annotate-reads-arcs", test_callgrind_annotate_reads_arcs);
   g_test_add_func ("/export/pprof-reads-stacks", test_pprof_reads_stacks);
-  g_test_add_func ("/export/pprof-shows-that-arcs-are-estimated", test_pprof_shows_that_arcs_are_estimated);
+  g_test_add_func ("/export/pprof-shows-that-arcs-are-estimated",
+                   test_pprof_shows_that_arcs_are_estimated);
   g_test_add_func ("/export/pictures-go-by-extension", test_pictures_go_by_extension);
-  g_test_add_func ("/export/sources-are-listed-as-they-are-kept", test_sources_are_listed_as_they_are_kept);
+  g_test_add_func ("/export/sources-are-listed-as-they-are-kept",
+                   test_sources_are_listed_as_they_are_kept);
   g_test_add_func ("/export/mistakes-are-named", test_mistakes_are_named);
   return g_test_run ();
 }

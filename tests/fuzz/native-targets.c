@@ -60,9 +60,9 @@ fuzz_add_expressions (const FuzzTarget *target, GPtrArray *seeds)
     { DW_OP_breg7, 8 }, { DW_OP_breg16 }, { DW_OP_lit15 }, { DW_OP_and },  { DW_OP_lit11 },
     { DW_OP_ge },       { DW_OP_lit3 },   { DW_OP_shl },   { DW_OP_plus },
   };
-  static const guint8 signal_frame[][3] = {
-    { DW_OP_bregx, 0, 1 }, { DW_OP_deref }, { DW_OP_plus_uconst, 8 }
-  };
+  static const guint8 signal_frame[][3] = { { DW_OP_bregx, 0, 1 },
+                                            { DW_OP_deref },
+                                            { DW_OP_plus_uconst, 8 } };
 
   g_ptr_array_add (seeds, g_bytes_new_static (stub, sizeof stub));
   g_ptr_array_add (seeds, g_bytes_new_static (signal_frame, sizeof signal_frame));
@@ -112,7 +112,8 @@ fuzz_disassembly (const FuzzTarget *target, GBytes *input)
 void
 fuzz_add_disassembly (const FuzzTarget *target, GPtrArray *seeds)
 {
-  char *text = output_of ("objdump", "--disassemble=main", "--no-show-raw-insn", profiled_program ());
+  char *text =
+      output_of ("objdump", "--disassemble=main", "--no-show-raw-insn", profiled_program ());
 
   g_ptr_array_add (seeds, g_bytes_new_take (text, strlen (text)));
 }

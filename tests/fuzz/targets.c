@@ -101,7 +101,8 @@ add_saved_contents (const FuzzTarget *target, GPtrArray *seeds)
     gsize size = ZSTD_getFrameContentSize (frame.start, iso_text_length (frame));
     char *content = g_malloc (size);
 
-    g_assert_cmpuint (ZSTD_decompress (content, size, frame.start, iso_text_length (frame)), ==, size);
+    g_assert_cmpuint (ZSTD_decompress (content, size, frame.start, iso_text_length (frame)), ==,
+                      size);
     g_ptr_array_add (seeds, g_bytes_new_take (content, size));
   }
 }
@@ -113,19 +114,19 @@ add_packed (const FuzzTarget *target, GPtrArray *seeds)
     "gzip -n < \"$0\" > output",
     "iconv -f UTF-8 -t UTF-16 \"$0\" > output",
     "python3 -m zipfile -c output \"$0\"",
-    "{ echo '<html><script id=\"viewer-data\">'; gzip -n < \"$0\" | base64; echo '</script>'; } "
-    "> output",
+    "(echo '<html><script id=\"viewer-data\">'; gzip -n < \"$0\" | base64; echo '<') > output",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (scripts); i++)
-    g_ptr_array_add (seeds,
-                     read_output (scripts[i], test_file ("inputs", "chrome-trace", "seapi-0.json")));
+    g_ptr_array_add (
+        seeds, read_output (scripts[i], test_file ("inputs", "chrome-trace", "seapi-0.json")));
 }
 
 static bool
 feed_names (const FuzzTarget *target, GBytes *input)
 {
-  g_autofree char *name = g_utf8_make_valid (text_of (input).start, (gssize) g_bytes_get_size (input));
+  g_autofree char *name =
+      g_utf8_make_valid (text_of (input).start, (gssize) g_bytes_get_size (input));
 
   for (IsoNameLength length = ISO_NAME_FULL; length <= ISO_NAME_NO_SCOPE; length++) {
     g_autofree char *shorter = iso_name_shorten (name, length);
@@ -139,8 +140,10 @@ feed_names (const FuzzTarget *target, GBytes *input)
 static void
 add_names (const FuzzTarget *target, GPtrArray *seeds)
 {
-  add_text (seeds, "void (* ns::Set<int, (3 > 2)>::operator<<(int const&) const)(long) [with T = int]");
-  add_text (seeds, "(anonymous namespace)::f()::{lambda(int)#1}::operator()(int) const [clone .cold]");
+  add_text (seeds,
+            "void (* ns::Set<int, (3 > 2)>::operator<<(int const&) const)(long) [with T = int]");
+  add_text (seeds,
+            "(anonymous namespace)::f()::{lambda(int)#1}::operator()(int) const [clone .cold]");
   add_text (seeds, "<alloc::vec::Vec<T> as core::ops::Drop>::drop::{{closure}}");
 }
 
@@ -152,8 +155,8 @@ fuzz_targets (void)
     { "packed", NULL, feed_reader, add_packed },
     { "names", NULL, feed_names, add_names },
     { "expression", NULL, fuzz_expression, fuzz_add_expressions },
-{ "binary", NULL, fuzz_binary, fuzz_add_binaries },
-{ "disassembly", NULL, fuzz_disassembly, fuzz_add_disassembly },
+    { "binary", NULL, fuzz_binary, fuzz_add_binaries },
+    { "disassembly", NULL, fuzz_disassembly, fuzz_add_disassembly },
   };
   FuzzTarget *next = targets;
 

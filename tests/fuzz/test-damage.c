@@ -47,7 +47,8 @@ test_damage (gconstpointer data)
     g_assert_true (target->feed (target, seeds->pdata[i]));
   for (guint i = 0; i < N_CUTS + N_CORRUPTIONS; i++) {
     GBytes *seed = seeds->pdata[i % seeds->len];
-    GString *bytes = g_string_new_len (g_bytes_get_data (seed, NULL), (gssize) g_bytes_get_size (seed));
+    GString *bytes =
+        g_string_new_len (g_bytes_get_data (seed, NULL), (gssize) g_bytes_get_size (seed));
 
     if (i < N_CUTS)
       g_string_truncate (bytes, g_rand_int_range (random, 0, (gint32) bytes->len));

@@ -2,10 +2,9 @@
 
 #include "fuzz/targets.h"
 
-int
-main (int argc, char **argv)
+static void
+write_seeds (void)
 {
-  g_test_init (&argc, &argv, NULL);
   for (const FuzzTarget *target = fuzz_targets (); target->name != NULL; target++) {
     g_autoptr (GPtrArray) seeds = fuzz_seeds (target);
     g_autofree char *folder = g_build_filename ("seeds", target->name, NULL);
@@ -18,5 +17,13 @@ main (int argc, char **argv)
                                           (gssize) g_bytes_get_size (seeds->pdata[i]), NULL));
     }
   }
-  return 0;
+}
+
+/* GLib finds the tests' own files only from within a test. */
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/write-seeds", write_seeds);
+  return g_test_run ();
 }

@@ -86,8 +86,8 @@ test_arcs_keep_their_total_and_invent_no_self_cost (void)
     g_autoptr (IsoProfile) profile = random_profile (random, ISO_EVIDENCE_ARCS, true, &moments);
     g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
     bool estimated;
-    g_autoptr (IsoProfile) stacks =
-        export_and_read (round % 2 == 0 ? iso_export_folded : iso_export_pprof, analysis, &estimated);
+    g_autoptr (IsoProfile) stacks = export_and_read (
+        round % 2 == 0 ? iso_export_folded : iso_export_pprof, analysis, &estimated);
     g_autoptr (IsoAnalysis) reread = analyse (stacks, NULL);
 
     assert_export_keeps (iso_export_callgrind, analysis, &moments);
@@ -103,10 +103,10 @@ test_arcs_keep_their_total_and_invent_no_self_cost (void)
 static void
 test_an_estimate_says_so (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_text (
-      "events: Ir\nfn=main\ncfn=a\ncalls=1 0\n0 30\ncfn=b\ncalls=1 0\n0 10\n"
-      "fn=a\ncfn=c\ncalls=1 0\n0 30\nfn=b\ncfn=c\ncalls=1 0\n0 10\n"
-      "fn=c\n0 20\ncfn=d\ncalls=1 0\n0 20\nfn=d\n0 20\n");
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("events: Ir\nfn=main\ncfn=a\ncalls=1 0\n0 30\ncfn=b\ncalls=1 0\n0 10\n"
+                         "fn=a\ncfn=c\ncalls=1 0\n0 30\nfn=b\ncfn=c\ncalls=1 0\n0 10\n"
+                         "fn=c\n0 20\ncfn=d\ncalls=1 0\n0 20\nfn=d\n0 20\n");
 
   assert_folded (profile, NULL,
                  "# Estimated: " ISO_ESTIMATE_NOTE
@@ -177,11 +177,14 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/export/any-selection-keeps-its-figures", test_any_selection_keeps_its_figures);
-  g_test_add_func ("/export/arcs-keep-their-total-and-invent-no-self-cost", test_arcs_keep_their_total_and_invent_no_self_cost);
+  g_test_add_func ("/export/arcs-keep-their-total-and-invent-no-self-cost",
+                   test_arcs_keep_their_total_and_invent_no_self_cost);
   g_test_add_func ("/export/an-estimate-says-so", test_an_estimate_says_so);
   g_test_add_func ("/export/recursion-in-arcs-gets-a-box", test_recursion_in_arcs_gets_a_box);
   g_test_add_func ("/export/names-stay-on-their-lines", test_names_stay_on_their_lines);
-  g_test_add_func ("/export/fractions-are-multiplied-and-say-so", test_fractions_are_multiplied_and_say_so);
-  g_test_add_func ("/export/other-metrics-lines-and-inlining-go-along", test_other_metrics_lines_and_inlining_go_along);
+  g_test_add_func ("/export/fractions-are-multiplied-and-say-so",
+                   test_fractions_are_multiplied_and_say_so);
+  g_test_add_func ("/export/other-metrics-lines-and-inlining-go-along",
+                   test_other_metrics_lines_and_inlining_go_along);
   return g_test_run ();
 }

@@ -41,8 +41,8 @@ static void
 test_units_and_the_default (void)
 {
   g_autoptr (IsoProfile) profile =
-      load (TYPE ("\2", "\3") TYPE ("\2", "\4") SAMPLE ("\1", "\5", "\7") F_AT_1 STRING ("\4", "wait")
-                STRING ("\2", "ms") STRING ("\5", "bytes") "\x70\2");
+      load (TYPE ("\2", "\3") TYPE ("\2", "\4") SAMPLE ("\1", "\5", "\7")
+                F_AT_1 STRING ("\4", "wait") STRING ("\2", "ms") STRING ("\5", "bytes") "\x70\2");
 
   assert_folded (profile, NULL, "f 5000000\n");
   assert_folded (profile, "wait-2", "f 7\n");
@@ -86,8 +86,8 @@ test_times_come_from_labels (void)
 static void
 test_bad_samples_are_reported (void)
 {
-  g_autoptr (IsoProfile) profile = load (TYPE ("\1", "\0") TYPE ("\0", "\0") SAMPLE ("\6", "\1", "\2")
-                                             LABELLED ("\1", "\0", "\0", "\0") F_AT_1);
+  g_autoptr (IsoProfile) profile = load (TYPE ("\1", "\0") TYPE ("\0", "\0") SAMPLE (
+      "\6", "\1", "\2") LABELLED ("\1", "\0", "\0", "\0") F_AT_1);
 
   assert_folded (profile, NULL, "[unknown] 2\n");
   g_assert_nonnull (problem_with (profile, "1 sample names a function"));

@@ -102,8 +102,7 @@ test_version_1_opens (void)
       profile_from_file (test_file ("inputs", "isotherm", "version-1.isotherm"));
   g_autoptr (IsoAnalysis) arcs = analyse (profile, "Both");
 
-  assert_folded (profile, "time",
-                 "func<0x4011a0> 20000\nload \"C:\\data\" 100000\n");
+  assert_folded (profile, "time", "func<0x4011a0> 20000\nload \"C:\\data\" 100000\n");
   assert_folded (profile, "cpu-clock", "helper;[unknown];schedule 250000\nmain;ping;spin 250000\n");
   g_assert_cmpint (figures_of (arcs, "pong").self, ==, 70 + 2 * 6);
   g_assert_cmpint (figures_of (arcs, "pong").calls, ==, 1);
@@ -265,13 +264,18 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
-  g_test_add_func ("/saved/every-format-gives-identical-reports", test_every_format_gives_identical_reports);
+  g_test_add_func ("/saved/every-format-gives-identical-reports",
+                   test_every_format_gives_identical_reports);
   g_test_add_func ("/saved/version-1-opens", test_version_1_opens);
-  g_test_add_func ("/saved/sources-are-kept-only-when-given", test_sources_are_kept_only_when_given);
-  g_test_add_func ("/saved/where-the-recording-lay-is-left-out", test_where_the_recording_lay_is_left_out);
+  g_test_add_func ("/saved/sources-are-kept-only-when-given",
+                   test_sources_are_kept_only_when_given);
+  g_test_add_func ("/saved/where-the-recording-lay-is-left-out",
+                   test_where_the_recording_lay_is_left_out);
   g_test_add_func ("/saved/a-newer-version-is-refused", test_a_newer_version_is_refused);
-  g_test_add_func ("/saved/no-cut-or-flipped-bit-changes-a-figure", test_no_cut_or_flipped_bit_changes_a_figure);
-  g_test_add_func ("/saved/tables-that-contradict-are-refused", test_tables_that_contradict_are_refused);
+  g_test_add_func ("/saved/no-cut-or-flipped-bit-changes-a-figure",
+                   test_no_cut_or_flipped_bit_changes_a_figure);
+  g_test_add_func ("/saved/tables-that-contradict-are-refused",
+                   test_tables_that_contradict_are_refused);
   g_test_add_func ("/saved/huge-claims-are-refused-at-once", test_huge_claims_are_refused_at_once);
   g_test_add_func ("/saved/a-full-disk-leaves-the-old-file", test_a_full_disk_leaves_the_old_file);
   return g_test_run ();
