@@ -10,7 +10,9 @@ app_tests = [
   'accessibility',
   'display',
   'filters',
+  'flame',
   'functions',
+  'graph',
   'installed',
   'loop',
   'opening',
@@ -21,6 +23,7 @@ app_tests = [
   'summary',
   'symbols',
   'tree',
+  'timeline',
 ]
 
 app_support_dep = declare_dependency(

@@ -1,0 +1,154 @@
+#include "app/graph/graph-canvas.h"
+#include "app/harness.h"
+#include "draw/captions.h"
+
+static const char stacks[] = "main;parse;read 10\n"
+                             "main;parse 5\n"
+                             "main;solve;step;exp 60\n"
+                             "main;solve;step 20\n"
+                             "main;draw;exp 5\n";
+
+static IsoGraphPicture
+picture (void)
+{
+  return iso_graph_canvas_get_picture (find_widget (ISO_TYPE_GRAPH_CANVAS));
+}
+
+static const char *
+name_of (guint32 node)
+{
+  const IsoGraphSlice *slice = picture ().layout->slice;
+
+  return iso_caption_name (slice->analysis->profile, slice->nodes.data[node]);
+}
+
+static guint32
+node_named (const char *name)
+{
+  const IsoGraphLayout *layout = picture ().layout;
+
+  return iso_graph_layout_find (layout, function_named (layout->slice->analysis->profile, name));
+}
+
+static void
+point_at_place (IsoRect rect)
+{
+  IsoGraphPicture shown = picture ();
+  IsoPoint center = iso_rect_center (iso_graph_picture_place (&shown, rect));
+
+  point_at (find_widget (ISO_TYPE_GRAPH_CANVAS), center.x, center.y);
+}
+
+static void
+test_pointer (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "graph");
+  const IsoGraphLayout *layout = picture ().layout;
+
+  g_assert_cmpuint (layout->slice->nodes.len, ==, 7);
+  for (gsize i = 0; i < layout->slice->edges.len; i++) {
+    IsoPoint middle = iso_route_point (&layout->routes[i], 0.5);
+
+    if (layout->slice->edges.data[i].from == node_named ("step"))
+      point_at_place ((IsoRect){ middle.x, middle.y });
+  }
+  assert_shows ("From step  ·  To exp  ·  Cost 60 (60.0%)");
+  press_button (LEFT_BUTTON);
+
+  IsoSourceRequest request = iso_session_get_source_request (iso_window_get_session (window));
+
+  g_assert_cmpstr (iso_function_name (layout->slice->analysis->profile, request.function), ==,
+                   "step");
+  g_assert_cmpstr (iso_function_name (layout->slice->analysis->profile, request.callee), ==, "exp");
+
+  point_at_place (layout->nodes[node_named ("parse")]);
+  assert_shows ("parse  ·  Total 15 (15.0%)  ·  Self 5 (5.0%)");
+  double_click ();
+  g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 3);
+  g_assert_cmpstr (name_of (picture ().selected_node), ==, "parse");
+  click (find_named ("All"));
+  g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 7);
+}
+
+static void
+test_arrows_walk_the_edges (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "summary");
+
+  press ("alt+5");
+  press ("Down Down Down Down");
+  g_assert_cmpstr (name_of (picture ().selected_node), ==, "exp");
+  press ("Up");
+  g_assert_cmpstr (name_of (picture ().selected_node), ==, "step");
+
+  /* The other caller of exp is on one side or the other. */
+  const IsoRect *nodes = picture ().layout->nodes;
+
+  press (iso_rect_center (nodes[node_named ("draw")]).x <
+                 iso_rect_center (nodes[node_named ("step")]).x
+             ? "Left"
+             : "Right");
+  g_assert_cmpstr (name_of (picture ().selected_node), ==, "draw");
+  assert_shows ("Total 5 (5.0%)");
+
+  press ("Return");
+  g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 3);
+  press ("Escape");
+  g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 7);
+}
+
+static void
+test_threshold_prunes (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "graph");
+
+  click (find_widget (GTK_TYPE_TEXT));
+  press ("ctrl+a 2 0 Return");
+  g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 4);
+  g_assert_cmpuint (node_named ("parse"), ==, ISO_NO_ITEM);
+}
+
+static void
+test_minimap_steers (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "summary");
+
+  press ("alt+5");
+
+  IsoGraphPicture shown = picture ();
+
+  g_assert_cmpfloat (iso_graph_picture_minimap (&shown).width, ==, 0);
+  press ("plus plus plus");
+  shown = picture ();
+
+  IsoRect map = iso_graph_picture_minimap (&shown);
+
+  g_assert_cmpfloat (shown.origin.y, <, 0);
+  point_at (find_widget (ISO_TYPE_GRAPH_CANVAS), map.x + map.width / 2, map.y + 1);
+  press_button (LEFT_BUTTON);
+  g_assert_cmpfloat (picture ().origin.y, ==, 0);
+  press ("0");
+  g_assert_cmpfloat (picture ().zoom, <=, 1);
+}
+
+static void
+test_says_why_there_is_no_graph (void)
+{
+  g_autoptr (TestWindow) window = open_text ("events: Ir\nfn=a\n1 10\nfn=b\n1 5\n", "graph");
+
+  assert_shows ("No Calls Were Recorded");
+  press ("alt+6");
+  assert_shows ("doesn’t say when each cost arose");
+}
+
+int
+main (int argc, char **argv)
+{
+  window_test_init (&argc, &argv);
+  g_test_add_func ("/graph/pointer", test_pointer);
+  g_test_add_func ("/graph/arrows", test_arrows_walk_the_edges);
+  g_test_add_func ("/graph/threshold", test_threshold_prunes);
+  g_test_add_func ("/graph/minimap", test_minimap_steers);
+  g_test_add_func ("/graph/no-calls", test_says_why_there_is_no_graph);
+  return g_test_run ();
+}
