@@ -26,51 +26,67 @@ iso_caption_name (const IsoProfile *profile, IsoFunctionId function)
 }
 
 static IsoCaption
-range (IsoQuantity low, IsoQuantity high)
+range (const char *low, const char *high)
 {
-  if (g_str_equal (low.text, high.text))
-    return iso_caption_printf ("%s", low.text);
+  if (g_str_equal (low, high))
+    return iso_caption_printf ("%s", low);
   /* Translators: a range, such as "80 ms to 90 ms". */
-  return iso_caption_printf (_ ("%s to %s"), low.text, high.text);
+  return iso_caption_printf (_ ("%s to %s"), low, high);
 }
 
 IsoCaption
 iso_caption_amount (const IsoAnalysis *analysis, IsoCost low, IsoCost high)
 {
-  return range (iso_format_cost (analysis->metric, low),
-                iso_format_cost (analysis->metric, MAX (low, high)));
+  return range (iso_format_cost (analysis->metric, low).text,
+                iso_format_cost (analysis->metric, MAX (low, high)).text);
 }
 
 IsoCaption
-iso_caption_share (IsoCost low, IsoCost high, IsoCost whole)
+iso_caption_brief (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole)
 {
-  return range (iso_format_share (iso_share (low, whole)),
-                iso_format_share (iso_share (MAX (low, high), whole)));
+  if (whole == ISO_UNKNOWN)
+    return iso_caption_amount (analysis, low, high);
+  return range (iso_format_share (iso_share (low, whole)).text,
+                iso_format_share (iso_share (MAX (low, high), whole)).text);
 }
 
 IsoCaption
 iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole)
 {
+  if (whole == ISO_UNKNOWN)
+    return iso_caption_amount (analysis, low, high);
   return iso_caption_printf ("%s (%s)", iso_caption_amount (analysis, low, high).text,
-                             iso_caption_share (low, high, whole).text);
+                             iso_caption_brief (analysis, low, high, whole).text);
+}
+
+static IsoCaption
+with_sign (const IsoAnalysis *analysis, IsoCost change)
+{
+  return iso_caption_printf ("%s%s", change < 0 ? "−" : change > 0 ? "+" : "",
+                             iso_format_cost (analysis->metric, ABS (change)).text);
+}
+
+IsoCaption
+iso_caption_difference (const IsoAnalysis *analysis, const IsoFigures *before, const IsoFigures *after)
+{
+  return range (with_sign (analysis, after->total - before->total_max).text,
+                with_sign (analysis, after->total_max - before->total).text);
 }
 
 IsoCaption
 iso_caption_change (const IsoAnalysis *analysis, const IsoFigures *before, const IsoFigures *after)
 {
-  IsoCost change = after->total - before->total;
-  const char *sign = change < 0 ? "−" : "+";
-  IsoQuantity amount = iso_format_cost (analysis->metric, ABS (change));
-  bool inexact = before->total_max > before->total || after->total_max > after->total;
-  const char *about = inexact ? "≈ " : "";
+  IsoCost change = after->total - before->total_max;
+  IsoCost most = after->total_max - before->total;
+  IsoCaption amount = iso_caption_difference (analysis, before, after);
 
-  if (change == 0)
-    return iso_caption_printf ("%s%s", about, _ ("no change"));
+  if (change == 0 && most == 0)
+    return iso_caption_printf ("%s", _ ("no change"));
   if (!iso_figures_present (before) || !iso_figures_present (after))
-    return iso_caption_printf ("%s%s%s (%s)", about, sign, amount.text,
+    return iso_caption_printf ("%s (%s)", amount.text,
                                iso_figures_present (after) ? _ ("new") : _ ("gone"));
-  if (before->total == 0)
-    return iso_caption_printf ("%s%s%s", about, sign, amount.text);
-  return iso_caption_printf ("%s%s%s (%s%s)", about, sign, amount.text, sign,
+  if (before->total == 0 || most != change)
+    return amount;
+  return iso_caption_printf ("%s (%s%s)", amount.text, change < 0 ? "−" : "+",
                              iso_format_share (iso_share (ABS (change), ABS (before->total))).text);
 }

@@ -13,11 +13,14 @@ IsoCaption iso_caption_printf (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* The function's name, or what stands for the whole selection if it is 0. */
 const char *iso_caption_name (const IsoProfile *profile, IsoFunctionId function);
 
-/* An amount, a share, and both together. Each is a range where `high` is above `low`. */
+/* An amount, a share, and both together. Each is a range where `high` is above `low`. Where `whole`
+ * is ISO_UNKNOWN, all three are the amount. */
 IsoCaption iso_caption_amount (const IsoAnalysis *analysis, IsoCost low, IsoCost high);
-IsoCaption iso_caption_share (IsoCost low, IsoCost high, IsoCost whole);
+IsoCaption iso_caption_brief (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole);
 IsoCaption iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole);
 
-/* The change of a total: "−2.29 s (−92.0%)", "+12.0 ms (new)". */
+/* The change of a total, as "−2.29 s" and as "−2.29 s (−92.0%)" or "+12.0 ms (new)". */
+IsoCaption iso_caption_difference (const IsoAnalysis *analysis, const IsoFigures *before,
+                                   const IsoFigures *after);
 IsoCaption iso_caption_change (const IsoAnalysis *analysis, const IsoFigures *before,
                                const IsoFigures *after);

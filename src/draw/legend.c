@@ -87,7 +87,7 @@ add_scale (Bar *bar, const char *low, const char *high, bool change)
 
   for (int x = 0; x < SCALE_WIDTH; x += 2) {
     double position = x / (SCALE_WIDTH - 2.0);
-    IsoColor color = change ? iso_change_color (2 * position - 1, dark)
+    IsoColor color = change ? iso_scheme_change_color (&bar->painter->palette, 2 * position - 1)
                             : iso_heat_color (position * position, dark);
 
     iso_paint_rect (bar->painter, (IsoRect){ scale.x + x, scale.y, SCALE_WIDTH - x, SWATCH },
@@ -159,7 +159,7 @@ iso_legend_paint (const IsoLegend *legend, const IsoPainter *painter, const IsoS
   if (legend->inlined)
     add_entry (&bar, palette->faint_text, HOLLOW, _ ("Inlined"));
   if (legend->vanished)
-    add_entry (&bar, iso_change_color (-1, palette->dark), HATCHED, _ ("Gone"));
+    add_entry (&bar, iso_scheme_change_color (palette, -1), HATCHED, _ ("Gone"));
   if (legend->activity != NULL)
     add_entry (&bar, iso_layer_color (palette, ISO_LAYER_KEPT), COLUMNS, legend->activity);
   if (legend->lit != NULL)

@@ -104,6 +104,18 @@ iso_scheme_module_color (const IsoScheme *scheme, IsoModuleId module)
 }
 
 IsoColor
+iso_scheme_change_color (const IsoPalette *palette, double change)
+{
+  return iso_change_color (change * (palette->dark ? 0.55 : 0.72), palette->dark);
+}
+
+double
+iso_figures_change (const IsoFigures *before, const IsoFigures *after)
+{
+  return iso_change ((double) before->total + before->total_max, (double) after->total + after->total_max);
+}
+
+IsoColor
 iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
 {
   const IsoAnalysis *analysis = scheme->analysis;
@@ -129,8 +141,7 @@ iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
                                 2),
                            dark);
   case ISO_COLOR_BY_CHANGE:
-    return iso_change_color (
-        iso_change (analysis->baseline->functions[function].total, figures->total), dark);
+    return iso_scheme_change_color (&scheme->palette, iso_figures_change (&analysis->baseline->functions[function], figures));
   default:
     return shade_of_kind (scheme, analysis->ownership->function_kind[function],
                           (iso_hash_mix (function) & 0xff) / 255.0);

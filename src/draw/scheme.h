@@ -34,6 +34,13 @@ IsoScheme iso_scheme_new (const IsoAnalysis *analysis, const IsoPalette *palette
 void iso_scheme_clear (IsoScheme *scheme);
 
 IsoColor iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function);
+/* For a change as iso_change_color () takes it. It stops short of the scale's ends, on which a
+ * wall of labels would be hard to read. */
+IsoColor iso_scheme_change_color (const IsoPalette *palette, double change);
+
+/* The change of a total. A range counts as its middle. */
+double iso_figures_change (const IsoFigures *before, const IsoFigures *after);
+
 IsoColor iso_scheme_kind_color (const IsoScheme *scheme, IsoCodeKind kind);
 IsoColor iso_scheme_module_color (const IsoScheme *scheme, IsoModuleId module);
 

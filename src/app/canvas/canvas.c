@@ -2,15 +2,30 @@
 
 #include "app/canvas/canvas-private.h"
 #include "app/canvas/nodes.h"
+#include "draw/legend.h"
 
 /* Pictures are denser than the rest of the window. */
 #define FONT_SCALE 0.9
 
 enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
 
+/* Keeps the scroll bars off the legend. */
+static gboolean
+get_border (GtkScrollable *self, GtkBorder *border)
+{
+  *border = (GtkBorder){ .bottom = iso_legend_height (iso_canvas_get_typesetter (self)->size) };
+  return true;
+}
+
+static void
+scrollable_init (GtkScrollableInterface *interface)
+{
+  interface->get_border = get_border;
+}
+
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (IsoCanvas, iso_canvas, GTK_TYPE_WIDGET,
                                   G_ADD_PRIVATE (IsoCanvas)
-                                      G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
+                                      G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, scrollable_init))
 
 IsoCanvasPrivate *
 iso_canvas_private (gpointer self)

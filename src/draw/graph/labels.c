@@ -30,7 +30,7 @@ iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
   } else {
     label.lines[label.n_lines++] =
         figures->total_max > figures->total
-            ? iso_caption_share (figures->total, figures->total_max, whole)
+            ? iso_caption_brief (analysis, figures->total, figures->total_max, whole)
             : iso_caption_cost (analysis, figures->total, figures->total, whole);
     if (function != 0)
       label.lines[label.n_lines++] = iso_caption_printf (
@@ -39,6 +39,18 @@ iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
   if (function != 0 && figures->calls > 0)
     label.lines[label.n_lines++] = count_calls (figures->calls);
   return label;
+}
+
+IsoCaption
+iso_node_brief (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
+{
+  const IsoAnalysis *analysis = slice->analysis;
+  const IsoFigures *figures = iso_function_figures (analysis, slice->nodes.data[node]);
+
+  if (analysis->baseline != NULL)
+    return iso_caption_difference (
+        analysis, iso_function_figures (analysis->baseline, slice->nodes.data[node]), figures);
+  return iso_caption_brief (analysis, figures->total, figures->total_max, whole);
 }
 
 static IsoCaption
@@ -60,7 +72,7 @@ iso_edge_label (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
                      cost_of_edge (slice->analysis, now).text);
   else if (edge->measured)
     g_string_printf (text, "%s%s", now->at_most ? "≤ " : "",
-                     iso_caption_share (now->cost, now->cost, whole).text);
+                     iso_caption_brief (slice->analysis, now->cost, now->cost, whole).text);
   if (edge->n_skipped == 0 && now->calls > 0)
     g_string_append_printf (text, " · %s×", iso_format_count (now->calls).text);
   if (edge->n_skipped > 0) {

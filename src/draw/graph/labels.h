@@ -17,6 +17,9 @@ typedef struct {
 
 IsoNodeLabel iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost whole);
 
+/* The one figure that a small node has room for. */
+IsoCaption iso_node_brief (const IsoGraphSlice *slice, guint32 node, IsoCost whole);
+
 /* It may be empty. */
 IsoCaption iso_edge_label (const IsoGraphSlice *slice, guint32 edge, IsoCost whole);
 

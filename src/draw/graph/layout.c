@@ -203,6 +203,21 @@ is_free (const IsoGraphLayout *layout, IsoRect rect)
   return true;
 }
 
+/* To the right of a steep part, and above or below a flat one. */
+static IsoRect
+put_beside (const IsoRoute *route, double along, double gap, IsoRect label)
+{
+  IsoPoint point = iso_route_point (route, along);
+  IsoPoint before = iso_route_point (route, along - 0.01);
+  double angle = atan2 (point.y - before.y, point.x - before.x);
+  IsoPoint normal = { fabs (sin (angle)), sin (angle) < 0 ? cos (angle) : -cos (angle) };
+  double distance = gap + (normal.x * label.width + fabs (normal.y) * label.height) / 2;
+
+  label.x = point.x + normal.x * distance - label.width / 2;
+  label.y = point.y + normal.y * distance - label.height / 2;
+  return label;
+}
+
 /* Beside the edge, as near to its middle as there is room. */
 static void
 place_label (IsoGraphLayout *layout, guint32 edge)
@@ -212,15 +227,13 @@ place_label (IsoGraphLayout *layout, guint32 edge)
   IsoCaption text = iso_edge_label (slice, edge, slice->analysis->overall.total);
   IsoRect label = { .width = 1.08 * guess_width (text.text, layout->font),
                     .height = layout->font.line_height };
-  double gap = iso_edge_thickness (slice, edge) / 2 + 4;
+  double gap = iso_edge_thickness (slice, edge) / 2 + 3;
 
   for (int attempt = 0; attempt < 15 && text.text[0] != '\0' && route->points.len > 0; attempt++) {
     int away = (attempt + 1) / 2 * (attempt % 2 == 0 ? -1 : 1);
-    IsoPoint point = iso_route_point (route, 0.55 + 0.06 * away);
 
-    label.x = point.x + gap;
-    label.y = point.y - label.height / 2;
-    if (is_free (layout, label)) {
+    label = put_beside (route, 0.55 + 0.06 * away, gap, label);
+    if (label.x >= 0 && is_free (layout, label)) {
       route->label = label;
       layout->width = fmax (layout->width, label.x + label.width + MARGIN / 2.0);
       return;

@@ -185,8 +185,6 @@ paint_node_details (const Job *job, guint32 node, IsoRect rect, IsoColor color)
 static void
 paint_node_in_brief (const Job *job, guint32 node, IsoRect rect, IsoColor color)
 {
-  const IsoAnalysis *analysis = job->slice->analysis;
-  const IsoFigures *figures = iso_function_figures (analysis, job->slice->nodes.data[node]);
   double scale = fmin (job->picture->zoom * 1.5, 0.8);
   IsoInk ink = { color, ISO_FACE_PLAIN, ISO_ALIGN_CENTER };
   IsoRect line = iso_rect_grow (rect, -1);
@@ -197,12 +195,12 @@ paint_node_in_brief (const Job *job, guint32 node, IsoRect rect, IsoColor color)
   IsoPainter painter = scaled_painter (job, scale);
   int line_height = painter.typesetter->size.line_height;
 
-  if (rect.height >= 2 * line_height && analysis->baseline == NULL) {
+  if (rect.height >= 2 * line_height) {
     line.y += line.height / 2;
     line.height = line_height;
     iso_paint_text (
         &painter, line,
-        iso_caption_share (figures->total, figures->total_max, job->picture->whole).text, ink);
+        iso_node_brief (job->slice, node, job->picture->whole).text, ink);
     line.y -= line_height;
   }
   iso_paint_name (&painter, line, name_of (job, node), ink);

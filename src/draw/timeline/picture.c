@@ -253,8 +253,11 @@ paint_frame (Job *job)
                                                                               : _ ("Busy"),
                   (IsoInk){ painter->palette.faint_text, .align = ISO_ALIGN_END });
 
-  job->legend.activity =
-      iso_profile_string (job->timeline->analysis->profile, job->timeline->analysis->metric->name);
+  /* Translators: %s is a metric, such as "cpu-clock". */
+  IsoCaption activity = iso_caption_printf (_ ("Activity by %s"),
+      iso_profile_string (job->timeline->analysis->profile, job->timeline->analysis->metric->name));
+
+  job->legend.activity = activity.text;
   if (emphasis->matches != NULL)
     job->legend.lit = _ ("In a match of the search");
   else if (emphasis->lit != 0)
