@@ -62,12 +62,16 @@ iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCos
 static IsoCaption
 with_sign (const IsoAnalysis *analysis, IsoCost change)
 {
-  return iso_caption_printf ("%s%s", change < 0 ? "−" : change > 0 ? "+" : "",
+  return iso_caption_printf ("%s%s",
+                             change < 0   ? "−"
+                             : change > 0 ? "+"
+                                          : "",
                              iso_format_cost (analysis->metric, ABS (change)).text);
 }
 
 IsoCaption
-iso_caption_difference (const IsoAnalysis *analysis, const IsoFigures *before, const IsoFigures *after)
+iso_caption_difference (const IsoAnalysis *analysis, const IsoFigures *before,
+                        const IsoFigures *after)
 {
   return range (with_sign (analysis, after->total - before->total_max).text,
                 with_sign (analysis, after->total_max - before->total).text);

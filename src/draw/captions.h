@@ -16,7 +16,8 @@ const char *iso_caption_name (const IsoProfile *profile, IsoFunctionId function)
 /* An amount, a share, and both together. Each is a range where `high` is above `low`. Where `whole`
  * is ISO_UNKNOWN, all three are the amount. */
 IsoCaption iso_caption_amount (const IsoAnalysis *analysis, IsoCost low, IsoCost high);
-IsoCaption iso_caption_brief (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole);
+IsoCaption iso_caption_brief (const IsoAnalysis *analysis, IsoCost low, IsoCost high,
+                              IsoCost whole);
 IsoCaption iso_caption_cost (const IsoAnalysis *analysis, IsoCost low, IsoCost high, IsoCost whole);
 
 /* The change of a total, as "−2.29 s" and as "−2.29 s (−92.0%)" or "+12.0 ms (new)". */

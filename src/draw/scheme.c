@@ -112,7 +112,8 @@ iso_scheme_change_color (const IsoPalette *palette, double change)
 double
 iso_figures_change (const IsoFigures *before, const IsoFigures *after)
 {
-  return iso_change ((double) before->total + before->total_max, (double) after->total + after->total_max);
+  return iso_change ((double) before->total + before->total_max,
+                     (double) after->total + after->total_max);
 }
 
 IsoColor
@@ -141,7 +142,8 @@ iso_scheme_function_color (const IsoScheme *scheme, IsoFunctionId function)
                                 2),
                            dark);
   case ISO_COLOR_BY_CHANGE:
-    return iso_scheme_change_color (&scheme->palette, iso_figures_change (&analysis->baseline->functions[function], figures));
+    return iso_scheme_change_color (
+        &scheme->palette, iso_figures_change (&analysis->baseline->functions[function], figures));
   default:
     return shade_of_kind (scheme, analysis->ownership->function_kind[function],
                           (iso_hash_mix (function) & 0xff) / 255.0);

@@ -15,7 +15,7 @@ typedef struct {
   bool dark;
   bool has_coloring; /* otherwise each picture has its usual one */
   IsoEmphasis emphasis;
-  IsoCost whole; /* what shares are of; 0 for the selection */
+  IsoCost whole; /* what shares are of; 0 for the selection, and ISO_UNKNOWN for none */
 
   /* The part of a flame graph's width or of the run, from 0 to 1. With none, a timeline shows the
    * selected range. */

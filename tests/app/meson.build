@@ -22,8 +22,8 @@ app_tests = [
   'source',
   'summary',
   'symbols',
-  'tree',
   'timeline',
+  'tree',
 ]
 
 app_support_dep = declare_dependency(

@@ -96,7 +96,8 @@ iso_canvas_get_whole (gpointer self, const IsoAnalysis *analysis)
 {
   IsoPercentBase base = iso_session_get_percent_base (iso_canvas_get_session (self));
 
-  return base == ISO_PERCENT_OF_WHOLE ? analysis->metric->total : analysis->overall.total;
+  return base == ISO_PERCENT_HIDDEN ? ISO_UNKNOWN
+                                    : iso_percent_base_cost (base, analysis, ISO_UNKNOWN);
 }
 
 void

@@ -64,7 +64,7 @@ IsoPalette iso_canvas_get_palette (gpointer self);
 IsoEmphasis iso_canvas_get_emphasis (gpointer self);
 void iso_canvas_set_coloring (gpointer self, IsoColoring coloring);
 
-/* What the session's shares are of, where there is no parent. */
+/* What the session's shares are of, where there is no parent; ISO_UNKNOWN for no shares. */
 IsoCost iso_canvas_get_whole (gpointer self, const IsoAnalysis *analysis);
 
 /* Says that there is content, or that its extent has changed. */

@@ -12,6 +12,7 @@
 #include "draw/timeline/picture.h"
 
 #define SHORTEST_VIEW 200 /* nanoseconds */
+#define MAX_ZOOM 1e12     /* beyond it, doubles can't tell pixels apart */
 
 struct _IsoTimelineCanvas {
   IsoCanvas parent_instance;
@@ -68,13 +69,14 @@ get_extent (IsoCanvas *canvas, double zoom)
                       self->bands->height + iso_timeline_frame_height (self->bands->font),
                       { axis.x, 0 },
                       .min_zoom = 1,
-                      .max_zoom = duration_of (self) / SHORTEST_VIEW };
+                      .max_zoom = fmin (duration_of (self) / SHORTEST_VIEW, MAX_ZOOM) };
 }
 
 void
 iso_timeline_canvas_show_times (IsoTimelineCanvas *self, double from, double to)
 {
-  double shown = fmin (fmax (to - from, SHORTEST_VIEW), duration_of (self));
+  double most = get_extent (ISO_CANVAS (self), 1).max_zoom;
+  double shown = fmin (fmax (to - from, duration_of (self) / most), duration_of (self));
 
   iso_canvas_move (self, duration_of (self) / shown,
                    (IsoPoint){ (from + to - shown) / 2 / shown * axis_of (self).width,

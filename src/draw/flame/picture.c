@@ -158,7 +158,8 @@ static IsoColor
 color_of (const IsoScheme *scheme, const IsoBox *box, const IsoPath *path)
 {
   if (scheme->emphasis.coloring == ISO_COLOR_BY_CHANGE && !(box->flags & ISO_BOX_FOLDED))
-    return iso_scheme_change_color (&scheme->palette, iso_figures_change (&path->before, &path->figures));
+    return iso_scheme_change_color (&scheme->palette,
+                                    iso_figures_change (&path->before, &path->figures));
   return iso_scheme_function_color (scheme, box->function);
 }
 

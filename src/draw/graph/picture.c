@@ -198,9 +198,8 @@ paint_node_in_brief (const Job *job, guint32 node, IsoRect rect, IsoColor color)
   if (rect.height >= 2 * line_height) {
     line.y += line.height / 2;
     line.height = line_height;
-    iso_paint_text (
-        &painter, line,
-        iso_node_brief (job->slice, node, job->picture->whole).text, ink);
+    iso_paint_text (&painter, line, iso_node_brief (job->slice, node, job->picture->whole).text,
+                    ink);
     line.y -= line_height;
   }
   iso_paint_name (&painter, line, name_of (job, node), ink);

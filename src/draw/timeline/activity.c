@@ -19,7 +19,7 @@ static double
 column_height (double value, double full, double height)
 {
   /* Sums in floating point leave traces where there is nothing. */
-  return value > full * 1e-6 ? CLAMP (round (value / full * height), 1, height) : 0;
+  return value > full * 1e-6 ? fmax (fmin (round (value / full * height), height), 1) : 0;
 }
 
 static void

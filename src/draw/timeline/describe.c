@@ -60,6 +60,12 @@ iso_band_title (const IsoBands *bands, IsoBandKey key)
   return iso_caption_printf ("%s", title);
 }
 
+const char *
+iso_busy_title (const IsoBands *bands)
+{
+  return bands->timeline->analysis->metric->flags & ISO_METRIC_WAITING ? _ ("Waiting") : _ ("Busy");
+}
+
 IsoCaption
 iso_caption_busy (const IsoThreadLine *line)
 {
@@ -136,18 +142,23 @@ describe_span (const IsoProfile *profile, const IsoItem *item)
   return card;
 }
 
+/* As a share, because amounts are means where there are several runs, and a thread is in one. */
+static void
+add_cost (IsoCard *card, const IsoBands *bands, IsoCost cost)
+{
+  iso_card_add (card, _ ("Share of all cost"),
+                iso_format_share (iso_share (cost, bands->timeline->analysis->metric->total)).text);
+}
+
 static IsoCard *
 describe_thread (const IsoBands *bands, const IsoItem *item)
 {
   const IsoThreadLine *line = iso_bands_thread (bands, item->band);
-  const IsoMetric *metric = bands->timeline->analysis->metric;
   IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
 
   if (line->activities.len > 0) {
-    iso_card_add (card, _ ("Share of the run"), iso_caption_busy (line).text);
-    iso_card_add (
-        card, _ ("Cost"),
-        iso_caption_cost (bands->timeline->analysis, line->cost, line->cost, metric->total).text);
+    iso_card_add (card, iso_busy_title (bands), iso_caption_busy (line).text);
+    add_cost (card, bands, line->cost);
   }
   return card;
 }
@@ -155,13 +166,10 @@ describe_thread (const IsoBands *bands, const IsoItem *item)
 static IsoCard *
 describe_process (const IsoBands *bands, const IsoItem *item)
 {
-  const IsoAnalysis *analysis = bands->timeline->analysis;
   const IsoProcessLine *process = &bands->timeline->processes.data[item->band.process];
   IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
 
-  iso_card_add (
-      card, _ ("Cost"),
-      iso_caption_cost (analysis, process->cost, process->cost, analysis->metric->total).text);
+  add_cost (card, bands, process->cost);
   iso_card_add (card, _ ("Threads"), iso_format_count (process->threads.len).text);
   return card;
 }

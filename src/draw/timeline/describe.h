@@ -8,6 +8,7 @@ IsoCaption iso_band_title (const IsoBands *bands, IsoBandKey key);
 
 /* A thread's share of the run, marked where it is worked out from the gaps between samples. */
 IsoCaption iso_caption_busy (const IsoThreadLine *line);
+const char *iso_busy_title (const IsoBands *bands);
 
 /* What a folded box or mark stands for: "1,204 spans". */
 IsoCaption iso_item_count (const IsoItem *item);

@@ -249,12 +249,12 @@ paint_frame (Job *job)
   iso_paint_text (painter, (IsoRect){ 8, 0, ruler.x - 36, ruler.height }, _ ("Thread"),
                   (IsoInk){ painter->palette.faint_text });
   iso_paint_text (painter, (IsoRect){ 8, 0, ruler.x - 36, ruler.height },
-                  job->timeline->analysis->metric->flags & ISO_METRIC_WAITING ? _ ("Waiting")
-                                                                              : _ ("Busy"),
+                  iso_busy_title (job->picture->bands),
                   (IsoInk){ painter->palette.faint_text, .align = ISO_ALIGN_END });
 
   /* Translators: %s is a metric, such as "cpu-clock". */
-  IsoCaption activity = iso_caption_printf (_ ("Activity by %s"),
+  IsoCaption activity = iso_caption_printf (
+      _ ("Activity by %s"),
       iso_profile_string (job->timeline->analysis->profile, job->timeline->analysis->metric->name));
 
   job->legend.activity = activity.text;
