@@ -147,11 +147,11 @@ iso_verdict_details (const IsoVerdict *verdict)
   }
   if (!verdict->repeatable && factor >= NOTABLE_DRIFT) {
     g_string_append_c (details, ' ');
-    g_string_append_printf (
-        details,
-        factor == drift.high ? _ ("The machine itself ran up to %s slower, which is allowed for.")
-                             : _ ("The machine itself ran up to %s faster, which is allowed for."),
-        format_factor (factor).text);
+    g_string_append_printf (details,
+                            factor == drift.high
+                                ? _ ("The machine had slowed down, for which up to %s is allowed.")
+                                : _ ("The machine had sped up, for which up to %s is allowed."),
+                            format_factor (factor).text);
   }
   return g_string_free (details, FALSE);
 }

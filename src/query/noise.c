@@ -14,8 +14,11 @@
 /* Stands in for the spread of runs, on a side that has only one. */
 #define ASSUMED_DEVIATION 0.05
 
-/* The memory loop does nothing but miss the cache, and real programs slow down less. */
-#define MEMORY_WEIGHT 0.5
+/* A steady program feels half of a change in the memory loop. One whose runs scatter depends on the
+ * caches, and may feel more than the loop does. */
+#define MIN_MEMORY_WEIGHT 0.5
+#define MAX_MEMORY_WEIGHT 1.5
+#define MEMORY_WEIGHT_BY_SCATTER 5
 
 #define NORMAL_QUANTILE 1.96
 
@@ -68,6 +71,14 @@ noise_margin (const IsoBatch *before, const IsoBatch *after, bool repeatable)
   return (doubt > 0 ? student_quantile (pow (a + b, 2) / doubt) : NORMAL_QUANTILE) * sqrt (a + b);
 }
 
+/* The larger relative deviation. */
+static double
+scatter (const IsoBatch *before, const IsoBatch *after)
+{
+  return MAX (before->mean > 0 ? before->deviation / before->mean : 0,
+              after->mean > 0 ? after->deviation / after->mean : 0);
+}
+
 static bool
 is_paced (const IsoBatch *batch)
 {
@@ -81,7 +92,9 @@ iso_drift (const IsoBatch *before, const IsoBatch *after)
     return (IsoInterval){ 1, 1 };
 
   double arithmetic = (double) after->arithmetic_pace / (double) before->arithmetic_pace;
-  double memory = pow ((double) after->memory_pace / (double) before->memory_pace, MEMORY_WEIGHT);
+  double weight = MIN (MAX_MEMORY_WEIGHT,
+                       MIN_MEMORY_WEIGHT + MEMORY_WEIGHT_BY_SCATTER * scatter (before, after));
+  double memory = pow ((double) after->memory_pace / (double) before->memory_pace, weight);
 
   return (IsoInterval){ MIN (1, MIN (arithmetic, memory)), MAX (1, MAX (arithmetic, memory)) };
 }
@@ -92,7 +105,7 @@ static double
 unseen_drift (const IsoBatch *before, const IsoBatch *after)
 {
   return (is_paced (before) && is_paced (after) ? PACED_MARGIN : UNPACED_MARGIN) +
-         MAX (before->deviation / before->mean, after->deviation / after->mean);
+         scatter (before, after);
 }
 
 /* With nothing on one side, only the other's samples say whether that is chance. */

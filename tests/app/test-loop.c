@@ -160,6 +160,23 @@ test_stop_keeps_the_run_until_the_history_is_cleared (void)
 }
 
 static void
+test_a_second_recording_is_compared_with_the_first (void)
+{
+  g_autoptr (TestWindow) window = open_record_page ("true", ISO_TOOL_CACHEGRIND);
+
+  press ("Return");
+  g_assert_false (shows ("Baseline:"));
+  press ("ctrl+shift+r Return");
+  assert_shows ("No detectable change");
+  assert_shows ("Baseline: true-1.isotherm");
+
+  click (find_named ("Pin as Baseline"));
+  press ("F5");
+  assert_shows ("Run 3: true");
+  assert_shows ("Baseline: true-2.isotherm");
+}
+
+static void
 test_record_again_runs_nothing_that_a_profile_names (void)
 {
   g_autoptr (TestWindow) window =
@@ -232,6 +249,8 @@ main (int argc, char **argv)
                    test_a_failure_is_shown_with_the_output);
   g_test_add_func ("/loop/stop-keeps-the-run-until-the-history-is-cleared",
                    test_stop_keeps_the_run_until_the_history_is_cleared);
+  g_test_add_func ("/loop/a-second-recording-is-compared-with-the-first",
+                   test_a_second_recording_is_compared_with_the_first);
   g_test_add_func ("/loop/record-again-runs-nothing-that-a-profile-names",
                    test_record_again_runs_nothing_that_a_profile_names);
   g_test_add_func ("/loop/the-loop-on-the-example", test_the_loop_on_the_example);

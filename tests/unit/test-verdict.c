@@ -145,7 +145,8 @@ test_a_filter_narrows_the_verdict (void)
   g_assert_cmpfloat (verdict.after.deviation, ==, 0);
 }
 
-/* Each mean has a relative variance of 0.1² / 5, which gives 8 degrees of freedom. */
+/* Each mean has a relative variance of 0.1² / 5, which gives 8 degrees of freedom. A scatter of
+ * 10% gives the memory loop its full weight. */
 static void
 test_the_interval_is_welchs_plus_drift (void)
 {
@@ -154,7 +155,7 @@ test_the_interval_is_welchs_plus_drift (void)
   IsoInterval interval = iso_ratio_interval (&before, &after, false);
 
   g_assert_cmpfloat_with_epsilon (interval.low, 2 / 1.2 / exp (margin), 1e-9);
-  g_assert_cmpfloat_with_epsilon (interval.high, 2 / 0.9 * exp (margin), 1e-9);
+  g_assert_cmpfloat_with_epsilon (interval.high, 2 / 0.81 * exp (margin), 1e-9);
 }
 
 static void

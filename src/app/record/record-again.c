@@ -28,6 +28,29 @@ iso_open_past_run (IsoWindow *window, const char *path)
   iso_window_add_document (window, document);
 }
 
+static bool
+same_command (const IsoRecipe *a, const IsoRecipe *b)
+{
+  return iso_recipe_same_program (a, b) && a->command != NULL &&
+         g_strv_equal ((const char *const *) a->command, (const char *const *) b->command);
+}
+
+void
+iso_record (IsoWindow *window, const IsoRecipe *recipe)
+{
+  g_autoptr (GPtrArray) history = iso_run_history_list ();
+
+  for (guint i = 0; iso_run_history_pinned (history, recipe) == NULL && i < history->len; i++) {
+    const IsoPastRun *run = history->pdata[i];
+
+    if (same_command (run->recipe, recipe)) {
+      iso_recording_pin (iso_recording_get (), run->path, true, window);
+      break;
+    }
+  }
+  iso_recording_start (iso_recording_get (), recipe, window, iso_open_past_run);
+}
+
 static const IsoPastRun *
 current_run (IsoWindow *window, const GPtrArray *history)
 {

@@ -1,6 +1,11 @@
 #pragma once
 
 #include "app/window.h"
+#include "record/recipe.h"
+
+/* Records into a new tab. If the program has no baseline, the last run of the very same command
+ * becomes it. */
+void iso_record (IsoWindow *window, const IsoRecipe *recipe);
 
 /* Records the program of the current tab once more, as it was last recorded, and shows the result
  * there beside the pinned baseline. If none is pinned, the tab's run becomes it.

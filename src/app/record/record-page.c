@@ -66,8 +66,7 @@ start_recording (IsoRecordPage *self)
   g_autoptr (IsoRecipe) recipe = iso_recipe_form_read (self->form, NULL);
 
   if (recipe != NULL)
-    iso_recording_start (iso_recording_get (), recipe,
-                         ISO_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), iso_open_past_run);
+    iso_record (ISO_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), recipe);
 }
 
 static gboolean
