@@ -6,7 +6,7 @@
 #include "cli/picture-options.h"
 #include "cli/source-options.h"
 #include "export/formats.h"
-#include "query/source/copies.h"
+#include "query/comparison.h"
 
 #include <glib/gi18n.h>
 #include <sys/stat.h>
@@ -15,6 +15,7 @@
 typedef struct {
   char *to;
   char *output;
+  char *baseline;
   gboolean with_sources;
   IsoSourceOptions sources;
   IsoTypedPicture typed;
@@ -26,6 +27,7 @@ clear_options (Options *options)
 {
   g_free (options->to);
   g_free (options->output);
+  g_free (options->baseline);
   iso_source_options_clear (&options->sources);
   iso_typed_picture_clear (&options->typed);
 }
@@ -53,6 +55,8 @@ parse (int argc, char **argv, Options *options, GError **error)
       N_ ("What to write (default: what the extension of OUT says)"), N_ ("FORMAT") },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
       N_ ("The file to write, or - for standard output"), N_ ("OUT") },
+    { "baseline", 0, 0, G_OPTION_ARG_FILENAME, &options->baseline,
+      N_ ("Color a flame graph or a call graph by the change since this recording"), N_ ("FILE") },
     { "with-sources", 0, 0, G_OPTION_ARG_NONE, &options->with_sources,
       N_ ("Keep the text of your own source files in a saved profile") },
     ISO_SOURCE_OPTION_ENTRIES (&options->sources),
@@ -114,12 +118,16 @@ check (Options *options, const IsoInput *input, GError **error)
                      _ ("say where to write with -o OUT, or -o - for standard output"));
   if (!choose_format (options, error))
     return false;
-  if (is_same_file (options->output, iso_input_path (input, 0)))
+  if (is_same_file (options->output, iso_input_path (input, 0)) ||
+      (options->baseline != NULL && is_same_file (options->output, options->baseline)))
     return iso_fail (error, ISO_ERROR_USAGE,
                      _ ("%s is the recording itself, which would be lost; choose another name"),
                      options->output);
   if (options->with_sources && options->format->kind != ISO_EXPORT_WHOLE)
     return iso_fail (error, ISO_ERROR_USAGE, _ ("only --to isotherm can keep sources"));
+  if (options->baseline != NULL && !options->format->shows_change)
+    return iso_fail (error, ISO_ERROR_USAGE,
+                     _ ("--to %s can’t show a change; leave out --baseline"), options->format->id);
   return iso_typed_picture_check (&options->typed, error) &&
          iso_source_options_finish (&options->sources, iso_input_load_options (input), error) &&
          (options->format->kind != ISO_EXPORT_PICTURE ||
@@ -195,6 +203,19 @@ export_selection (Options *options, const IsoProfile *profile, const IsoSelectio
          deliver (options, &(IsoExportRequest){ profile, analysis, options->typed.picture }, error);
 }
 
+static IsoProfile *
+load (const Options *options, const IsoInput *input, GError **error)
+{
+  g_autoptr (IsoProfile) after = iso_input_load (input, 0, error);
+
+  if (after == NULL || options->baseline == NULL)
+    return g_steal_pointer (&after);
+
+  g_autoptr (IsoProfile) before = iso_input_load_path (input, options->baseline, error);
+
+  return before != NULL ? iso_profile_compare (before, after, NULL, error) : NULL;
+}
+
 IsoExit
 iso_command_export (int argc, char **argv, GError **error)
 {
@@ -204,7 +225,7 @@ iso_command_export (int argc, char **argv, GError **error)
   if (input == NULL || !check (&options, input, error))
     return ISO_EXIT_USAGE;
 
-  g_autoptr (IsoProfile) profile = iso_input_load (input, 0, error);
+  g_autoptr (IsoProfile) profile = load (&options, input, error);
   g_autoptr (IsoSelection) selection =
       profile != NULL ? iso_input_select (input, profile, error) : NULL;
 

@@ -43,9 +43,9 @@ const IsoExportFormat iso_export_formats[] = {
     iso_export_callgrind },
   { "pprof", N_ ("pprof"), ISO_EXPORT_SELECTION, EXTENSIONS ("pb.gz", "pprof"), iso_export_pprof },
   { "dot", N_ ("Call Graph for Graphviz"), ISO_EXPORT_SELECTION, EXTENSIONS ("dot", "gv"),
-    write_dot },
-  { "flame", N_ ("Flame Graph"), ISO_EXPORT_PICTURE, PICTURES, write_flame },
-  { "graph", N_ ("Call Graph"), ISO_EXPORT_PICTURE, PICTURES, write_graph },
+    write_dot, true },
+  { "flame", N_ ("Flame Graph"), ISO_EXPORT_PICTURE, PICTURES, write_flame, true },
+  { "graph", N_ ("Call Graph"), ISO_EXPORT_PICTURE, PICTURES, write_graph, true },
   { "timeline", N_ ("Timeline"), ISO_EXPORT_PICTURE, PICTURES, write_timeline },
   { NULL },
 };

@@ -17,6 +17,8 @@ typedef struct {
 
   /* Returns the whole file. It blocks, and any thread may call it. */
   GBytes *(*write) (IsoExportRequest *request, GError **error);
+
+  bool shows_change; /* where the analysis has a baseline; the others leave that out */
 } IsoExportFormat;
 
 /* The last has no id. */

@@ -105,6 +105,19 @@ test_pictures_go_by_extension (void)
 }
 
 static void
+test_a_baseline_shows_what_vanished (void)
+{
+  write_file ("earlier.txt", STACKS "main;vanished 500\n");
+
+  g_autofree char *dot = output_of (CLI, "export", "stacks.txt", "--baseline", "earlier.txt",
+                                    "--to", "dot", "-o", "-");
+
+  assert_contains (dot, "vanished");
+  assert_refused (2, "can’t show a change", "stacks.txt", "--baseline", "earlier.txt", "-o",
+                  "out.folded");
+}
+
+static void
 test_sources_are_listed_as_they_are_kept (void)
 {
   write_file ("hot.py", "def hot():\n    burn()\n");
@@ -151,6 +164,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/pprof-shows-that-arcs-are-estimated",
                    test_pprof_shows_that_arcs_are_estimated);
   g_test_add_func ("/export/pictures-go-by-extension", test_pictures_go_by_extension);
+  g_test_add_func ("/export/a-baseline-shows-what-vanished", test_a_baseline_shows_what_vanished);
   g_test_add_func ("/export/sources-are-listed-as-they-are-kept",
                    test_sources_are_listed_as_they_are_kept);
   g_test_add_func ("/export/mistakes-are-named", test_mistakes_are_named);
