@@ -74,8 +74,8 @@ test_callgrind (void)
 static void
 record_with_perf (void)
 {
-  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F",
-            "5000", "--call-graph", "dwarf,2048", "./hot", "8000000");
+  must_run ("perf", "record", "--user-callchains", "-o", "perf.data", "--no-buildid-cache", "-e",
+            "cpu-clock:u", "-F", "5000", "--call-graph", "dwarf,2048", "./hot", "8000000");
 }
 
 static void

@@ -177,8 +177,8 @@ test_perf (gconstpointer how)
 
   /* The addr2line behind perf 6.1 misreads file numbers in clang's DWARF 5. */
   build (how, g_str_equal (((const Build *) how)->compiler, "clang") ? "-gdwarf-4" : "-g");
-  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F",
-            "5000", "--call-graph", "dwarf,1024", "./hot", "4000000");
+  must_run ("perf", "record", "--user-callchains", "-o", "perf.data", "--no-buildid-cache", "-e",
+            "cpu-clock:u", "-F", "5000", "--call-graph", "dwarf,1024", "./hot", "4000000");
 
   g_autofree char *report = output_of (
       "perf", "report", "-i", "perf.data", "--stdio", "--no-children", "--show-nr-samples",

@@ -23,8 +23,8 @@ record_with_perf (const char *compiler)
   enter_new_folder ();
   write_hot_program ("");
   build_hot_program (compiler, "-O2 -g");
-  must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u",
-            "--call-graph", "dwarf,1024", "./hot", "4000000");
+  must_run ("perf", "record", "--user-callchains", "-o", "perf.data", "--no-buildid-cache", "-e",
+            "cpu-clock:u", "--call-graph", "dwarf,1024", "./hot", "4000000");
 }
 
 static void

@@ -78,9 +78,9 @@ bool iso_code_note_covers (IsoCodeView *self, const IsoRowBox *box, guint n, int
 
 /* code-gutter.c */
 int iso_code_gutter_width (IsoCodeView *self);
-void iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer self);
+void iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data);
 void iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int height,
-                             gpointer self);
+                             gpointer data);
 
 /* code-margins.c */
 int iso_code_arrows_width (IsoCodeView *self);

@@ -84,7 +84,7 @@ static void
 show_assembly (gpointer owner, gpointer result, const GError *error)
 {
   IsoSourcePane *self = owner;
-  g_autoptr (IsoStudy) old = self->assembly;
+  IsoStudy *old = self->assembly;
   IsoStudy *study = self->assembly = result;
   IsoAssembly *assembly = study != NULL ? study->assembly : NULL;
   IsoCode code = { 0 };
@@ -96,6 +96,7 @@ show_assembly (gpointer owner, gpointer result, const GError *error)
 
   bool is_new = iso_code_view_show (self->assembly_view, &code);
 
+  g_clear_pointer (&old, iso_study_free);
   if (assembly != NULL && !link_assembly (self, is_new) && is_new)
     iso_code_view_go_to_line (self->assembly_view, 0, 0);
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 /* For the session's newest analysis. */
 IsoStudyOrder *iso_study_order_new (IsoSession *session, IsoSourceRequest request);
-void iso_study_order_free (gpointer order);
+void iso_study_order_free (gpointer data);
 
 typedef struct {
   IsoAnalysis *analysis;
@@ -32,10 +32,10 @@ typedef struct {
 } IsoStudy;
 
 /* Each is the `run` of an IsoWork, from an order to a study. They don't fail. */
-gpointer iso_study_source (gpointer order, IsoJob *job, GError **error);
-gpointer iso_study_assembly (gpointer order, IsoJob *job, GError **error);
-gpointer iso_study_path (gpointer order, IsoJob *job, GError **error);
+gpointer iso_study_source (gpointer data, IsoJob *job, GError **error);
+gpointer iso_study_assembly (gpointer data, IsoJob *job, GError **error);
+gpointer iso_study_path (gpointer data, IsoJob *job, GError **error);
 
-void iso_study_free (gpointer study);
+void iso_study_free (gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoStudy, iso_study_free)

@@ -48,7 +48,7 @@ static GStrv
 list_candidates (const Search *search)
 {
   IsoSourceFinder *finder = search->finder;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
 
   /* The C library's "malloc.c" is not the one beside the recording. */
   return iso_source_candidates (finder->profile, search->function, search->file,
@@ -120,7 +120,7 @@ search_here (const Search *search)
 static IsoSourceText *
 recall (IsoSourceFinder *finder, guint64 key)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
   const IsoSourceText *text = g_hash_table_lookup (finder->texts, &key);
 
   return text != NULL ? iso_source_text_ref (text) : NULL;
@@ -129,7 +129,7 @@ recall (IsoSourceFinder *finder, guint64 key)
 static void
 remember (IsoSourceFinder *finder, guint64 key, const IsoSourceText *text)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
 
   if (text->found == ISO_FOUND_SAME)
     g_hash_table_insert (finder->texts, g_memdup2 (&key, sizeof key), iso_source_text_ref (text));

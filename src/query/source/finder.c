@@ -59,7 +59,7 @@ iso_source_finder_unref (IsoSourceFinder *finder)
 void
 iso_source_finder_accept (IsoSourceFinder *finder, const char *token)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
 
   g_hash_table_add (finder->accepted, g_strdup (token));
 }
@@ -67,7 +67,7 @@ iso_source_finder_accept (IsoSourceFinder *finder, const char *token)
 void
 iso_source_finder_set_maps (IsoSourceFinder *finder, const char *const *maps)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
 
   g_strfreev (finder->maps);
   finder->maps = g_strdupv ((GStrv) maps);
@@ -76,7 +76,7 @@ iso_source_finder_set_maps (IsoSourceFinder *finder, const char *const *maps)
 bool
 iso_source_finder_accepts (IsoSourceFinder *finder, const char *token)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&finder->lock);
 
   return finder->trusting || g_hash_table_contains (finder->accepted, token);
 }

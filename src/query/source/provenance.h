@@ -22,7 +22,7 @@ const char *iso_provenance_checksum (const IsoProvenance *provenance, const IsoP
 
 /* When the module was built, if that is known and lies before the recording; else ISO_UNKNOWN. */
 gint64 iso_provenance_built (const IsoProvenance *provenance, const IsoProfile *profile,
-                             IsoModuleId module);
+                             IsoModuleId id);
 
 /* When a file was last written; ISO_UNKNOWN unless it is a regular one. */
 gint64 iso_file_time (const char *path);
