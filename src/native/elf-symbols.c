@@ -40,7 +40,8 @@ add_symbol (const IsoElf *file, const GElf_Sym *symbol, const char *name, IsoSym
 
   if (start < end)
     iso_vector_push (&table->symbols,
-                     (IsoSymbol){ start, end, name, rank_of (symbol, name), symbol->st_size > 0 });
+                     (IsoSymbol){ start, end, name, rank_of (symbol, name), symbol->st_size > 0,
+                                  GELF_ST_BIND (symbol->st_info) == STB_WEAK });
 }
 
 /* The symbols of the first section of a type, and the index of the section with their names. */

@@ -23,7 +23,9 @@ is_better (const IsoSymbol *a, const IsoSymbol *b)
 
   int underscores = ISO_COMPARE (strspn (a->name, "_"), strspn (b->name, "_"));
 
-  return underscores != 0 ? underscores < 0 : strcspn (a->name, "@") > strcspn (b->name, "@");
+  if (underscores != 0)
+    return underscores < 0;
+  return a->weak != b->weak ? b->weak : strcspn (a->name, "@") > strcspn (b->name, "@");
 }
 
 void

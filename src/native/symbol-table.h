@@ -10,6 +10,7 @@ typedef struct {
   const char *name; /* as the file has it; NULL if only the range is known */
   guint8 rank;      /* of several names for one address, the highest wins */
   bool sized;       /* otherwise `end` is a guess: where the next symbol starts */
+  bool weak;
 } IsoSymbol;
 
 /* All zeros is an empty table. Once it is finished, its symbols ascend and don't overlap. */

@@ -7,6 +7,10 @@ cli_tests = [
   'export',
   'gprof-and-script',
   'record',
+  'perf-binaries',
+  'perf-programs',
+  'perf-unwinding',
+  'perf-variants',
   'report',
 ]
 

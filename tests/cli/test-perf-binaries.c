@@ -1,0 +1,234 @@
+/* Finding the recorded binary, and never another. */
+
+#include "native/debuginfod.h"
+#include "support/perf-recordings.h"
+#include "support/profiles.h"
+
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+
+#define DWARF "-e cpu-clock:u -F 4000 --call-graph dwarf "
+#define NAMED "_start;*;plugin_step;original_work"
+
+static void
+build_plugin (const char *work, const char *path)
+{
+  g_autofree char *command = g_strconcat ("gcc -g -shared -fPIC -DWORK=", work, NULL);
+
+  compile_workload (command, "plugin.c", path);
+}
+
+/* Leaves the library at lib/plugin.so, and a copy at kept/plugin.so. */
+static bool
+prepare (void)
+{
+  if (!g_file_test ("stacks", G_FILE_TEST_EXISTS)) {
+    compile_workload ("gcc -g -pthread", "stacks.c", "stacks");
+    build_plugin ("original_work", "original");
+    build_plugin ("impostor_work", "impostor");
+  }
+  must_run ("sh", "-c",
+            "rm -rf lib kept root plugin.so .debug && mkdir lib kept && cp original lib/plugin.so "
+            "&& cp original kept/plugin.so");
+  return can_record_with_perf ();
+}
+
+static void
+record (const char *options)
+{
+  must_run_line (PERF_RECORD DWARF "-o perf.data %s ./stacks ./lib/plugin.so", options);
+}
+
+static void
+assert_named (IsoLoadOptions options)
+{
+  g_autoptr (IsoProfile) profile = load_with ("perf.data", options);
+
+  g_assert_cmpuint (count_stacks (profile, NAMED), >, 0);
+}
+
+static void
+assert_nameless (const char *reason)
+{
+  g_autoptr (IsoProfile) profile = profile_from_file ("perf.data");
+
+  g_assert_cmpuint (count_stacks (profile, "*_work*"), ==, 0);
+  g_assert_cmpuint (count_stacks (profile, "[truncated];[plugin.so]"), >, 0);
+  g_assert_cmpfloat (problem_with (profile, reason)->share, >, 0.5);
+}
+
+static void
+test_rebuilt_binary_is_not_used (gconstpointer options)
+{
+  if (!prepare ())
+    return;
+  record (options);
+  assert_named ((IsoLoadOptions){ 0 });
+
+  /* Overwriting keeps the inode. */
+  must_run ("cp", "impostor", "lib/plugin.so");
+  assert_nameless ("plugin.so has changed since");
+
+  /* A package manager gives a new file an old time. */
+  must_run ("sh", "-c",
+            "rm lib/plugin.so && cp -p impostor lib/plugin.so && cp -p impostor plugin.so");
+  assert_nameless ("plugin.so has changed since");
+  assert_named ((IsoLoadOptions){ .debug_dirs = (char *[]){ "kept", NULL } });
+}
+
+static void
+test_copies_are_found (void)
+{
+  if (!prepare ())
+    return;
+  record ("-N");
+  must_run ("sh", "-c", "mkdir -p \"root$PWD\" && mv lib \"root$PWD\"");
+  assert_nameless ("plugin.so wasn’t found");
+  assert_named ((IsoLoadOptions){ .sysroot = "root" });
+  must_run ("cp", "original", "plugin.so");
+  assert_named ((IsoLoadOptions){ 0 });
+}
+
+static void
+test_build_id_cache_outlives_a_rebuild (void)
+{
+  if (!prepare ())
+    return;
+  record ("");
+  must_run ("sh", "-c", "rm lib/plugin.so && cp impostor lib/plugin.so");
+  assert_named ((IsoLoadOptions){ 0 });
+}
+
+static void
+test_fifo_blocks_nothing (void)
+{
+  if (!prepare ())
+    return;
+  record ("-N");
+  must_run ("sh", "-c", "rm lib/plugin.so && mkfifo lib/plugin.so plugin.so");
+  assert_nameless ("plugin.so wasn’t found");
+}
+
+static void
+test_unreadable_binary_is_explained (void)
+{
+  if (!prepare ())
+    return;
+  record ("-N");
+  g_assert_no_errno (g_chmod ("lib/plugin.so", 0));
+
+  /* Without these capabilities, root is bound by permissions too. */
+  g_auto (Outcome) outcome = getuid () == 0
+                                 ? run ("setpriv", "--bounding-set=-dac_override,-dac_read_search",
+                                        CLI, "report", "perf.data")
+                                 : run (CLI, "report", "perf.data");
+
+  assert_contains (outcome.err, "you may not read");
+}
+
+static void
+test_stripped_library_groups_by_function (void)
+{
+  if (!prepare ())
+    return;
+  must_run ("strip", "lib/plugin.so");
+
+  g_autofree char *symbols = output_of ("sh", "-c", "nm original | grep original_work");
+  g_autofree char *pattern =
+      g_strdup_printf ("_start;*;plugin_step;plugin.so+0x%" G_GINT64_MODIFIER "x",
+                       g_ascii_strtoull (symbols, NULL, 16));
+  g_autoptr (IsoProfile) profile = record_and_load (DWARF "./stacks ./lib/plugin.so");
+
+  g_assert_cmpuint (count_stacks (profile, pattern), >, 0);
+  g_assert_cmpuint (count_stacks (profile, pattern), ==, count_stacks (profile, "*plugin_step;*"));
+  g_assert_cmpfloat (problem_with (profile, "plugin.so has no symbols")->share, >, 0.5);
+}
+
+static guint16
+find_free_port (void)
+{
+  g_autoptr (GSocket) socket = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
+  g_autoptr (GSocketAddress) any = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+
+  g_assert_true (g_socket_bind (socket, any, FALSE, NULL));
+
+  g_autoptr (GSocketAddress) bound = g_socket_get_local_address (socket, NULL);
+
+  return g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (bound));
+}
+
+/* Serves the folder "kept", and returns once the library is in its index. */
+static GSubprocess *
+start_debuginfod (const char *build_id)
+{
+  g_autofree char *port = g_strdup_printf ("%u", find_free_port ());
+  g_autofree char *url = g_strconcat ("http://127.0.0.1:", port, NULL);
+  GSubprocess *server = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "setpriv",
+      "--pdeathsig=KILL", "debuginfod", "-F", "-d", ":memory:", "-p", port, "kept", NULL);
+
+  g_setenv ("DEBUGINFOD_URLS", url, TRUE);
+  g_setenv ("no_proxy", "127.0.0.1", TRUE);
+  must_run ("timeout", "120", "sh", "-c",
+            "until DEBUGINFOD_CACHE_PATH=probe debuginfod-find debuginfo $0; do rm -rf probe; "
+            "sleep 0.05; done",
+            build_id);
+  return server;
+}
+
+static void
+test_debuginfod_supplies_what_is_missing (void)
+{
+  if (!prepare ())
+    return;
+  must_run ("strip", "lib/plugin.so");
+  record ("-N");
+  must_run ("rm", "lib/plugin.so");
+
+  g_autoptr (IsoProfile) profile = profile_from_file ("perf.data");
+  IsoModuleId module = profile->functions.data[function_named (profile, "[plugin.so]")].module;
+  const char *build_id = iso_profile_string (profile, profile->modules.data[module].build_id);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  IsoJob cancelled = { cancellable };
+  guint n_fetched;
+
+  g_assert_true (iso_debuginfod_fetch_missing (profile, NULL, NULL, &n_fetched, NULL));
+  g_assert_cmpuint (n_fetched, ==, 0);
+
+  g_autoptr (GSubprocess) server = start_debuginfod (build_id);
+
+  assert_nameless ("plugin.so wasn’t found");
+  g_cancellable_cancel (cancellable);
+  g_assert_false (iso_debuginfod_fetch_missing (profile, NULL, &cancelled, &n_fetched, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_true (iso_debuginfod_fetch_missing (profile, NULL, NULL, &n_fetched, NULL));
+  g_assert_cmpuint (n_fetched, ==, 1);
+  assert_named ((IsoLoadOptions){ 0 });
+
+  g_autofree char *source =
+      g_canonicalize_filename (test_file ("workloads", "perf", "plugin.c"), NULL);
+  g_autofree char *fetched = iso_debuginfod_fetch_source (build_id, source, NULL, NULL);
+
+  must_run ("cmp", source, fetched);
+  g_subprocess_force_exit (server);
+  g_subprocess_wait (server, NULL, NULL);
+  g_setenv ("DEBUGINFOD_URLS", "", TRUE);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_data_func ("/perf-binaries/rebuilt/by-build-id", "-N",
+                        test_rebuilt_binary_is_not_used);
+  g_test_add_data_func ("/perf-binaries/rebuilt/by-inode-and-time", "-N -B",
+                        test_rebuilt_binary_is_not_used);
+  g_test_add_func ("/perf-binaries/copies", test_copies_are_found);
+  g_test_add_func ("/perf-binaries/build-id-cache", test_build_id_cache_outlives_a_rebuild);
+  g_test_add_func ("/perf-binaries/fifo", test_fifo_blocks_nothing);
+  g_test_add_func ("/perf-binaries/unreadable", test_unreadable_binary_is_explained);
+  g_test_add_func ("/perf-binaries/stripped", test_stripped_library_groups_by_function);
+  g_test_add_func ("/perf-binaries/debuginfod", test_debuginfod_supplies_what_is_missing);
+  return g_test_run ();
+}

@@ -1,0 +1,158 @@
+/* Stacks that are hard to unwind, checked against how the programs are written. */
+
+#include "native/binary.h"
+#include "support/perf-recordings.h"
+#include "support/perf-writer.h"
+#include "support/profiles.h"
+
+#define CLOCK "-e cpu-clock:u -F 4000 "
+#define DWARF CLOCK "--call-graph dwarf"
+#define SPIN "spin;outer_inlined;inner_inlined;repeat"
+#define ARM64_ROOT "/usr/aarch64-linux-gnu"
+
+/* There are samples in `part`, and each of them has the stack `whole`. */
+static void
+assert_always (const IsoProfile *profile, const char *part, const char *whole)
+{
+  g_assert_cmpuint (count_stacks (profile, part), >, 0);
+  g_assert_cmpuint (count_stacks (profile, whole), ==, count_stacks (profile, part));
+}
+
+static void
+test_awkward_frames (gconstpointer compiler)
+{
+  if (!can_record_with_perf ())
+    return;
+  compile_workload (compiler, "stacks.c", "stacks");
+
+  g_autoptr (IsoProfile) profile =
+      record_and_load (DWARF " ./stacks spin signal vdso library realigned");
+
+  assert_always (profile, "*count*", "_start;*;main;play;*" SPIN ";count*");
+  assert_always (profile, "*handler;*", "_start;*;main;play;signal_scene;*raise;*;handler;spin*");
+  assert_always (profile, "*realigned;*", "_start;*;main;play;realigned;spin*");
+  assert_always (profile, "*ask_time;*", "_start;*;main;play;repeat;ask_time;*");
+  assert_always (profile, "*call_library;*", "_start;*;main;play;repeat;call_library;*");
+  g_assert_cmpuint (count_stacks (profile, "*tail_caller;*"), ==, 0);
+  g_assert_cmpuint (count_stacks (profile, "[truncated]*repeat*"), ==, 0);
+  g_assert_cmpuint (count_stacks (profile, "[truncated];*@plt"), ==, 0);
+  g_assert_cmpuint (count_stacks (profile, "[truncated];*vdso*"), ==, 0);
+}
+
+static void
+test_deep_recursion_is_whole_or_visibly_cut (void)
+{
+  g_autoptr (GString) expected = g_string_new ("_start;*;main;play;");
+
+  if (!can_record_with_perf ())
+    return;
+  compile_workload ("gcc -g -fno-omit-frame-pointer -pthread", "stacks.c", "stacks");
+  for (int i = 0; i <= 200; i++)
+    g_string_append (expected, "descend;");
+  g_string_append (expected, SPIN ";count*");
+
+  g_autoptr (IsoProfile) whole = record_and_load (DWARF ",32768 -F 1000 ./stacks deep");
+  g_autoptr (IsoProfile) short_copy = record_and_load (DWARF ",4096 ./stacks deep");
+  g_autoptr (IsoProfile) chained =
+      record_and_load ("-e cpu-clock/max-stack=50/u -F 4000 -g ./stacks deep");
+
+  assert_always (whole, "*;count*", expected->str);
+  g_assert_null (problem_with (whole, "copied too little"));
+  assert_always (short_copy, "*;count*", "[truncated];descend;*;count*");
+  g_assert_cmpfloat (problem_with (short_copy, "--call-graph dwarf,32768")->share, >, 0.5);
+  assert_always (chained, "*;count*", "[truncated];descend;*;count*");
+  g_assert_cmpfloat (problem_with (chained, "perf_event_max_stack")->share, >, 0.5);
+}
+
+static void
+test_missing_frame_pointers_are_noticed (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  compile_workload ("gcc -O0 -g -pthread", "stacks.c", "framed");
+  compile_workload ("gcc -g -fomit-frame-pointer -pthread", "stacks.c", "frameless");
+
+  g_autoptr (IsoProfile) framed = record_and_load (CLOCK "-g ./framed spin threads spin");
+  g_autoptr (IsoProfile) frameless = record_and_load (CLOCK "-g ./frameless spin");
+  const IsoProblem *rare = problem_with (framed, "lost callers");
+
+  g_assert_true (rare == NULL || rare->share < 0.5);
+  g_assert_cmpfloat (problem_with (frameless, "lost callers")->share, >, 0.5);
+}
+
+#ifdef __x86_64__
+static void
+test_32_bit_x86 (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  compile_workload ("gcc -m32 -g -nostdlib -static -Wl,-e,start", "narrow.c", "narrow");
+
+  g_autoptr (IsoProfile) profile = record_and_load (DWARF " ./narrow");
+
+  assert_always (profile, "*innermost", "start;middle;innermost");
+}
+#endif
+
+static void
+put_build_id_of (PerfWriter *writer, const char *path)
+{
+  g_autoptr (IsoBinary) binary = iso_binary_open (path, NULL, NULL, NULL);
+
+  put_build_id (writer, path, iso_binary_info (binary)->build_id);
+}
+
+static void
+test_arm64 (gconstpointer compiler)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (
+      (WrittenEvent){ .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_REGS_USER |
+                                     PERF_SAMPLE_STACK_USER,
+                      .user_registers = 0x1ffffffff });
+  g_autofree char *program = g_canonicalize_filename ("snapshots", NULL);
+  g_autofree char *records = NULL;
+  gsize length;
+
+  compile_workload (compiler, "snapshots.c", "snapshots");
+  must_run ("sh", "-c",
+            "qemu-aarch64 -cpu max,pauth-impdef=on,sve=off -L " ARM64_ROOT " \"$0\" > records",
+            program);
+  g_assert_true (g_file_get_contents ("records", &records, &length, NULL));
+  g_byte_array_append (writer.data, (guint8 *) records, length);
+  put_build_id_of (&writer, program);
+  perf_writer_save (&writer);
+
+  g_autoptr (IsoProfile) profile =
+      load_with ("perf.data", (IsoLoadOptions){ .sysroot = ARM64_ROOT });
+
+  g_assert_cmpuint (count_stacks (profile, "_start;*;main;sort_until_sampled*"), >=, 40);
+  g_assert_cmpuint (
+      count_stacks (profile, "_start;*;main;*raise;*;[vdso];handler;sort_until_sampled*"), >=, 40);
+  assert_always (profile, "*", "_start;*");
+  assert_always (profile, "*compare*", "*;sort_until_sampled;*;compare*");
+  g_assert_cmpuint (count_stacks (profile, "*;compare;leaf"), ==, count_stacks (profile, "*leaf"));
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_data_func ("/perf-unwinding/gcc", "gcc -g -pthread", test_awkward_frames);
+  g_test_add_data_func ("/perf-unwinding/clang-and-lld", "clang -g -pthread -fuse-ld=lld",
+                        test_awkward_frames);
+  g_test_add_data_func ("/perf-unwinding/static", "gcc -g -pthread -static", test_awkward_frames);
+  g_test_add_data_func ("/perf-unwinding/debug-frame",
+                        "gcc -g -pthread -no-pie -fno-asynchronous-unwind-tables",
+                        test_awkward_frames);
+  g_test_add_func ("/perf-unwinding/deep-recursion", test_deep_recursion_is_whole_or_visibly_cut);
+  g_test_add_func ("/perf-unwinding/frame-pointers", test_missing_frame_pointers_are_noticed);
+#ifdef __x86_64__
+  g_test_add_func ("/perf-unwinding/32-bit-x86", test_32_bit_x86);
+#endif
+  g_test_add_data_func ("/perf-unwinding/arm64/dynamic", "aarch64-linux-gnu-gcc -g", test_arm64);
+  g_test_add_data_func (
+      "/perf-unwinding/arm64/signed-pointers",
+      "aarch64-linux-gnu-gcc -g -static -fomit-frame-pointer -mbranch-protection=standard",
+      test_arm64);
+  return g_test_run ();
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "import/load.h"
+#include "support/programs.h"
+
+/* Runs a command line, split as a shell would. Returns its output, and fails the test if it fails.
+ */
+char *output_of_line (const char *format, ...) G_GNUC_PRINTF (1, 2);
+#define must_run_line(...) g_free (output_of_line (__VA_ARGS__))
+
+/* Compiles a file of workloads/perf, with -O2 unless the command says otherwise. */
+void compile_workload (const char *command, const char *source, const char *output);
+
+/* Without the thread that watches for BPF programs, perf ends a second sooner. */
+#define PERF_RECORD "perf record -q --no-bpf-event -m 128 "
+
+/* Records into "perf.data", leaving nothing in the build-id cache, and loads that. */
+IsoProfile *record_and_load (const char *arguments);
+
+/* Fails the test if the file is refused. */
+IsoProfile *load_with (const char *path, IsoLoadOptions options);
+
+/* Where this user may not record the kernel, skips the test and returns false. */
+bool can_record_kernel (void);
+
+/* How many samples have a stack, as stack_text () gives it, that fits a pattern with "*" and "?".
+ */
+guint count_stacks (const IsoProfile *profile, const char *pattern);
+
+/* The samples are those that `perf script` lists: the same threads, events, weights and frames.
+ * Where unwinding stops early, it stops no earlier than perf's. */
+void assert_equals_perf_script (const IsoProfile *profile, const char *path);
+
+/* Each module has the self cost that `perf report` gives it, and so has each function of `program`.
+ */
+void assert_equals_perf_report (const IsoProfile *profile, const char *path, const char *program);

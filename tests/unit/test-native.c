@@ -1,0 +1,300 @@
+/* Names, inlined calls and lines, against addr2line, wherever the debug information is kept. */
+
+#include "native/demangle.h"
+#include "native/expression.h"
+#include "native/resolver.h"
+#include "support/perf-recordings.h"
+
+#include <dwarf.h>
+#include <elf.h>
+
+typedef struct {
+  const char *name;
+  const char *compiler;
+  const char *rearrangement; /* a script, run on "program" once "whole" is a copy of it */
+  const char *debug_dir;
+} Layout;
+
+#define SPLIT_OFF                                                                                  \
+  "objcopy --only-keep-debug --compress-debug-sections program debug && strip program && "
+#define BUILD_ID "$(readelf -n program | sed -n 's|.*Build ID: \\(..\\)|\\1/|p')"
+
+static const Layout layouts[] = {
+  { "gcc-dwarf-4", "gcc -gdwarf-4" },
+  { "gcc-dwarf-5", "gcc -gdwarf-5" },
+  { "gcc-link-time", "gcc -g -flto" },
+  { "clang-dwarf-4", "clang -gdwarf-4" },
+  { "clang-dwarf-5-lld", "clang -gdwarf-5 -fuse-ld=lld -ffunction-sections -Wl,--gc-sections" },
+  { "debuglink", "gcc -g -Wl,--build-id=none",
+    SPLIT_OFF "objcopy --add-gnu-debuglink=debug program" },
+  { "build-id", "gcc -g", SPLIT_OFF "install -D debug store/.build-id/" BUILD_ID ".debug",
+    "store" },
+  { "dwz", "gcc -g", "cp program twin && dwz -m shared program twin" },
+  { "split-dwarf-4", "gcc -gdwarf-4 -gsplit-dwarf", "gcc -g -O2 -D_GNU_SOURCE \"$0\" -o whole" },
+  { "split-dwarf-5", "gcc -gdwarf-5 -gsplit-dwarf", "gcc -g -O2 -D_GNU_SOURCE \"$0\" -o whole" },
+};
+
+static guint64
+address_of (const char *program, const char *symbol)
+{
+  g_autofree char *line = output_of_line ("sh -c 'nm %s | grep \" %s$\"'", program, symbol);
+
+  return g_ascii_strtoull (line, NULL, 16);
+}
+
+/* As `addr2line -f -i -s` has it: a function and a place on a line each, innermost first. */
+static void
+describe (GString *text, IsoResolver *resolver, guint64 address)
+{
+  g_auto (IsoLocations) locations = { 0 };
+
+  iso_resolver_locate (resolver, address, &locations);
+  for (gsize i = locations.len; i-- > 0;) {
+    const IsoLocation *location = &locations.data[i];
+    g_autofree char *file =
+        g_path_get_basename (location->place.path != NULL ? location->place.path : "??");
+
+    g_assert_cmpint (location->inlined, ==, i > 0);
+    g_string_append_printf (text, "%s\n%s:%u\n", location->function->name, file,
+                            location->place.line);
+  }
+}
+
+static void
+test_layout (gconstpointer data)
+{
+  static const char *const functions[] = { "count", "spin", "descend", "realigned" };
+  const Layout *layout = data;
+  g_autoptr (GString) addresses = g_string_new (NULL), actual = g_string_new (NULL);
+  g_auto (IsoArena) strings = { 0 };
+  char *debug_dirs[] = { (char *) layout->debug_dir, NULL };
+
+  compile_workload (layout->compiler, "stacks.c", "program");
+  must_run ("cp", "program", "whole");
+  if (layout->rearrangement != NULL)
+    must_run ("sh", "-c", layout->rearrangement, test_file ("workloads", "perf", "stacks.c"));
+
+  g_autoptr (IsoBinary) binary =
+      iso_binary_open ("program", NULL, &(IsoSearch){ NULL, debug_dirs }, NULL);
+  g_autoptr (IsoResolver) resolver = iso_resolver_new (binary, &strings);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++) {
+    g_autofree char *symbol = g_strconcat (functions[i], "\\(\\..*\\)\\?", NULL);
+    const IsoSymbol *function = iso_binary_function_at (binary, address_of ("whole", symbol));
+
+    for (guint64 address = function->start; address < function->end; address++) {
+      g_string_append_printf (addresses, " %" G_GINT64_MODIFIER "x", address);
+      describe (actual, resolver, address);
+    }
+  }
+
+  g_autofree char *expected = output_of_line (
+      "sh -c 'addr2line -f -i -s -e whole %s | sed \"s/ (disc.*//; s/:?$/:0/\"'", addresses->str);
+
+  assert_contains (actual->str, "inner_inlined");
+  g_assert_cmpstr (actual->str, ==, expected);
+  g_assert_null (iso_binary_missing_debug_file (binary));
+}
+
+static IsoLocation
+locate_symbol (const char *program, const char *symbols, const char *symbol, IsoArena *strings)
+{
+  g_autoptr (IsoBinary) binary = iso_binary_open (program, NULL, NULL, NULL);
+  g_autoptr (IsoResolver) resolver = iso_resolver_new (binary, strings);
+  g_auto (IsoLocations) locations = { 0 };
+
+  iso_resolver_locate (resolver, address_of (symbols, symbol), &locations);
+  return locations.data[0];
+}
+
+static void
+test_another_builds_debug_file_is_refused (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+
+  compile_workload ("gcc -g -shared -fPIC -DWORK=other_work", "plugin.c", "other");
+  compile_workload ("gcc -g -shared -fPIC", "plugin.c", "whole");
+  must_run ("sh", "-c",
+            "cp whole program && " SPLIT_OFF
+            "objcopy --add-gnu-debuglink=debug program && cp other debug");
+  g_assert_true (g_str_has_prefix (
+      locate_symbol ("program", "whole", "plugin_work", &strings).function->name, "program+0x"));
+}
+
+static void
+test_mini_debug_info (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+
+  compile_workload ("gcc -shared -fPIC", "plugin.c", "whole");
+  must_run ("sh", "-c",
+            "objcopy --only-keep-debug whole mini && xz -f mini && strip whole -o program && "
+            "objcopy --add-section .gnu_debugdata=mini.xz program");
+  g_assert_cmpstr (locate_symbol ("program", "whole", "plugin_work", &strings).function->name, ==,
+                   "plugin_work");
+}
+
+static void
+test_source_path_is_whole_and_has_its_checksum (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+  const char *text = "int\nmain (void)\n{\n  return 0;\n}\n";
+  g_autofree char *md5 = g_compute_checksum_for_string (G_CHECKSUM_MD5, text, -1);
+  g_autofree char *path = g_canonicalize_filename ("src/main.c", NULL);
+
+  write_file ("src/main.c", text);
+  write_file ("build/marker", "");
+  must_run ("env", "-C", "build", "clang", "-gdwarf-5", "../src/main.c");
+
+  IsoSourcePlace declared =
+      locate_symbol ("build/a.out", "build/a.out", "main", &strings).function->declared;
+
+  g_assert_cmpstr (declared.path, ==, path);
+  g_assert_cmpstr (declared.md5, ==, md5);
+  g_assert_cmpuint (declared.line, ==, 2);
+}
+
+static void
+test_function_is_one_whether_inlined_or_not (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+
+  write_file ("both.cpp", "namespace { volatile int sink; inline __attribute__ ((always_inline)) "
+                          "void step (int n) { sink = n; } }\n"
+                          "void (*pointer) (int) = step;\n"
+                          "int main () { step (1); }\n");
+  for (const char *const *compiler = (const char *[]){ "g++", "clang++", NULL }; *compiler != NULL;
+       compiler++) {
+    must_run (*compiler, "-g", "-O1", "both.cpp", "-o", "both");
+
+    g_autoptr (IsoBinary) binary = iso_binary_open ("both", NULL, NULL, NULL);
+    g_autoptr (IsoResolver) resolver = iso_resolver_new (binary, &strings);
+    g_auto (IsoLocations) found = { 0 };
+
+    for (guint64 address = address_of ("both", "main"); found.len < 2; address++) {
+      found.len = 0;
+      iso_resolver_locate (resolver, address, &found);
+      g_assert_cmpuint (found.len, >, 0);
+    }
+    iso_resolver_locate (resolver, address_of ("both", ".*4stepEi"), &found);
+    g_assert_cmpstr (found.data[1].function->name, ==, "(anonymous namespace)::step(int)");
+    g_assert_cmpstr (found.data[2].function->name, ==, found.data[1].function->name);
+    g_assert_cmpstr (found.data[2].function->declared.path, ==,
+                     found.data[1].function->declared.path);
+  }
+}
+
+static void
+test_stubs_are_named_as_objdump_names_them (void)
+{
+  static const char *const toolchains[][2] = { { "gcc", "objdump" },
+                                               { "gcc -fcf-protection -Wl,-z,ibtplt", "objdump" },
+                                               { "clang -fuse-ld=lld", "objdump" },
+                                               { "aarch64-linux-gnu-gcc",
+                                                 "aarch64-linux-gnu-objdump" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (toolchains); i++) {
+    compile_workload (toolchains[i][0], "stacks.c", "program");
+
+    g_autoptr (IsoBinary) binary = iso_binary_open ("program", NULL, NULL, NULL);
+    g_autofree char *listing =
+        output_of_line ("sh -c '%s -d program | grep \"<[a-z_]*@plt>:\"'", toolchains[i][1]);
+
+    for (char *rest = g_strchomp (listing), *line; (line = strsep (&rest, "\n")) != NULL;) {
+      const IsoSymbol *stub =
+          iso_binary_function_at (binary, g_ascii_strtoull (line, NULL, 16) + 4);
+      g_autofree char *label = g_strdup_printf ("<%s>:", stub->name);
+
+      assert_contains (line, label);
+    }
+  }
+}
+
+static void
+test_symbols_become_function_names (void)
+{
+  static const char *const cases[][2] = {
+    { "_ZNSt6vectorIiSaIiEE9push_backERKi",
+      "std::vector<int, std::allocator<int> >::push_back(int const&)" },
+    { "_Z4walkPi.isra.0.cold", "walk(int*)" },
+    { "_Z4walkPi@plt", "walk(int*)@plt" },
+    { "_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write" },
+    { "_RNvCs1234_7mycrate3foo", "mycrate::foo" },
+    { "_D4test3addFiiZi", "test.add(int, int)" },
+    { "memcpy@@GLIBC_2.14", "memcpy" },
+    { "main.partition", "main.partition" },
+    { "_Zbroken", "_Zbroken" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *name = iso_symbol_function_name (cases[i][0]);
+
+    g_assert_cmpstr (name, ==, cases[i][1]);
+  }
+}
+
+/* Each level names the one before it twice, so the whole would have a billion parts. */
+static void
+test_name_that_explodes_stays_mangled (void)
+{
+  g_autoptr (GString) symbol = g_string_new ("_Z1f1a1bIS_S_E");
+
+  for (const char *level = "123456789ABCDEFGHIJKLMNOPQRSTU"; *level != '\0'; level++)
+    g_string_append_printf (symbol, "S0_IS%c_S%c_E", *level, *level);
+  g_assert_null (iso_demangle (symbol->str));
+  g_string_truncate (symbol, strlen ("_Z1f1a1bIS_S_ES0_IS1_S1_E"));
+
+  g_autofree char *start = iso_demangle (symbol->str);
+
+  g_assert_cmpstr (start, ==, "f(a, b<a, a>, b<b<a, a>, b<a, a> >)");
+}
+
+static void
+test_expressions_are_bounded (void)
+{
+  /* The rule of x86-64's stubs: rsp + 8, and 8 more from the eleventh byte of a stub on. */
+  static const IsoOperation stub[] = { { DW_OP_breg7, 8 }, { DW_OP_breg16 }, { DW_OP_lit15 },
+                                       { DW_OP_and },      { DW_OP_lit11 },  { DW_OP_ge },
+                                       { DW_OP_lit3 },     { DW_OP_shl },    { DW_OP_plus } };
+  static const IsoOperation outside[] = { { DW_OP_breg7, 1 }, { DW_OP_deref } };
+  IsoOperation endless[40];
+  guint64 word = 0, result;
+  IsoUnwinder unwinder = { iso_machine_find (EM_X86_64), .stack = iso_bytes (&word, 8, false),
+                           .stack_address = 1000 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endless); i++)
+    endless[i] = (IsoOperation){ DW_OP_lit1 };
+  iso_unwinder_set (&unwinder, 7, 1000);
+  g_assert_false (iso_expression_evaluate ((IsoExpression){ stub, 9 }, &unwinder, 0, &result));
+  iso_unwinder_set (&unwinder, 16, 0x102b);
+  g_assert_true (iso_expression_evaluate ((IsoExpression){ stub, 9 }, &unwinder, 0, &result));
+  g_assert_cmpuint (result, ==, 1016);
+  g_assert_false (iso_expression_evaluate ((IsoExpression){ stub + 3, 1 }, &unwinder, 0, &result));
+  g_assert_false (iso_expression_evaluate ((IsoExpression){ outside, 2 }, &unwinder, 0, &result));
+  g_assert_false (iso_expression_evaluate ((IsoExpression){ endless, 40 }, &unwinder, 0, &result));
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++) {
+    g_autofree char *path = g_strconcat ("/native/layout/", layouts[i].name, NULL);
+
+    g_test_add_data_func (path, &layouts[i], test_layout);
+  }
+  g_test_add_func ("/native/another-builds-debug-file-is-refused",
+                   test_another_builds_debug_file_is_refused);
+  g_test_add_func ("/native/mini-debug-info", test_mini_debug_info);
+  g_test_add_func ("/native/source-path-is-whole-and-has-its-checksum",
+                   test_source_path_is_whole_and_has_its_checksum);
+  g_test_add_func ("/native/function-is-one-whether-inlined-or-not",
+                   test_function_is_one_whether_inlined_or_not);
+  g_test_add_func ("/native/stubs-are-named-as-objdump-names-them",
+                   test_stubs_are_named_as_objdump_names_them);
+  g_test_add_func ("/native/symbols-become-function-names", test_symbols_become_function_names);
+  g_test_add_func ("/native/name-that-explodes-stays-mangled",
+                   test_name_that_explodes_stays_mangled);
+  g_test_add_func ("/native/expressions-are-bounded", test_expressions_are_bounded);
+  return g_test_run ();
+}

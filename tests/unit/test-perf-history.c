@@ -1,0 +1,309 @@
+/* Which code and which thread a sample belongs to, as processes and mappings come and go. */
+
+#include "import/perf/address-map.h"
+#include "support/perf-recordings.h"
+#include "support/perf-writer.h"
+#include "support/profiles.h"
+
+#define KERNEL 0xffffffff81000000
+#define DRIVER 0xffffffffc0000000
+
+static void
+map (PerfWriter *writer, guint64 start, guint64 size, const char *path)
+{
+  put_mapping (writer, PERF_MODE_USER, start, size, 0, path);
+}
+
+static const IsoPerfMapping *
+find_slowly (const IsoPerfAddressMap *map, guint64 address, IsoPerfMoment moment)
+{
+  for (gsize i = map->mappings.len; i-- > 0;) {
+    const IsoPerfMapping *mapping = &map->mappings.data[i];
+
+    if (mapping->from <= moment && mapping->start <= address && address < mapping->end)
+      return mapping;
+  }
+  return NULL;
+}
+
+static void
+test_address_map_equals_a_plain_search (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (int n = 1; n < 40; n++) {
+    IsoPerfAddressMap map = { 0 };
+
+    for (int i = 0; i < n; i++) {
+      guint64 start = g_rand_int_range (random, 1, 50);
+
+      iso_vector_push (
+          &map.mappings,
+          (IsoPerfMapping){ start, start + g_rand_int_range (random, 1, 20), 0, i / 2 });
+    }
+    iso_perf_address_map_finish (&map);
+    for (int i = 0; i < 72 * 22; i++) {
+      IsoPerfPeriod valid = ISO_PERF_ALWAYS;
+      const IsoPerfMapping *found = iso_perf_address_map_find (&map, i % 72, i / 72, &valid);
+
+      g_assert_true (found == find_slowly (&map, i % 72, i / 72));
+      g_assert_true (found == find_slowly (&map, i % 72, valid.from));
+      g_assert_true (found == find_slowly (&map, i % 72, valid.until - 1));
+    }
+    iso_perf_address_map_clear (&map);
+  }
+}
+
+static void
+test_time_decides_whatever_the_order (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  writer.time = 400;
+  put_sample (&writer, 2, 0x2100, 0x1100, 0x3100);
+  writer.time = 200;
+  put_sample (&writer, 1, 0x2100, 0x1100, 0x9100);
+  writer.time = 300;
+  map (&writer, 0x2000, 0x1000, "/nowhere/new");
+  writer.time = 100;
+  map (&writer, 0x1000, 0x3000, "/nowhere/old");
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "1 cycles 1 [unknown];[old];[old]\n1 cycles 2 [old];[old];[new]\n");
+}
+
+static void
+test_order_decides_without_times (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new ((WrittenEvent){ .sample_type = USUAL_FIELDS });
+
+  map (&writer, 0x1000, 0x1000, "/nowhere/old");
+  put_sample (&writer, 1, 0x1100);
+  map (&writer, 0x1000, 0x1000, "/nowhere/new");
+  put_sample (&writer, 1, 0x1100);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "1 cycles 1 [old]\n1 cycles 1 [new]\n");
+}
+
+static void
+test_fork_copies_and_exec_replaces (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  put_name (&writer, "shell", true);
+  map (&writer, 0x1000, 0x1000, "/nowhere/shell");
+  map (&writer, 0x7000, 0x1000, "[vdso]");
+  put_fork (&writer, 2, 2);
+  writer.pid = writer.tid = 1;
+  map (&writer, 0x2000, 0x1000, "/nowhere/parents");
+  writer.pid = writer.tid = 2;
+  put_sample (&writer, 1, 0x1100, 0x2100);
+  put_name (&writer, "tool", true);
+  put_sample (&writer, 2, 0x1100);
+  map (&writer, 0x3000, 0x1000, "/nowhere/tool");
+  map (&writer, 0x7000, 0x1000, "[vdso]");
+  put_fork (&writer, 2, 3);
+  put_sample (&writer, 3, 0x3100, 0x1100);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (
+      profile, "2 cycles 1 [unknown];[shell]\n2 cycles 2 [shell]\n3 cycles 3 [unknown];[tool]\n");
+  g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[1].process_name), ==, "tool");
+  g_assert_cmpstr (iso_profile_string (profile, profile->command), ==, "shell");
+}
+
+static void
+test_reused_id_is_another_thread (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  for (int life = 0; life < 2; life++) {
+    writer.pid = writer.tid = 1;
+    put_fork (&writer, 2, 2);
+    put_name (&writer, life == 0 ? "first" : "second", false);
+    if (life == 0)
+      map (&writer, 0x1000, 0x1000, "/nowhere/first");
+    put_sample (&writer, 1, 0x1100);
+  }
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "2 cycles 1 [first]\n2 cycles 1 [unknown]\n");
+  g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[0].name), ==, "first");
+  g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[1].name), ==, "second");
+}
+
+static void
+put_switch (PerfWriter *writer, guint64 time, bool out)
+{
+  writer->time = time;
+  begin_record (writer, PERF_RECORD_SWITCH, out ? PERF_MISC_SWITCH_OUT : 0);
+  end_record (writer);
+}
+
+static void
+test_waits_have_the_stack_of_their_switch (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT (.name = "sched:sched_switch"));
+
+  map (&writer, 0x1000, 0x1000, "/nowhere/a");
+  put_sample (&writer, 1, 0x1100);
+  put_switch (&writer, 200, true);
+  put_switch (&writer, 500, false);
+  put_switch (&writer, 600, true);
+  put_switch (&writer, 700, false);
+  writer.tid = 2;
+  put_switch (&writer, 650, true);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "1 sched:sched_switch 1 [a]\n1 off-cpu 300 [a]\n1 off-cpu 100 "
+                           "[off-CPU]\n2 off-cpu 50 [off-CPU]\n");
+  g_assert_true (profile->metrics.data[1].flags & ISO_METRIC_WAITING);
+  g_assert_nonnull (problem_with (profile, "33.3% of the off-CPU time has no stack"));
+}
+
+static void
+write_kernel_recording (guint64 text_start)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  put_build_id (&writer, "[kernel.kallsyms]", "0123456789abcdef");
+  put_mapping (&writer, PERF_MODE_KERNEL, text_start, 0x100000, text_start,
+               "[kernel.kallsyms]_text");
+  put_mapping (&writer, PERF_MODE_KERNEL, DRIVER, 0x1000, 0, "/lib/modules/6/snd-pcm.ko.xz");
+  begin_record (&writer, PERF_RECORD_KSYMBOL, 0);
+  put_words (&writer, DRIVER + 0x9000, 0x100);
+  put_text (&writer, "bpf_prog_filter");
+  end_record (&writer);
+  put_chain (&writer, 1,
+             WORDS (PERF_CONTEXT_KERNEL, DRIVER + 0x9010, DRIVER + 0x10, text_start + 0x210,
+                    text_start + 0x200, text_start + 0x900));
+  perf_writer_save (&writer);
+}
+
+static void
+test_kernel_symbols_are_shifted (void)
+{
+  static const char listing[] = "ffffffff81000000 T _text\n"
+                                "ffffffff81000100 T vfs_read\n"
+                                "ffffffff81000200 t copy_page.constprop.0\n"
+                                "ffffffff81000300 T _etext\n"
+                                "ffffffffc0000000 t pcm_play\t[snd_pcm]\n";
+
+  write_file ("kallsyms", listing);
+  write_kernel_recording (KERNEL);
+
+  g_autoptr (IsoProfile) same_boot =
+      load_with ("perf.data", (IsoLoadOptions){ .kallsyms = "kallsyms" });
+  g_autoptr (IsoProfile) other_kernel = profile_from_file ("perf.data");
+
+  write_kernel_recording (KERNEL + 0x4000000);
+  write_file (".debug/.build-id/01/23456789abcdef000000000000000000000000/kallsyms", listing);
+
+  g_autoptr (IsoProfile) other_boot = profile_from_file ("perf.data");
+
+  assert_samples (same_boot, "1 cycles 1 [kernel];vfs_read;copy_page;pcm_play;bpf_prog_filter\n");
+  assert_samples (other_boot,
+                  "1 cycles 1 [kernel];vfs_read;copy_page;[snd-pcm.ko.xz];bpf_prog_filter\n");
+  assert_samples (other_kernel,
+                  "1 cycles 1 [kernel];[kernel];[kernel];[snd-pcm.ko.xz];bpf_prog_filter\n");
+  g_assert_nonnull (problem_with (other_kernel, "isn’t the one that is running"));
+}
+
+static void
+test_hidden_kernel_addresses_are_explained (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  put_mapping (&writer, PERF_MODE_KERNEL, 0, 0, 0, "[kernel.kallsyms]_text");
+  put_chain (&writer, 1, WORDS (PERF_CONTEXT_KERNEL, KERNEL + 0x100));
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "1 cycles 1 [kernel]\n");
+  g_assert_nonnull (problem_with (profile, "kptr_restrict"));
+}
+
+static void
+test_perf_map_names_generated_code (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  write_file ("perf-1.map",
+              "1000 100 LazyCompile:*old one.js:1\n0x1100 0x100 kept\n1000 80 JS:*new one.js:9\n");
+  map (&writer, 0x1000, 0x1000, "//anon");
+  put_sample (&writer, 1, 0x1010, 0x1110);
+  put_sample (&writer, 3, 0x1090, 0x1f00);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile,
+                  "1 cycles 1 kept;JS:*new one.js:9\n1 cycles 3 [JIT];LazyCompile:*old one.js:1\n");
+  g_assert_cmpfloat (problem_with (profile, "several generated functions")->share, ==, 0.25);
+}
+
+static void
+put_dump_record (PerfWriter *dump, guint64 time, guint64 start, guint64 code, const char *name)
+{
+  put_number (dump, name == NULL, 4);
+  put_number (dump, 64, 4);
+  put_words (dump, time, 1, start);
+  if (name == NULL)
+    put_words (dump, 0);
+  put_words (dump, start, 0x100, code);
+  if (name != NULL)
+    put_text (dump, name);
+}
+
+static void
+test_jitdump_follows_reuse_and_moves (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT (.clock = 1));
+  g_auto (PerfWriter) dump = perf_writer_new (USUAL_EVENT ());
+
+  put_words (&dump, 0x14a695444, 40, 0, 0, 0);
+  put_dump_record (&dump, 100, 0x1000, 7, "early");
+  put_dump_record (&dump, 300, 0x1200, 7, NULL);
+  put_dump_record (&dump, 300, 0x1000, 8, "late");
+  g_assert_true (
+      g_file_set_contents ("jit-1.dump", (char *) dump.data->data, dump.data->len, NULL));
+  writer.events.data[0].flags |= WRITTEN_CLOCK;
+  map (&writer, 0x8000, 0x1000, "/nowhere/jit-1.dump");
+  map (&writer, 0x1000, 0x1000, "//anon");
+  put_sample (&writer, 1, 0x1010);
+  writer.time = 400;
+  put_sample (&writer, 1, 0x1010, 0x1210);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "1 cycles 1 early\n1 cycles 1 early;late\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_func ("/perf-history/address-map-equals-a-plain-search",
+                   test_address_map_equals_a_plain_search);
+  g_test_add_func ("/perf-history/time-decides-whatever-the-order",
+                   test_time_decides_whatever_the_order);
+  g_test_add_func ("/perf-history/order-decides-without-times", test_order_decides_without_times);
+  g_test_add_func ("/perf-history/fork-copies-and-exec-replaces",
+                   test_fork_copies_and_exec_replaces);
+  g_test_add_func ("/perf-history/reused-id-is-another-thread", test_reused_id_is_another_thread);
+  g_test_add_func ("/perf-history/waits-have-the-stack-of-their-switch",
+                   test_waits_have_the_stack_of_their_switch);
+  g_test_add_func ("/perf-history/kernel-symbols-are-shifted", test_kernel_symbols_are_shifted);
+  g_test_add_func ("/perf-history/hidden-kernel-addresses-are-explained",
+                   test_hidden_kernel_addresses_are_explained);
+  g_test_add_func ("/perf-history/perf-map-names-generated-code",
+                   test_perf_map_names_generated_code);
+  g_test_add_func ("/perf-history/jitdump-follows-reuse-and-moves",
+                   test_jitdump_follows_reuse_and_moves);
+  return g_test_run ();
+}
