@@ -7,6 +7,7 @@
 #include <elfutils/debuginfod.h>
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 /* The library is loaded only when it is needed: with curl and TLS, it would double the time that
@@ -63,6 +64,26 @@ client_clear (Client *client)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Client, client_clear)
 
+/* libdebuginfod takes a cancelled request for a miss, and would not ask again for ten minutes. It
+ * remembers a miss as an empty file. */
+static void
+forget_misses (const char *build_id)
+{
+  g_auto (GStrv) paths = iso_search_debuginfod_cache (build_id, "");
+
+  for (char **path = paths; *path != NULL; path++) {
+    g_autoptr (GDir) folder = g_dir_open (*path, 0, NULL);
+
+    for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;) {
+      g_autofree char *file = g_build_filename (*path, name, NULL);
+      GStatBuf status;
+
+      if (g_stat (file, &status) == 0 && status.st_size == 0)
+        g_unlink (file);
+    }
+  }
+}
+
 /* `path` is left NULL if no server has the file. */
 static bool
 fetch (Client *client, Kind kind, const char *build_id, const char *source, char **path,
@@ -85,8 +106,10 @@ fetch (Client *client, Kind kind, const char *build_id, const char *source, char
     close (fd);
     client->n_fetched++;
   }
-  if (!iso_job_advance (client->job, 0, error))
+  if (!iso_job_advance (client->job, 0, error)) {
+    forget_misses (build_id);
     return false;
+  }
   return fd >= 0 || fd == -ENOENT ||
          iso_fail (error, ISO_ERROR_FAILED,
                    _ ("Nothing could be fetched from the servers in DEBUGINFOD_URLS: %s"),

@@ -65,7 +65,7 @@ iso_elf_open (const char *path, GError **error)
 
   /* A recording can name more binaries than a process may keep open. */
   if (iso_elf_section (file, ".debug_addr", NULL) == NULL &&
-      elf_cntl (file->elf, ELF_C_FDREAD) == 0)
+      elf_cntl (file->elf, ELF_C_FDDONE) == 0)
     g_clear_pointer (&file->source, iso_source_free);
   return g_steal_pointer (&file);
 }

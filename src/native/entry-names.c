@@ -59,6 +59,19 @@ find_parent (IsoFamilies *families, Dwarf_Die *entry, Dwarf_Die *parent)
   return depth > 0;
 }
 
+Dwarf_Die
+iso_entry_with_place (IsoFamilies *families, Dwarf_Die *entry)
+{
+  if (dwarf_hasattr_integrate (entry, DW_AT_decl_file))
+    return *entry;
+
+  Dwarf_Die declaration = iso_entry_declaration (entry), parent;
+
+  return find_parent (families, &declaration, &parent) && dwarf_tag (&parent) != DW_TAG_namespace
+             ? parent
+             : *entry;
+}
+
 char *
 iso_entry_demangled_name (Dwarf_Die *entry)
 {
@@ -71,15 +84,16 @@ iso_entry_demangled_name (Dwarf_Die *entry)
 
 /* A lambda's class has no name, and its line tells it from its neighbours. */
 static char *
-own_name (Dwarf_Die *entry, guint line)
+own_name (Dwarf_Die *entry)
 {
+  guint line = iso_entry_number (entry, DW_AT_decl_line);
   const char *name = iso_entry_string (entry, DW_AT_name);
 
   if (name != NULL)
     return g_strdup (name);
   if (dwarf_tag (entry) == DW_TAG_namespace)
     return g_strdup ("(anonymous namespace)");
-  return line > 0 ? g_strdup_printf ("{lambda:%u}", line) : g_strdup ("{lambda}");
+  return g_strdup_printf ("{lambda:%u}", line);
 }
 
 char *
@@ -87,7 +101,6 @@ iso_entry_qualified_name (IsoFamilies *families, Dwarf_Die *entry)
 {
   Dwarf_Die inner = iso_entry_declaration (entry), outer;
   GString *name = g_string_new (iso_entry_string (entry, DW_AT_name));
-  guint line = iso_entry_number (entry, DW_AT_decl_line);
   bool complete = name->len == 0;
 
   for (int i = 0; i < MAX_QUALIFIERS && !complete && find_parent (families, &inner, &outer); i++) {
@@ -99,7 +112,7 @@ iso_entry_qualified_name (IsoFamilies *families, Dwarf_Die *entry)
 
     complete = qualifier != NULL;
     if (!complete)
-      qualifier = own_name (&outer, line);
+      qualifier = own_name (&outer);
     g_string_prepend (g_string_prepend (name, "::"), qualifier);
   }
   return g_string_free (name, FALSE);

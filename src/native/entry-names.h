@@ -7,6 +7,9 @@ typedef GHashTable IsoFamilies;
 
 IsoFamilies *iso_families_new (void);
 
+/* The entry that says where a function was declared. For a lambda, gcc says it of its class. */
+Dwarf_Die iso_entry_with_place (IsoFamilies *families, Dwarf_Die *entry);
+
 /* The demangled linkage name of a function, or NULL if it has none. */
 char *iso_entry_demangled_name (Dwarf_Die *entry);
 

@@ -119,9 +119,12 @@ new_name (IsoResolver *resolver, char *name, Dwarf_Die *entry)
   IsoFunctionName *function = iso_arena_alloc (resolver->strings, sizeof *function);
 
   *function = (IsoFunctionName){ iso_arena_copy (resolver->strings, name, strlen (name)) };
-  if (entry != NULL)
+  if (entry != NULL) {
+    Dwarf_Die placed = iso_entry_with_place (resolver->families, entry);
+
     function->declared =
-        iso_source_files_place_of (&resolver->files, entry, DW_AT_decl_file, DW_AT_decl_line);
+        iso_source_files_place_of (&resolver->files, &placed, DW_AT_decl_file, DW_AT_decl_line);
+  }
   g_free (name);
   return function;
 }
@@ -139,7 +142,6 @@ name_symbol (IsoResolver *resolver, const IsoSymbol *symbol)
     g_autofree char *module = g_path_get_basename (resolver->binary->recorded_path);
 
     function = new_name (resolver, g_strdup_printf ("%s+0x%" PRIx64, module, symbol->start), NULL);
-    function->anonymous = true;
   }
   g_hash_table_insert (resolver->symbol_names, (gpointer) symbol, function);
   return function;

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct IsoFunctionName {
   const char *name; /* demangled; "libfoo.so+0x1a40" for a function without one */
   IsoSourcePlace declared;
-  bool anonymous;
+
 } IsoFunctionName;
 
 typedef struct {

@@ -72,6 +72,15 @@ add_debuginfod_cache (GStrvBuilder *list, const char *build_id, const char *kind
             g_build_filename (g_get_home_dir (), ".debuginfod_client_cache", build_id, kind, NULL));
 }
 
+GStrv
+iso_search_debuginfod_cache (const char *build_id, const char *kind)
+{
+  g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
+
+  add_debuginfod_cache (list, build_id, kind);
+  return g_strv_builder_end (list);
+}
+
 static GStrv
 list_debug_dirs (const IsoSearch *search)
 {

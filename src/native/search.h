@@ -26,6 +26,9 @@ GStrv iso_search_binaries (const IsoSearch *search, const char *path, const char
 GStrv iso_search_debug_files (const IsoSearch *search, const char *path, const char *build_id,
                               const char *link);
 
+/* For a file in libdebuginfod's cache: `kind` is "executable" or "debuginfo". */
+GStrv iso_search_debuginfod_cache (const char *build_id, const char *kind);
+
 /* A file in perf's build-id cache: `kind` is "elf", "debug", "vdso" or "kallsyms". */
 char *iso_search_perf_cache (const char *build_id, const char *kind);
 

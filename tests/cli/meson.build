@@ -6,11 +6,11 @@ cli_tests = [
   'compare',
   'export',
   'gprof-and-script',
-  'record',
   'perf-binaries',
   'perf-programs',
   'perf-unwinding',
   'perf-variants',
+  'record',
   'report',
 ]
 

@@ -36,7 +36,7 @@ prepare (void)
 static void
 record (const char *options)
 {
-  must_run_line (PERF_RECORD DWARF "-o perf.data %s ./stacks ./lib/plugin.so", options);
+  must_run_line ("%s " DWARF "-o perf.data %s ./stacks ./lib/plugin.so", perf_record (), options);
 }
 
 static void

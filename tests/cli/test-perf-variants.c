@@ -67,7 +67,7 @@ test_pipe_from_a_file_and_from_standard_input (void)
 {
   if (!prepare ())
     return;
-  must_run ("sh", "-c", PERF_RECORD CLOCK "-g -o - ./stacks spin > piped.data");
+  must_run ("sh", "-c", "$0 " CLOCK "-g -o - ./stacks spin > piped.data", perf_record ());
 
   g_autoptr (IsoProfile) profile = profile_from_file ("piped.data");
   g_autofree char *from_file = output_of (CLI, "report", "piped.data", "--format", "csv");
@@ -84,8 +84,8 @@ test_folder_of_threads (void)
 {
   if (!prepare ())
     return;
-  must_run_line (PERF_RECORD DWARF "-N --threads -o folder ./stacks threads");
-  must_run_line (PERF_RECORD DWARF "-N --threads -z -o packed ./stacks threads");
+  must_run_line ("%s " DWARF "-N --threads -o folder ./stacks threads", perf_record ());
+  must_run_line ("%s " DWARF "-N --threads -z -o packed ./stacks threads", perf_record ());
   must_run ("cp", "folder/data", "head");
 
   g_autoptr (IsoProfile) profile = profile_from_file ("folder");
@@ -103,15 +103,19 @@ test_attached_to_a_running_process (void)
   if (!prepare ())
     return;
 
-  /* perf ends with the process, which waits until the recording has a header. */
+  /* The program has mapped its code before perf starts, and runs until there are samples. */
   must_run (
       "sh", "-c",
-      "(until [ -s attached.data ]; do :; done; exec ./stacks nap spin spin spin) & " PERF_RECORD
-          DWARF "-N -o attached.data -p $!");
+      "./stacks $(yes spin | head -n 4000) & program=$!; "
+      "until grep -q stacks /proc/$program/maps; do :; done; "
+      "$0 " DWARF "-N -o attached.data -p $program -- sh -c "
+      "'until [ $(stat -c %s attached.data) -gt 200000 ]; do sleep 0.02; done'; kill $program",
+      perf_record ());
 
   g_autoptr (IsoProfile) profile = profile_from_file ("attached.data");
 
   assert_equals_perf_script (profile, "attached.data");
+  g_assert_cmpuint (count_stacks (profile, "_start;*;main;*;stir"), >, 0);
 }
 
 static void
@@ -160,9 +164,9 @@ test_killed_perf_leaves_its_samples (void)
   /* The workload's parent is perf. */
   g_auto (Outcome) killed = run (
       "sh", "-c",
-      PERF_RECORD DWARF
-      "-N -o killed.data -- sh -c "
-      "'until [ $(stat -c %s killed.data) -gt 900000 ]; do ./stacks spin; done; kill -9 $PPID'");
+      "$0 " DWARF "-N -o killed.data -- sh -c "
+      "'until [ $(stat -c %s killed.data) -gt 400000 ]; do ./stacks spin; done; kill -9 $PPID'",
+      perf_record ());
   g_autoptr (IsoProfile) profile = profile_from_file ("killed.data");
 
   g_assert_cmpint (killed.status, !=, 0);
@@ -185,10 +189,10 @@ test_workers_make_no_difference (gconstpointer options)
   if (!prepare ())
     return;
   must_run_line (
-      PERF_RECORD
+      "%s "
       "-N -o perf.data -e cpu-clock -F 5000 --call-graph dwarf,16384 %s ./stacks threads "
       "deep signal vdso ./child ./first.so",
-      (const char *) options);
+      perf_record (), (const char *) options);
 
   g_autofree char *alone = save_with_workers ("1");
   g_autofree char *together = save_with_workers ("8");

@@ -17,7 +17,7 @@ typedef struct {
   gsize *n_seen;    /* of each track */
   IsoStackId stack; /* what is left of the sample that is being compared */
   bool unwound;
-  gsize depth;
+  bool has_stack;
 } Comparison;
 
 static void
@@ -56,39 +56,45 @@ module_at (const IsoProfile *profile, IsoStackId stack)
       profile, profile->functions.data[iso_stack_frame (profile, stack)->function].module);
 }
 
+static bool
+is_same_frame (const Comparison *comparison, IsoStackId stack, const PerfFrame *expected)
+{
+  const IsoFrame *frame = iso_stack_frame (comparison->profile, stack);
+  const char *name = iso_function_name (comparison->profile, frame->function);
+  const char *module = module_at (comparison->profile, stack);
+
+  /* perf gives a caller's return address, which is one more. */
+  if (g_str_equal (name, expected->name) || expected->address - frame->address <= 1)
+    return true;
+
+  /* A sample without a stack has its address as it ran. perf leaves some stubs without names, and
+   * chooses differently among a library's aliases. */
+  return !comparison->has_stack && g_str_equal (module, expected->module) &&
+         (strstr (module, ".so") != NULL || module[0] == '[' || g_str_has_suffix (name, "@plt"));
+}
+
 static void
 compare_frame (Comparison *comparison, const char *line)
 {
   const IsoProfile *profile = comparison->profile;
   g_auto (PerfFrame) expected = parse_frame (line);
   IsoStackId stack = skip_inlined (profile, comparison->stack);
-  const IsoFrame *frame = iso_stack_frame (profile, stack);
-  const char *name = iso_function_name (profile, frame->function),
-             *module = module_at (profile, stack);
+  bool in_module = expected.module[0] != '\0' && !g_str_equal (expected.module, "[unknown]") &&
+                   !g_str_has_prefix (expected.module, "/tmp/perf-");
 
-  /* Past a frame in no module, perf's unwinder is guessing; a chain can hold a null address. */
-  if (g_str_equal (expected.module, "[unknown]") ||
-      g_str_has_prefix (expected.module, "/tmp/perf-") || expected.module[0] == '\0' ||
-      (stack == 0 && comparison->unwound)) {
-    if (comparison->unwound)
-      comparison->stack = 0;
-    else if (expected.address != 0 || comparison->depth == 0)
-      comparison->stack = profile->stacks.parent.data[stack];
+  /* Past a frame in no module, or past the outermost, perf's unwinder is guessing. */
+  if (comparison->unwound && (!in_module || stack == 0)) {
+    comparison->stack = 0;
     return;
   }
-
-  /* perf gives a caller's return address, and has its own way of choosing among aliases. */
-  if (!g_str_equal (name, expected.name) && expected.address - frame->address > 1 &&
-      g_strcmp0 (module, "") != 0 &&
-      (comparison->depth > 0 || !g_str_equal (module, expected.module) ||
-       strstr (module, ".so") == NULL) &&
-      !g_str_equal (module, "[vdso]") && !g_str_has_suffix (name, "@plt")) {
+  if (!in_module && expected.address == 0)
+    return;
+  if (in_module && !is_same_frame (comparison, stack, &expected)) {
     g_autofree char *text = stack_text (profile, comparison->stack);
 
     g_error ("perf has “%s” at the top of %s", line, text);
   }
   comparison->stack = profile->stacks.parent.data[stack];
-  comparison->depth++;
 }
 
 static void
@@ -120,8 +126,8 @@ begin_sample (Comparison *comparison, const char *line)
       continue;
     g_assert_cmpint (track->weight.data[comparison->n_seen[i]], ==, weight);
     comparison->stack = track->stack.data[comparison->n_seen[i]++];
-    comparison->depth = 0;
-    if (strchr (colon, '(') != NULL)
+    comparison->has_stack = strchr (colon, '(') == NULL;
+    if (!comparison->has_stack)
       compare_frame (comparison, colon + 1);
     return;
   }

@@ -25,10 +25,19 @@ compile_workload (const char *command, const char *source, const char *output)
                  strstr (command, " -O") != NULL ? "" : "-O2", path, output);
 }
 
+/* Without the thread that watches for BPF programs, perf ends a second sooner. Newer kernels refuse
+ * stacks to a user who may not see the kernel's, unless perf leaves those out. */
+const char *
+perf_record (void)
+{
+  return getuid () == 0 ? "perf record -q --no-bpf-event -m 1024"
+                        : "perf record -q --no-bpf-event --user-callchains";
+}
+
 IsoProfile *
 record_and_load (const char *arguments)
 {
-  must_run_line (PERF_RECORD "-N -o perf.data %s", arguments);
+  must_run_line ("%s -N -o perf.data %s", perf_record (), arguments);
   return profile_from_file ("perf.data");
 }
 

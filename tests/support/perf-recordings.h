@@ -11,8 +11,8 @@ char *output_of_line (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Compiles a file of workloads/perf, with -O2 unless the command says otherwise. */
 void compile_workload (const char *command, const char *source, const char *output);
 
-/* Without the thread that watches for BPF programs, perf ends a second sooner. */
-#define PERF_RECORD "perf record -q --no-bpf-event -m 128 "
+/* The start of a command line that records, as whichever user this is. */
+const char *perf_record (void);
 
 /* Records into "perf.data", leaving nothing in the build-id cache, and loads that. */
 IsoProfile *record_and_load (const char *arguments);

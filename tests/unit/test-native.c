@@ -88,8 +88,9 @@ test_layout (gconstpointer data)
     }
   }
 
-  g_autofree char *expected = output_of_line (
-      "sh -c 'addr2line -f -i -s -e whole %s | sed \"s/ (disc.*//; s/:?$/:0/\"'", addresses->str);
+  g_autofree char *expected = output_of_line ("sh -c 'addr2line -f -i -s -e whole %s | sed \"s/ "
+                                              "(disc.*//; s/:?$/:0/; s/<artificial>/stacks.c/\"'",
+                                              addresses->str);
 
   assert_contains (actual->str, "inner_inlined");
   g_assert_cmpstr (actual->str, ==, expected);

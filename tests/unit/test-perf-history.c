@@ -215,6 +215,41 @@ test_kernel_symbols_are_shifted (void)
   g_assert_nonnull (problem_with (other_kernel, "isn’t the one that is running"));
 }
 
+static guint64
+address_of (const char *file, const char *symbol)
+{
+  g_autofree char *line = output_of_line ("sh -c 'nm %s | grep %s$'", file, symbol);
+
+  return g_ascii_strtoull (line, NULL, 16);
+}
+
+static void
+test_kernel_image_and_driver_are_found_by_build_id (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  compile_workload (
+      "gcc -g -static -nostdlib -Wl,--build-id=0xaabbcc,--defsym=_text=plugin_step,-e,0",
+      "plugin.c", "image");
+  compile_workload ("gcc -r -nostdlib -DWORK=driver_work -Wl,--build-id=0xddeeff", "plugin.c",
+                    "driver.ko");
+  must_run ("install", "-D", "image",
+            ".debug/.build-id/aa/bbcc0000000000000000000000000000000000/elf");
+  put_build_id (&writer, "[kernel.kallsyms]", "aabbcc");
+  put_build_id (&writer, "/nowhere/driver.ko", "ddeeff");
+  put_mapping (&writer, PERF_MODE_KERNEL, KERNEL, 0x1000, KERNEL, "[kernel.kallsyms]_text");
+  put_mapping (&writer, PERF_MODE_KERNEL, DRIVER, 0x1000, 0, "/nowhere/driver.ko");
+  put_chain (
+      &writer, 1,
+      WORDS (PERF_CONTEXT_KERNEL, DRIVER + address_of ("driver.ko", "driver_work"),
+             KERNEL + address_of ("image", "plugin_work") - address_of ("image", "_text") + 1));
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  assert_samples (profile, "1 cycles 1 plugin_work;driver_work\n");
+  g_assert_cmpuint (profile->functions.data[function_named (profile, "plugin_work")].file, !=, 0);
+}
+
 static void
 test_hidden_kernel_addresses_are_explained (void)
 {
@@ -299,6 +334,8 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-history/waits-have-the-stack-of-their-switch",
                    test_waits_have_the_stack_of_their_switch);
   g_test_add_func ("/perf-history/kernel-symbols-are-shifted", test_kernel_symbols_are_shifted);
+  g_test_add_func ("/perf-history/kernel-image-and-driver-are-found-by-build-id",
+                   test_kernel_image_and_driver_are_found_by_build_id);
   g_test_add_func ("/perf-history/hidden-kernel-addresses-are-explained",
                    test_hidden_kernel_addresses_are_explained);
   g_test_add_func ("/perf-history/perf-map-names-generated-code",

@@ -1,3 +1,4 @@
+#include "base/words.h"
 #include "import/perf/recording.h"
 
 #include <glib/gi18n.h>
@@ -46,7 +47,7 @@ iso_perf_add_facts (IsoPerfRecording *recording)
   const char *program = iso_profile_string (builder->profile, recording->history.first_program);
   g_autofree char *command =
       header->perf_arguments != NULL
-          ? g_strjoinv (" ", (GStrv) find_command (header->perf_arguments, program))
+          ? iso_quote_words ((const char *const *) find_command (header->perf_arguments, program))
           : g_strdup (program);
 
   builder->profile->command = iso_builder_string (builder, command);

@@ -100,7 +100,8 @@ iso_perf_add_off_cpu (IsoPerfRecording *recording)
     i += add_thread (&waits, &recording->switches.data[i], recording->switches.len - i);
   if (waits.without_stack > waits.total / 10)
     iso_builder_add_problem (recording->builder, 0,
-                             _ ("record with “-e context-switches/period=1/ -g” as well"),
+                             _ ("record with “-e context-switches/period=1/ -g” as well, which "
+                                "needs “sysctl kernel.perf_event_paranoid=1”"),
                              _ ("%s of the off-CPU time has no stack"),
                              iso_format_share (waits.without_stack / waits.total).text);
 }
