@@ -136,12 +136,23 @@ decode_stubs (const IsoElf *file, Elf_Scn *section, const GElf_Shdr *header, con
   }
 }
 
-bool
-iso_elf_is_stub_section (const IsoElf *file, const GElf_Shdr *header)
+static bool
+is_stub_section (const IsoElf *file, const GElf_Shdr *header)
 {
   const char *name = iso_elf_section_name (file, header);
 
   return g_str_has_prefix (name, ".plt") || g_str_equal (name, ".iplt");
+}
+
+/* A library's first page fault is at the start of this code, which has no unwind rule. */
+static void
+add_whole_section (const IsoElf *file, const char *section, const char *name, IsoSymbolTable *stubs)
+{
+  GElf_Shdr header;
+
+  if (iso_elf_section (file, section, &header) != NULL)
+    iso_vector_push (&stubs->symbols,
+                     (IsoSymbol){ header.sh_addr, header.sh_addr + header.sh_size, name, 0, true });
 }
 
 void
@@ -149,6 +160,8 @@ iso_elf_add_stubs (const IsoElf *file, const IsoSymbolTable *table, IsoSymbolTab
 {
   Slots slots = { 0 };
 
+  add_whole_section (file, ".init", "_init", stubs);
+  add_whole_section (file, ".fini", "_fini", stubs);
   read_slots (file, ".rela.plt", true, table, &slots);
   read_slots (file, ".rel.plt", false, table, &slots);
   read_slots (file, ".rela.dyn", false, table, &slots);
@@ -156,7 +169,7 @@ iso_elf_add_stubs (const IsoElf *file, const IsoSymbolTable *table, IsoSymbolTab
   for (Elf_Scn *section = NULL; (section = elf_nextscn (file->elf, section)) != NULL;) {
     GElf_Shdr header;
 
-    if (gelf_getshdr (section, &header) != NULL && iso_elf_is_stub_section (file, &header))
+    if (gelf_getshdr (section, &header) != NULL && is_stub_section (file, &header))
       decode_stubs (file, section, &header, &slots, stubs);
   }
   iso_id_map_clear (&slots.by_address);

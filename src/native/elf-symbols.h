@@ -9,11 +9,9 @@ bool iso_elf_add_symbols (const IsoElf *file, guint32 table_type, IsoSymbolTable
 
 bool iso_elf_find_symbol (const IsoElf *file, const char *name, guint64 *address);
 
-/* Adds a symbol such as "malloc@plt" for each stub that calls into another module. `table` has the
- * file's other symbols, and is finished. */
+/* Adds a symbol such as "malloc@plt" for each stub that calls into another module, and for the rest
+ * of the code that the linker makes. `table` has the file's other symbols, and is finished. */
 void iso_elf_add_stubs (const IsoElf *file, const IsoSymbolTable *table, IsoSymbolTable *stubs);
-
-bool iso_elf_is_stub_section (const IsoElf *file, const GElf_Shdr *header);
 
 /* Adds a symbol with no name for each function that .eh_frame describes. Its rank is 1 for a signal
  * trampoline, and otherwise 0. */

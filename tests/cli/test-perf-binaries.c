@@ -27,9 +27,10 @@ prepare (void)
     build_plugin ("original_work", "original");
     build_plugin ("impostor_work", "impostor");
   }
-  must_run ("sh", "-c",
-            "rm -rf lib kept root plugin.so .debug && mkdir lib kept && cp original lib/plugin.so "
-            "&& cp original kept/plugin.so");
+  must_run (
+      "sh", "-c",
+      "rm -rf lib kept root plugin.so .debug .cache && mkdir lib kept && cp original lib/plugin.so "
+      "&& cp original kept/plugin.so");
   return can_record_with_perf ();
 }
 

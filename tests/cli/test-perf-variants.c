@@ -146,7 +146,8 @@ test_off_cpu_time_has_stacks (gconstpointer event)
     return;
 
   g_autofree char *arguments = g_strdup_printf (
-      "-e %s " DWARF "--switch-events ./stacks nap spin nap", (const char *) event);
+      "-e %s -e cpu-clock --call-graph dwarf --switch-events ./stacks nap spin nap",
+      (const char *) event);
   g_autoptr (IsoProfile) profile = record_and_load (arguments);
   g_autoptr (IsoAnalysis) waits = analyse (profile, "off-cpu");
 

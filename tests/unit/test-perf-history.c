@@ -229,14 +229,14 @@ test_kernel_image_and_driver_are_found_by_build_id (void)
   g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
 
   compile_workload (
-      "gcc -g -static -nostdlib -Wl,--build-id=0xaabbcc,--defsym=_text=plugin_step,-e,0",
+      "gcc -g -static -nostdlib -Wl,--build-id=0xaabbccdd,--defsym=_text=plugin_step,-e,0",
       "plugin.c", "image");
-  compile_workload ("gcc -r -nostdlib -DWORK=driver_work -Wl,--build-id=0xddeeff", "plugin.c",
+  compile_workload ("gcc -r -nostdlib -DWORK=driver_work -Wl,--build-id=0xddeeff11", "plugin.c",
                     "driver.ko");
   must_run ("install", "-D", "image",
-            ".debug/.build-id/aa/bbcc0000000000000000000000000000000000/elf");
-  put_build_id (&writer, "[kernel.kallsyms]", "aabbcc");
-  put_build_id (&writer, "/nowhere/driver.ko", "ddeeff");
+            ".debug/.build-id/aa/bbccdd00000000000000000000000000000000/elf");
+  put_build_id (&writer, "[kernel.kallsyms]", "aabbccdd");
+  put_build_id (&writer, "/nowhere/driver.ko", "ddeeff11");
   put_mapping (&writer, PERF_MODE_KERNEL, KERNEL, 0x1000, KERNEL, "[kernel.kallsyms]_text");
   put_mapping (&writer, PERF_MODE_KERNEL, DRIVER, 0x1000, 0, "/nowhere/driver.ko");
   put_chain (
