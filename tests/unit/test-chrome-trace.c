@@ -18,8 +18,8 @@ test_every_wrapping_gives_the_same (void)
     "\xef\xbb\xbf[INFO] tracing\n\n[" EVENT_A "," EVENT_B,
     "{'other':{'traceEvents':1},'traceEvents':[" EVENT_A "," EVENT_B "],'displayTimeUnit':'ns'}",
     "{'traceEvents':[" EVENT_A "]}\n{'traceEvents':[" EVENT_B "]}\n",
-    "[{'ph':'X','name':'\\u0061','ts':'0','dur':'1','pid':null},"
-    " {'dur':2e0,'ts':1.0,'name':'b','ph':'X'}]",
+    "[{'ph':'X','name':'\\u0061','ts':'0','dur':'1','pid':null}," EVENT_B,
+    "[" EVENT_A ",{'dur':2e0,'ts':1.0,'name':'b','ph':'X'}]",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (forms); i++) {

@@ -1,5 +1,10 @@
 #include "import/chrome/trace.h"
 
+typedef struct {
+  IsoNumbers times; /* ascending */
+  ISO_VECTOR (IsoSpanRef) spans;
+} Beginnings;
+
 /* The last span of the row that holds the time, or -1. */
 static gssize
 find_in_row (const IsoSpanRow *row, IsoTime time)
@@ -26,27 +31,48 @@ count_enclosing (const IsoLane *lane, IsoTime time)
   return low;
 }
 
-/* Of those that begin soonest, the outermost. It is no deeper than a child of an enclosing one. */
-static bool
-find_next (const IsoLane *lane, IsoTime time, IsoSpanRef *span)
+static IsoTime
+start_of (const IsoLane *lane, const IsoSpanRef *span)
 {
-  guint32 n_rows = MIN (count_enclosing (lane, time) + 1, lane->rows.len);
-  IsoTime soonest = G_MAXINT64;
+  return lane->rows.data[span->depth].start.data[span->index];
+}
 
-  for (guint32 depth = 0; depth < n_rows; depth++) {
-    const IsoNumbers *starts = &lane->rows.data[depth].start;
-    gsize next = iso_lower_bound (starts->data, starts->len, time);
+static int
+compare_starts (gconstpointer a, gconstpointer b, gpointer lane)
+{
+  return ISO_COMPARE (start_of (lane, a), start_of (lane, b));
+}
 
-    if (next < starts->len && starts->data[next] < soonest) {
-      soonest = starts->data[next];
-      *span = (IsoSpanRef){ span->lane, depth, next };
-    }
+/* Of those that begin together, the outermost comes first. */
+static void
+list_beginnings (Beginnings *beginnings, const IsoLane *lane, guint32 lane_index)
+{
+  for (guint32 depth = 0; depth < lane->rows.len; depth++) {
+    for (guint32 i = 0; i < lane->rows.data[depth].start.len; i++)
+      iso_vector_push (&beginnings->spans, (IsoSpanRef){ lane_index, depth, i });
   }
-  return soonest != G_MAXINT64;
+  iso_vector_sort (&beginnings->spans, compare_starts, lane);
+  for (gsize i = 0; i < beginnings->spans.len; i++)
+    iso_vector_push (&beginnings->times, start_of (lane, &beginnings->spans.data[i]));
 }
 
 static bool
-find_span (const IsoTrace *trace, const IsoTraceFlowStep *step, IsoSpanRef *span)
+find_next (Beginnings *beginnings, const IsoLane *lane, IsoTime time, IsoSpanRef *span)
+{
+  if (beginnings->spans.len == 0)
+    list_beginnings (beginnings, lane, span->lane);
+
+  gsize next = iso_lower_bound (beginnings->times.data, beginnings->times.len, time);
+
+  if (next < beginnings->spans.len)
+    *span = beginnings->spans.data[next];
+  return next < beginnings->spans.len;
+}
+
+/* `beginnings` has an entry for each thread, which is filled when it is first needed. */
+static bool
+find_span (const IsoTrace *trace, Beginnings *beginnings, const IsoTraceFlowStep *step,
+           IsoSpanRef *span)
 {
   span->lane = trace->threads.data[step->thread].lane;
   if (span->lane == ISO_TRACE_NO_LANE)
@@ -55,7 +81,7 @@ find_span (const IsoTrace *trace, const IsoTraceFlowStep *step, IsoSpanRef *span
   const IsoLane *lane = trace->builder->profile->lanes.data[span->lane];
 
   if (step->at_next)
-    return find_next (lane, step->time, span);
+    return find_next (&beginnings[step->thread], lane, step->time, span);
 
   guint32 n_enclosing = count_enclosing (lane, step->time);
 
@@ -81,11 +107,12 @@ iso_trace_finish_flows (IsoTrace *trace)
 {
   const IsoTraceFlowStep *steps = trace->flow_steps.data;
   IsoLink link = { .kind = ISO_LINK_RELATES };
+  g_autofree Beginnings *beginnings = g_new0 (Beginnings, trace->threads.len);
   bool under_way = false;
 
   iso_vector_sort (&trace->flow_steps, compare_steps, NULL);
   for (gsize i = 0; i < trace->flow_steps.len; i++) {
-    bool found = find_span (trace, &steps[i], &link.to);
+    bool found = find_span (trace, beginnings, &steps[i], &link.to);
 
     under_way = under_way && steps[i].key == steps[i - 1].key && !steps[i - 1].ends;
     if (found && under_way && steps[i].arrives &&
@@ -95,5 +122,9 @@ iso_trace_finish_flows (IsoTrace *trace)
       link.from = link.to;
       under_way = found;
     }
+  }
+  for (gsize i = 0; i < trace->threads.len; i++) {
+    iso_vector_free (&beginnings[i].times);
+    iso_vector_free (&beginnings[i].spans);
   }
 }
