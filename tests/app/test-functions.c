@@ -155,6 +155,19 @@ test_a_comparison_is_in_absolute_units (void)
 }
 
 static void
+test_combined_recordings_stand_side_by_side (void)
+{
+  g_autoptr (TestWindow) window = open_text ("main;work;dot 3\nmain;work 1\n", "functions");
+
+  write_file ("counted", "events: Ir\nfn=main\ncfn=work\ncalls=2 1\n1 50\nfn=work\n1 50\n");
+  press ("F10");
+  click (find_named ("Add to Profile…"));
+  choose_file ("counted");
+  assert_shows ("work, Self 1 25.0%, Total 4 100%, Ir Self 50, Ir Total 50, Calls 2\n");
+  assert_shows ("dot, Self 3 75.0%, Total 3 75.0%, Ir Self –, Ir Total –, Calls –\n");
+}
+
+static void
 test_hover_fills_the_status_line (void)
 {
   g_autoptr (TestWindow) window = open_text (stacks, "functions");
@@ -197,6 +210,8 @@ main (int argc, char **argv)
   g_test_add_func ("/functions/a-cycle-gives-a-range", test_a_cycle_gives_a_range);
   g_test_add_func ("/functions/a-comparison-is-in-absolute-units",
                    test_a_comparison_is_in_absolute_units);
+  g_test_add_func ("/functions/combined-recordings-stand-side-by-side",
+                   test_combined_recordings_stand_side_by_side);
   g_test_add_func ("/functions/hover-fills-the-status-line", test_hover_fills_the_status_line);
   g_test_add_func ("/functions/dividers-are-remembered", test_dividers_are_remembered);
   return g_test_run ();

@@ -13,6 +13,10 @@ typedef struct {
   gsize n_functions;
   const IsoFunctionMeasures *measures;
 
+  /* The metrics have several kinds of evidence. Where one of them has nothing on a function, it may
+   * never have measured it, which is not the same as no cost. */
+  bool combined;
+
   bool *group_matches;
   IsoFunctionId *first_member; /* of each group, among the functions that are present */
   IsoFunctionId *next_member;
@@ -28,8 +32,9 @@ other_figures (const IsoRows *rows, const IsoRow *row, IsoMetricId metric,
     *analysis = others->pdata[i];
 
   const IsoFigures *figures = &(*analysis)->functions[row->function];
+  bool measured = iso_figures_present (figures) || !((const FunctionRows *) rows)->combined;
 
-  return row->function != 0 && iso_figures_present (figures) ? figures : NULL;
+  return row->function != 0 && measured ? figures : NULL;
 }
 
 static IsoCell
@@ -140,6 +145,11 @@ init (IsoRows *rows)
 
   self->n_functions = rows->query.analysis->profile->functions.len;
   self->measures = iso_function_measures_for (&rows->query);
+  for (guint i = 0; i < self->measures->others->len; i++) {
+    const IsoAnalysis *other = self->measures->others->pdata[i];
+
+    self->combined |= other->metric->evidence != rows->query.analysis->metric->evidence;
+  }
 
   iso_columns_add_name (rows, N_ ("Function"));
   rows->sort_column = iso_columns_add_cost (rows, ISO_FIGURE_SELF);
@@ -214,9 +224,7 @@ describe (const IsoRows *rows, IsoRow *row)
   }
   row->function = row->id;
   row->name = iso_function_name (analysis->profile, row->id);
-
-  /* One that only another metric knows was perhaps never measured by this one. */
-  if (analysis->baseline != NULL || iso_figures_present (&analysis->functions[row->id]))
+  if (!self->combined || iso_figures_present (&analysis->functions[row->id]))
     row->figures = &analysis->functions[row->id];
   if (analysis->baseline != NULL)
     row->before = &analysis->baseline->functions[row->id];
