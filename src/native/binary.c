@@ -130,7 +130,7 @@ iso_binary_dwarf_file (IsoBinary *binary)
 const char *
 iso_binary_missing_debug_file (IsoBinary *binary)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
 
   if (iso_binary_dwarf_file (binary) != NULL)
     return NULL;
@@ -140,7 +140,7 @@ iso_binary_missing_debug_file (IsoBinary *binary)
 static bool
 add_all_symbols (IsoBinary *binary)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
 
   iso_binary_dwarf_file (binary);
   if ((binary->debug_file != NULL &&
@@ -174,7 +174,7 @@ iso_binary_has_symbols (IsoBinary *binary)
 bool
 iso_binary_address_of_symbol (IsoBinary *binary, const char *name, guint64 *address)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
 
   iso_binary_dwarf_file (binary);
   return iso_elf_find_symbol (binary->debug_file != NULL ? binary->debug_file : binary->file, name,

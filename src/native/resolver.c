@@ -45,7 +45,7 @@ static void
 begin_dwarf (IsoResolver *resolver)
 {
   IsoBinary *binary = resolver->binary;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
 
   resolver->file = iso_binary_dwarf_file (binary);
   if (resolver->file == NULL)

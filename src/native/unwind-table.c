@@ -213,7 +213,7 @@ iso_unwind_table_free (IsoUnwindTable *table)
 static const IsoUnwindRule *
 find_written_rule (IsoBinary *binary, const IsoMachine *machine, guint64 address)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
 
   if (binary->unwind_table == NULL)
     binary->unwind_table = new_table (binary, machine);

@@ -101,6 +101,22 @@ test_build_id_cache_outlives_a_rebuild (void)
 }
 
 static void
+test_debug_file_alone_gives_names (void)
+{
+  if (!prepare ())
+    return;
+  record ("-N");
+  must_run ("objcopy", "--only-keep-debug", "original", "kept/plugin.so.debug");
+  must_run ("rm", "lib/plugin.so", "kept/plugin.so");
+
+  g_autoptr (IsoProfile) profile =
+      load_with ("perf.data", (IsoLoadOptions){ .debug_dirs = (char *[]){ "kept", NULL } });
+
+  g_assert_cmpuint (count_stacks (profile, "[truncated];original_work"), >, 0);
+  g_assert_cmpfloat (problem_with (profile, "only the debug file")->share, >, 0.5);
+}
+
+static void
 test_fifo_blocks_nothing (void)
 {
   if (!prepare ())
@@ -170,10 +186,9 @@ start_debuginfod (const char *build_id)
 
   g_setenv ("DEBUGINFOD_URLS", url, TRUE);
   g_setenv ("no_proxy", "127.0.0.1", TRUE);
-  must_run ("timeout", "120", "sh", "-c",
-            "until DEBUGINFOD_CACHE_PATH=probe debuginfod-find debuginfo $0; do rm -rf probe; "
-            "sleep 0.05; done",
-            build_id);
+  must_run_line ("timeout 120 sh -c 'until DEBUGINFOD_CACHE_PATH=probe debuginfod-find debuginfo "
+                 "%s; do rm -rf probe; sleep 0.05; done'",
+                 build_id);
   return server;
 }
 
@@ -227,6 +242,7 @@ main (int argc, char **argv)
                         test_rebuilt_binary_is_not_used);
   g_test_add_func ("/perf-binaries/copies", test_copies_are_found);
   g_test_add_func ("/perf-binaries/build-id-cache", test_build_id_cache_outlives_a_rebuild);
+  g_test_add_func ("/perf-binaries/debug-file-alone", test_debug_file_alone_gives_names);
   g_test_add_func ("/perf-binaries/fifo", test_fifo_blocks_nothing);
   g_test_add_func ("/perf-binaries/unreadable", test_unreadable_binary_is_explained);
   g_test_add_func ("/perf-binaries/stripped", test_stripped_library_groups_by_function);

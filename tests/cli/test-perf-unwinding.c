@@ -114,9 +114,9 @@ test_arm64 (gconstpointer compiler)
   gsize length;
 
   compile_workload (compiler, "snapshots.c", "snapshots");
-  must_run ("sh", "-c",
-            "qemu-aarch64 -cpu max,pauth-impdef=on,sve=off -L " ARM64_ROOT " \"$0\" > records",
-            program);
+  must_run_line (
+      "sh -c 'qemu-aarch64 -cpu max,pauth-impdef=on,sve=off -L %s \"$PWD\"/snapshots > records'",
+      ARM64_ROOT);
   g_assert_true (g_file_get_contents ("records", &records, &length, NULL));
   g_byte_array_append (writer.data, (guint8 *) records, length);
   put_build_id_of (&writer, program);

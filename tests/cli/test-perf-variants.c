@@ -67,7 +67,7 @@ test_pipe_from_a_file_and_from_standard_input (void)
 {
   if (!prepare ())
     return;
-  must_run ("sh", "-c", "$0 " CLOCK "-g -o - ./stacks spin > piped.data", perf_record ());
+  must_run_line ("sh -c '%s " CLOCK "-g -o - ./stacks spin > piped.data'", perf_record ());
 
   g_autoptr (IsoProfile) profile = profile_from_file ("piped.data");
   g_autofree char *from_file = output_of (CLI, "report", "piped.data", "--format", "csv");

@@ -28,6 +28,7 @@ typedef struct {
   IsoPerfHeader *header;
   const IsoSource *source;
   bool swapped;
+  GPtrArray *buffers; /* of the sections that were loaded */
 } Reader;
 
 static bool
@@ -62,20 +63,20 @@ take_section (IsoBytes *bytes)
   return (Section){ offset, iso_bytes_u64 (bytes) };
 }
 
-/* Returns the buffer to free. The cursor is overrun unless the whole section is there. */
-static guint8 *
-load (const Reader *reader, Section section, IsoBytes *bytes)
+/* Overrun unless the whole section is there. */
+static IsoBytes
+load (const Reader *reader, Section section)
 {
-  *bytes = (IsoBytes){ .overrun = true };
+  IsoBytes missing = { .overrun = true };
+
   if (section.size > MIN (MAX_SECTION_BYTES, reader->source->size))
-    return NULL;
+    return missing;
 
   guint8 *buffer = g_malloc (section.size);
+  gssize n = iso_source_read (reader->source, section.offset, buffer, section.size, NULL);
 
-  if (iso_source_read (reader->source, section.offset, buffer, section.size, NULL) ==
-      (gssize) section.size)
-    *bytes = iso_bytes (buffer, section.size, reader->swapped);
-  return buffer;
+  g_ptr_array_add (reader->buffers, buffer);
+  return n == (gssize) section.size ? iso_bytes (buffer, section.size, reader->swapped) : missing;
 }
 
 static bool
@@ -90,22 +91,21 @@ fail_damaged (const Reader *reader, GError **error)
 static bool
 read_events (const Reader *reader, Section section, guint64 stride, GError **error)
 {
-  IsoBytes bytes;
-  g_autofree guint8 *buffer = load (reader, section, &bytes);
+  IsoBytes bytes = load (reader, section);
   guint64 room_for_ids = MAX_SECTION_BYTES;
 
   if (bytes.overrun || stride < MIN_ATTRIBUTE_SIZE + SECTION_SIZE || stride > MAX_ATTRIBUTE_SIZE ||
       section.size < stride)
     return fail_damaged (reader, error);
   while (iso_bytes_left (&bytes) >= stride) {
-    IsoBytes attribute = iso_bytes_take (&bytes, stride - SECTION_SIZE, 1), ids;
+    IsoBytes attribute = iso_bytes_take (&bytes, stride - SECTION_SIZE, 1);
     Section ids_section = take_section (&bytes);
 
     if (ids_section.size > room_for_ids)
       return fail_damaged (reader, error);
     room_for_ids -= ids_section.size;
 
-    g_autofree guint8 *ids_buffer = load (reader, ids_section, &ids);
+    IsoBytes ids = load (reader, ids_section);
 
     if (ids.overrun)
       return fail_damaged (reader, error);
@@ -120,8 +120,7 @@ read_events (const Reader *reader, Section section, guint64 stride, GError **err
 static void
 read_event_types (const Reader *reader, Section section)
 {
-  IsoBytes bytes;
-  g_autofree guint8 *buffer = load (reader, section, &bytes);
+  IsoBytes bytes = load (reader, section);
 
   for (int i = 0; i < ISO_MAX_METRICS && iso_bytes_left (&bytes) >= EVENT_TYPE_SIZE; i++) {
     IsoPerfRecord record = { PERF_RECORD_EVENT_TYPE, 0,
@@ -146,15 +145,14 @@ read_features (const Reader *reader, IsoBytes bits, guint64 offset)
     if (!has_feature (bits, feature))
       continue;
 
-    IsoBytes entry, bytes;
-    g_autofree guint8 *entry_buffer = load (reader, (Section){ offset, SECTION_SIZE }, &entry);
+    IsoBytes entry = load (reader, (Section){ offset, SECTION_SIZE });
     Section section = take_section (&entry);
 
     offset += SECTION_SIZE;
     if (!iso_perf_feature_is_used (feature))
       continue;
 
-    g_autofree guint8 *buffer = load (reader, section, &bytes);
+    IsoBytes bytes = load (reader, section);
 
     if (entry.overrun || bytes.overrun)
       reader->header->lacks_summary = true;
@@ -237,7 +235,8 @@ iso_perf_header_read (IsoPerfHeader *header, const IsoSource *source, GError **e
 
   read_magic (&bytes);
 
-  Reader reader = { header, source, bytes.swapped };
+  g_autoptr (GPtrArray) buffers = g_ptr_array_new_with_free_func (g_free);
+  Reader reader = { header, source, bytes.swapped, buffers };
   guint64 size = iso_bytes_u64 (&bytes);
 
   if (size == PIPE_HEADER_SIZE) {

@@ -196,6 +196,7 @@ iso_perf_name_kernel (IsoPerfNamingTask *task, IsoPerfRecording *recording, GErr
     if (namer.kallsyms == NULL)
       return false;
     find_shift (&namer);
+    namer.kernel->outcome = ISO_PERF_FORBIDDEN; /* unless the list turns out to have addresses */
   } else {
     image_base = find_image (&namer);
     find_symbols (&namer);

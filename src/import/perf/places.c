@@ -18,7 +18,8 @@ iso_perf_places_init (IsoPerfPlaces *places, IsoPerfRecording *recording)
     places->needs_rules |=
         (events->all.data[i].sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)) != 0;
   for (guint32 module = 0; module < ISO_PERF_KERNEL; module++)
-    add_place (places, (IsoPerfPlace){ .module = module }, (IsoPerfTraits){ 0 });
+    add_place (places, (IsoPerfPlace){ .module = module },
+               (IsoPerfTraits){ .dead_end = ISO_PERF_NOT_UNWOUND });
 }
 
 void
@@ -56,16 +57,19 @@ starts_thread (IsoBinary *binary, guint64 address)
 static IsoPerfTraits
 find_traits (const IsoPerfPlaces *places, const IsoPerfModule *module, guint64 address)
 {
-  IsoPerfTraits traits = { 0 };
+  IsoPerfTraits traits = { .dead_end = ISO_PERF_NOT_UNWOUND };
 
   if (module->binary == NULL || !places->needs_rules) {
-    traits.absent = module->kind == ISO_PERF_MODULE_FILE;
+    if (module->kind == ISO_PERF_MODULE_FILE)
+      traits.dead_end = ISO_PERF_MODULE_ABSENT;
     traits.may_have_frame =
         module->kind == ISO_PERF_MODULE_JIT || module->kind == ISO_PERF_MODULE_VDSO;
     return traits;
   }
   traits.rule = iso_binary_unwind_rule (module->binary, address);
   traits.may_have_frame = iso_binary_info (module->binary)->has_code;
+  if (!traits.may_have_frame)
+    traits.dead_end = ISO_PERF_ONLY_DEBUG_FILE;
   traits.loses_caller = traits.rule != NULL && !iso_unwind_rule_has_frame (traits.rule);
   traits.starts_thread = traits.loses_caller && starts_thread (module->binary, address);
   return traits;

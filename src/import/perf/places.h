@@ -14,10 +14,10 @@ typedef struct {
 /* What walking a stack needs to know about a place. */
 typedef struct {
   const IsoUnwindRule *rule;
-  bool absent;         /* its binary is */
-  bool may_have_frame; /* without a rule, the frame pointer is the way on */
-  bool loses_caller;   /* a chain of frame pointers skips the function that called it */
-  bool starts_thread;  /* so that no caller of interest is lost; or it has no name to tell by */
+  IsoPerfFlaw dead_end; /* the reason, if unwinding stops here */
+  bool may_have_frame;  /* without a rule, the frame pointer is the way on */
+  bool loses_caller;    /* a chain of frame pointers skips the function that called it */
+  bool starts_thread;   /* so that no caller of interest is lost; or it has no name to tell by */
   bool ambiguous;
 } IsoPerfTraits;
 

@@ -32,6 +32,10 @@ static const FlawText flaw_texts[] = {
     N_ ("%s of the cost has stacks that were cut off in code that couldn’t be unwound"),
     N_ ("build with “-fasynchronous-unwind-tables”, or with “-fno-omit-frame-pointer” and record "
         "with “-g”") },
+  { ISO_PERF_ONLY_DEBUG_FILE, 0.001,
+    N_ ("%s of the cost has stacks that were cut off in a binary of which only the debug file was "
+        "found"),
+    N_ ("copy the binary beside the recording, or say where it is with --sysroot or --debug-dir") },
   { ISO_PERF_CALLER_LOST, 0.05,
     N_ ("%s of the cost has stacks that lost callers, in code without frame pointers"),
     N_ ("record with “--call-graph dwarf”") },

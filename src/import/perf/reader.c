@@ -6,8 +6,9 @@
 static void
 recording_clear (IsoPerfRecording *recording)
 {
-  g_autoptr (IsoKallsyms) unused = iso_perf_take_running_symbols (recording);
+  IsoKallsyms *unused = iso_perf_take_running_symbols (recording);
 
+  g_clear_pointer (&unused, iso_kallsyms_free);
   for (gsize i = 0; i < recording->chunks.len; i++) {
     iso_vector_free (&recording->chunks.data[i].rows);
     iso_vector_free (&recording->chunks.data[i].deferred_rows);

@@ -115,9 +115,7 @@ flaw_of_step (IsoStep step, const IsoPerfTraits *traits, const IsoPerfSample *sa
 {
   if (step == ISO_STEP_OUT_OF_STACK && sample->stack_is_full)
     return ISO_PERF_COPY_TOO_SHORT;
-  if (iso_bytes_left (&sample->stack) == 0)
-    return ISO_PERF_COPY_EMPTY;
-  return traits->absent ? ISO_PERF_MODULE_ABSENT : ISO_PERF_NOT_UNWOUND;
+  return iso_bytes_left (&sample->stack) == 0 ? ISO_PERF_COPY_EMPTY : traits->dead_end;
 }
 
 static void

@@ -76,7 +76,7 @@ skip_plain_turns (Run *run)
 static bool
 copy_in_turn (Run *run, gsize item, IsoPerfWorker *worker, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   const IsoPerfPart *part = part_of (run, item);
   IsoPerfRecord record;
 
