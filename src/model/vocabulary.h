@@ -36,6 +36,7 @@ typedef struct {
   IsoModuleKind kind;
   IsoStringId binary; /* a file on this machine that the reader found to be the recorded one */
   gint64 modified;    /* when that was built, as Unix time in seconds; 0 if unknown */
+  bool incomplete;    /* loading again would name more if its binary or debug file were here */
 } IsoModule;
 
 /* A source file, identified by its path. */

@@ -189,6 +189,26 @@ is_own (IsoCodeKind kind, const char *name)
           strstr (name, " node:") == NULL);
 }
 
+/* Where a format has no inlined frames, the user's lambda is only some lines of a library's
+ * template. */
+static void
+adopt_templates (const IsoProfile *profile, const Module *modules, const Verdict *files,
+                 IsoOwnership *ownership)
+{
+  for (IsoFrameId id = 1; id < profile->frames.len; id++) {
+    const IsoFrame *frame = &profile->frames.data[id];
+    const IsoFunction *function = &profile->functions.data[frame->function];
+    const Module *module = &modules[function->module];
+
+    if (frame->file != 0 && !ownership->library_file[frame->file] &&
+        ownership->library_file[function->file] && files[function->file] == UNSAID &&
+        module->kind == ISO_CODE_OWN && module->verdict != NOT_OWN) {
+      ownership->function_kind[frame->function] = ISO_CODE_OWN;
+      ownership->own_function[frame->function] = true;
+    }
+  }
+}
+
 IsoOwnership *
 iso_ownership_new (const IsoProfile *profile, const char *const *corrections)
 {
@@ -226,6 +246,8 @@ iso_ownership_new (const IsoProfile *profile, const char *const *corrections)
     ownership->function_kind[id] = kind;
     ownership->own_function[id] = is_own (kind, iso_function_name (profile, id));
   }
+  if (profile->arc_sets.len > 0)
+    adopt_templates (profile, modules, files, ownership);
   return ownership;
 }
 
