@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/input.h"
+#include "cli/kept-sources.h"
 #include "cli/output.h"
 #include "cli/picture-options.h"
 #include "cli/source-options.h"
@@ -155,19 +156,6 @@ deliver (const Options *options, IsoExportRequest *request, GError **error)
   return iso_output_write (options->output, bytes, size, error);
 }
 
-static void
-list_sources (const IsoProfile *profile, const IsoSourceCopies *copies)
-{
-  for (IsoFileId file = 1; file < copies->n_files; file++) {
-    if (copies->texts[file] != NULL)
-      iso_output_say (_ ("keeping the text of %s"), copies->paths[file] != NULL
-                                                        ? copies->paths[file]
-                                                        : iso_file_path (profile, file));
-  }
-  for (GStrv problem = copies->problems; *problem != NULL; problem++)
-    iso_output_say ("%s", *problem);
-}
-
 /* Someone who asks for a part mustn't be handed a file with the rest in it. */
 static bool
 export_whole (const Options *options, const IsoProfile *profile, const IsoSelection *selection,
@@ -189,7 +177,7 @@ export_whole (const Options *options, const IsoProfile *profile, const IsoSelect
 
   opening_on_metric.default_metric = selection->metric;
   if (options->with_sources)
-    list_sources (profile, copies);
+    iso_say_kept_sources (profile, copies);
   return deliver (options, &request, error);
 }
 

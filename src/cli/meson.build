@@ -3,6 +3,7 @@ cli_sources = files(
   'compare.c',
   'export.c',
   'input.c',
+  'kept-sources.c',
   'main.c',
   'output.c',
   'picture-options.c',

@@ -180,7 +180,7 @@ iso_trace_add_event (IsoTrace *trace, const IsoTraceEvent *event)
     iso_trace_add_metadata (trace, event);
     return;
   }
-  if (memchr (ignored, phase, strlen (ignored)) != NULL || is_clang_total (event) ||
+  if ((phase != '\0' && strchr (ignored, phase) != NULL) || is_clang_total (event) ||
       iso_text_equals (event->category, "\"__metadata\""))
     return;
   if (read_time (event->time, &time) && add_timed_event (trace, event, time, phase))
