@@ -162,7 +162,7 @@ transfer_details (IsoSavedCodec *codec, IsoProfile *profile)
   FIELD (profile->details, 1, .unfinished, UP_TO (true));
   FIELD (profile->details, 1, .skipped, UP_TO (ISO_MAX_COST));
   for (IsoOffload offload = 0; offload < ISO_N_OFFLOADS; offload++)
-    FIELD (profile->details, 1, .offloaded[offload], UP_TO (ISO_MAX_COST));
+    FIELD (profile->details, 1, .offloaded[offload], ANY (ISO_SAVED_PLAIN));
 }
 
 static void
