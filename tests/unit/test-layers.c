@@ -14,7 +14,7 @@ static const struct {
 } confined[] = {
   { "^(gtk|gdk|gsk|adwaita|graphene)", "^app$" },
   { "^(elfutils/|libelf\\.h|gelf\\.h|dwarf\\.h)", "^native$" },
-  { "^import/(?!load\\.h|format\\.h)", "^(import|export)$" },
+  { "^import/(?!load\\.h|load-entries\\.h|format\\.h)", "^(import|export)$" },
   { "^cli/", "^cli$" },
 };
 
