@@ -151,15 +151,6 @@ complete_module (Client *client, const IsoProfile *profile, const IsoModule *mod
   return true;
 }
 
-/* A kernel's debug file takes about a gigabyte, and its functions have names without it. The vdso
- * is found under the same build-id only in that package. */
-static bool
-is_worth_fetching (const IsoProfile *profile, const IsoModule *module)
-{
-  return module->build_id != 0 && module->kind != ISO_MODULE_KERNEL &&
-         g_path_is_absolute (iso_profile_string (profile, module->path));
-}
-
 bool
 iso_debuginfod_fetch_missing (const IsoProfile *profile, const IsoSearch *search, IsoJob *job,
                               guint *n_fetched, GError **error)
@@ -172,7 +163,7 @@ iso_debuginfod_fetch_missing (const IsoProfile *profile, const IsoSearch *search
   iso_job_begin (job, _ ("Fetching debug files"), profile->modules.len);
   for (gsize i = 0; i < profile->modules.len; i++) {
     const IsoModule *module = &profile->modules.data[i];
-    bool done = !is_worth_fetching (profile, module) ||
+    bool done = !module->incomplete || module->build_id == 0 ||
                 ((client.handle != NULL || client_init (&client, job, error)) &&
                  complete_module (&client, profile, module, search, error));
 

@@ -10,8 +10,8 @@
 /* Whether any server is named. If not, nothing is ever fetched. */
 bool iso_debuginfod_enabled (void);
 
-/* Fetches the binaries and debug files that the profile's modules lack, and counts them. If there
- * are any, loading the profile again gives more names and lines. `search` may be NULL.
+/* Fetches the binaries and debug files that the profile's incomplete modules lack, and counts them.
+ * If there are any, loading the profile again gives more names and lines. `search` may be NULL.
  *
  * A file that no server has is no error; a server that can't be reached is one. */
 bool iso_debuginfod_fetch_missing (const IsoProfile *profile, const IsoSearch *search, IsoJob *job,

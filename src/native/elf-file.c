@@ -159,6 +159,9 @@ iso_elf_inflate (const IsoElf *file, Elf_Scn *section)
   data->d_type = ELF_T_BYTE;
   data->d_size = packing.ch_size;
   data->d_buf = plain;
+
+  /* Newer versions of libdw read the raw data instead. */
+  *elf_rawdata (section, NULL) = *data;
   g_ptr_array_add (file->inflated, g_steal_pointer (&plain));
   return true;
 }

@@ -18,6 +18,8 @@ typedef struct {
   IsoStackId stack; /* what is left of the sample that is being compared */
   bool unwound;
   bool has_stack;
+  bool in_callers;
+  gsize n_guessed; /* samples whose callers differ */
 } Comparison;
 
 static void
@@ -90,11 +92,18 @@ compare_frame (Comparison *comparison, const char *line)
   if (!in_module && expected.address == 0)
     return;
   if (in_module && !is_same_frame (comparison, stack, &expected)) {
+    if (comparison->unwound && comparison->in_callers) {
+      comparison->n_guessed++;
+      comparison->stack = 0;
+      return;
+    }
+
     g_autofree char *text = stack_text (profile, comparison->stack);
 
     g_error ("perf has “%s” at the top of %s", line, text);
   }
   comparison->stack = profile->stacks.parent.data[stack];
+  comparison->in_callers = true;
 }
 
 static void
@@ -126,6 +135,7 @@ begin_sample (Comparison *comparison, const char *line)
       continue;
     g_assert_cmpint (track->weight.data[comparison->n_seen[i]], ==, weight);
     comparison->stack = track->stack.data[comparison->n_seen[i]++];
+    comparison->in_callers = false;
     comparison->has_stack = strchr (colon, '(') == NULL;
     if (!comparison->has_stack)
       compare_frame (comparison, colon + 1);
@@ -162,6 +172,10 @@ assert_equals_perf_script (const IsoProfile *profile, const char *path)
   }
   end_sample (&comparison);
   g_assert_cmpuint (profile->tracks.len, >, 0);
+
+  /* In the little start-up and exit code that has no unwind rules, perf guesses and skips callers.
+   */
+  g_assert_cmpint (comparison.n_guessed, <=, 2 + profile->metrics.data[0].n_samples / 100);
   for (gsize i = 0; i < profile->tracks.len; i++) {
     if (!(profile->metrics.data[profile->tracks.data[i]->metric].flags & ISO_METRIC_WAITING))
       g_assert_cmpuint (n_seen[i], ==, profile->tracks.data[i]->stack.len);

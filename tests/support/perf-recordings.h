@@ -28,7 +28,8 @@ bool can_record_kernel (void);
 guint count_stacks (const IsoProfile *profile, const char *pattern);
 
 /* The samples are those that `perf script` lists: the same threads, events, weights and frames.
- * Where unwinding stops early, it stops no earlier than perf's. */
+ * Where unwinding stops early, it stops no earlier than perf's. One unwound stack in a hundred may
+ * differ. */
 void assert_equals_perf_script (const IsoProfile *profile, const char *path);
 
 /* Each module has the self cost that `perf report` gives it, and so has each function of `program`.

@@ -85,7 +85,10 @@ find_symbols (Namer *namer)
   bool same_build = iso_build_id_matches (kernel->build_id, running);
   bool same_boot = namer->recording->modules.same_boot;
 
-  if (same_build ? has_landmark (kernel) || same_boot : kernel->build_id[0] == '\0' && same_boot)
+  /* A sandbox hides the running kernel's build-id. */
+  bool comparable = kernel->build_id[0] != '\0' && running[0] != '\0';
+
+  if (same_build ? has_landmark (kernel) || same_boot : !comparable && same_boot)
     read_running_symbols (namer, same_build);
   if (namer->kallsyms != NULL || !has_landmark (kernel) ||
       !iso_build_id_is_valid (kernel->build_id))

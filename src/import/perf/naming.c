@@ -147,6 +147,10 @@ add_module (IsoBuilder *builder, const IsoPerfModule *module)
       builder, iso_builder_string (builder, module->path),
       iso_builder_string (builder, info != NULL ? info->build_id : module->build_id), kind);
 
+  /* A kernel's debug file takes about a gigabyte, and its functions have names without it. */
+  builder->profile->modules.data[id].incomplete =
+      module->kind == ISO_PERF_MODULE_FILE &&
+      (info == NULL || !info->has_code || iso_binary_missing_debug_file (module->binary) != NULL);
   if (info != NULL && info->has_code) {
     builder->profile->modules.data[id].binary = iso_builder_string (builder, info->path);
     builder->profile->modules.data[id].modified = info->modified;
