@@ -205,9 +205,10 @@ iso_document_get_path (IsoDocument *self)
 void
 iso_document_set_path (IsoDocument *self, const char *path)
 {
-  g_autofree char *earlier = self->path;
+  char *copy = g_strdup (path);
 
-  self->path = g_strdup (path);
+  g_free (self->path);
+  self->path = copy;
 }
 
 char *

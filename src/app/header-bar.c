@@ -49,7 +49,7 @@ show_metric (IsoHeaderBar *self)
                                       iso_session_get_selection (self->session)->metric);
 
   /* In a narrow window the titles of the views give way first. */
-  gtk_label_set_width_chars (self->metric_name, MIN ((int) g_utf8_strlen (name, -1), 9));
+  gtk_label_set_width_chars (self->metric_name, MIN ((int) g_utf8_strlen (name, -1), 11));
   gtk_label_set_label (self->metric_name, name);
 }
 

@@ -90,6 +90,7 @@ app_sources = files(
   'table/line-widget.c',
   'table/metric-rows.c',
   'table/path-rows.c',
+  'table/rows-csv.c',
   'table/rows-text.c',
   'table/rows.c',
   'table/siblings.c',

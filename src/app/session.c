@@ -65,10 +65,11 @@ static void
 analysed (gpointer owner, gpointer result, const GError *error)
 {
   IsoSession *self = owner;
-  g_autoptr (IsoAnalysis) earlier = self->analysis;
+  IsoAnalysis *earlier = self->analysis;
 
   self->analysis = result;
   announce (self, ISO_CHANGE_ANALYSIS);
+  iso_analysis_unref (earlier);
 }
 
 static const IsoWork analysing = {
@@ -294,10 +295,11 @@ iso_session_get_matches (IsoSession *self)
 void
 iso_session_set_matches (IsoSession *self, bool *matches)
 {
-  g_autofree bool *earlier = self->matches;
+  bool *earlier = self->matches;
 
   self->matches = matches;
   announce (self, ISO_CHANGE_SEARCH);
+  g_free (earlier);
 }
 
 IsoPercentBase

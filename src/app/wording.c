@@ -64,7 +64,7 @@ describe_costs (IsoSession *session, const IsoRow *row)
   if (!analysis->flat) {
     g_string_append (text, SEPARATOR);
     if (row->figures->total_max > row->figures->total)
-      g_string_append_printf (text, _ ("Total %s, a range because of recursion"), total);
+      g_string_append_printf (text, _ ("Total %s, a range: no stacks were recorded"), total);
     else
       g_string_append_printf (text, _ ("Total %s"), total);
   }

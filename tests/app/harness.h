@@ -25,9 +25,11 @@ IsoWindow *open_text (const char *text, const char *view);
 /* Also forgets the settings. */
 void close_window (IsoWindow *window);
 
-/* `g_autoptr (TestWindow) window = open_window (...)` closes it at the end of a test. */
+/* `g_autoptr (TestWindow) window = open_window (...)` closes it at the end of a test, which
+ * need not use it otherwise. */
 typedef IsoWindow TestWindow;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TestWindow, close_window)
+typedef TestWindow *TestWindow_autoptr G_GNUC_UNUSED;
 
 void settle (void);
 

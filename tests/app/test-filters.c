@@ -142,6 +142,7 @@ test_metrics (void)
   press ("BackSpace r Return");
   assert_shows ("sin, Self 120 85.7%");
 
+  click (find_line (LIST, "sin"));
   click (find_named ("All Metrics"));
   assert_shows ("Ir, Self 90 90.0%, Total 90 90.0%");
   assert_shows ("Ir + 10 Dr, Self 120 85.7%");
@@ -157,7 +158,7 @@ test_own_code_only (void)
   g_autoptr (TestWindow) window = open_text (counted, "functions");
 
   click (find_named ("My Code Only"));
-  g_assert_cmpstr (table_text (LIST, true), ==, "main\n");
+  g_assert_cmpstr (table_text (LIST, true), ==, ">main\n");
   assert_shows ("main, Self 100 100%");
   press ("ctrl+j");
   assert_shows ("main, Self 10 10.0%");

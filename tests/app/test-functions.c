@@ -126,7 +126,16 @@ test_a_cycle_gives_a_range (void)
                                              "functions");
 
   assert_shows ("B, Self 80 80.0%, Total 80–90 ≥80.0%");
-  assert_shows ("Total 80–90 (≥80.0%), a range because of recursion");
+  assert_shows ("Total 80–90 (≥80.0%), a range: no stacks were recorded");
+
+  press ("ctrl+e");
+  choose_file ("ranges.csv");
+
+  g_autofree char *csv = read_file ("ranges.csv");
+
+  assert_contains (
+      csv,
+      "Function,Self,Total,Total At Most,Calls,Per Call,Per Call At Most\nB,80,80,90,1,80,90\n");
 }
 
 static void

@@ -166,6 +166,7 @@ test_a_thousand_selections_and_a_closed_tab (void)
 {
   g_autoptr (TestWindow) window = open_text ("main;a 3\nmain;b 1\n", "functions");
   IsoSession *session = iso_window_get_session (window);
+  gpointer still_there = session;
   IsoTransform drop = { ISO_TRANSFORM_DROP,
                         function_named (iso_session_get_profile (session), "a") };
 
@@ -176,11 +177,11 @@ test_a_thousand_selections_and_a_closed_tab (void)
   settle ();
   assert_shows ("main, Self 0, Total 1 100%");
 
-  g_object_add_weak_pointer (G_OBJECT (session), (gpointer *) &session);
+  g_object_add_weak_pointer (G_OBJECT (session), &still_there);
   press ("alt+1 alt+3 ctrl+f");
   iso_session_set_transform (session, drop, false);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.close-tab", NULL);
-  wait_until (session == NULL);
+  wait_until (g_atomic_pointer_get (&still_there) == NULL);
 }
 
 static void

@@ -68,7 +68,7 @@ record_stripped_program (void)
   write_file ("debug/work.c", "static void hidden_loop (void)\n"
                               "{ for (volatile int i = 0; i < 50000000; i++); }\n"
                               "int main (void) { hidden_loop (); }\n");
-  must_run ("cc", "-g", "-O0", "-Wl,--build-id=0x" BUILD_ID, "-o", "debug/work", "debug/work.c");
+  must_run ("cc", "-g", "-O0", ("-Wl,--build-id=0x" BUILD_ID), "-o", "debug/work", "debug/work.c");
   must_run ("strip", "-o", "work", "debug/work");
   must_run ("perf", "record", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "-o", "work.data",
             "./work");

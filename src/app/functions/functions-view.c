@@ -101,6 +101,19 @@ session_changed (gpointer widget, IsoChanges changes)
     reveal_subject (self);
 }
 
+/* It is the likeliest to have callers, callees and source. Failing that, the first. */
+static IsoFunctionId
+first_own_function (const IsoRows *rows)
+{
+  for (gsize line = 0; line < rows->lines.len; line++) {
+    IsoFunctionId function = iso_rows_describe (rows, rows->lines.data[line].id).function;
+
+    if (rows->query.analysis->ownership->own_function[function])
+      return function;
+  }
+  return iso_rows_describe (rows, rows->lines.data[0].id).function;
+}
+
 static void
 list_filled (IsoFunctionsView *self)
 {
@@ -109,8 +122,7 @@ list_filled (IsoFunctionsView *self)
   if (rows->lines.len == 0 || rows->nested || iso_table_get_cursor (self->list) != ISO_NO_LINE)
     return;
   if (iso_session_get_subject (self->session) == 0)
-    iso_session_preview_subject (self->session,
-                                 iso_rows_describe (rows, rows->lines.data[0].id).function);
+    iso_session_preview_subject (self->session, first_own_function (rows));
   else
     reveal_subject (self);
 }

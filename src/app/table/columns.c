@@ -104,8 +104,9 @@ change_cell (const IsoRows *rows, const IsoRow *row, guint32 figure)
   };
 }
 
-bool
-iso_analysis_has_ranges (const IsoAnalysis *analysis)
+/* Whether some total is known only to lie in a range. */
+static bool
+has_ranges (const IsoAnalysis *analysis)
 {
   if (analysis->metric->evidence != ISO_EVIDENCE_ARCS)
     return false;
@@ -134,20 +135,20 @@ iso_columns_add_cost (IsoRows *rows, IsoFigure figure)
   const char *explanation =
       self ? _ ("The cost of the function’s own code")
            : _ ("The cost of the function and all that it calls. Recursion counts once.");
-  IsoColumn now = {
-    self ? N_ ("Self") : N_ ("Total"),          kind, cost_cell, figure, explanation,
-    !self && iso_analysis_has_ranges (analysis)
-  };
+  IsoColumn now = { self ? N_ ("Self") : N_ ("Total"), kind, cost_cell, figure, explanation,
+                    !self && has_ranges (analysis) };
 
   if (analysis->baseline == NULL)
     return iso_columns_add (rows, now);
 
   iso_columns_add (rows, (IsoColumn){ before, kind, before_cell, figure, explanation,
-                                      !self && iso_analysis_has_ranges (analysis->baseline) });
+                                      !self && has_ranges (analysis->baseline) });
+  now.implied = now.title;
   now.title = N_ ("After");
   iso_columns_add (rows, now);
   return iso_columns_add (rows, (IsoColumn){ N_ ("Change"), ISO_CELL_CHANGE, change_cell, figure,
-                                             _ ("After less before. Sorted by size.") });
+                                             _ ("After less before. Sorted by size."),
+                                             .implied = now.implied });
 }
 
 static IsoCell
@@ -200,8 +201,7 @@ iso_columns_add_cost_per_call (IsoRows *rows)
 
   if (iso_analysis_blank_figures (analysis).calls != ISO_UNKNOWN)
     iso_columns_add (rows, (IsoColumn){ N_ ("Per Call"), ISO_CELL_AMOUNT, per_call_cell, 0,
-                                        _ ("The total divided by the calls"),
-                                        iso_analysis_has_ranges (analysis) });
+                                        _ ("The total divided by the calls") });
 }
 
 static gint64

@@ -17,9 +17,6 @@ void iso_cell_add_share (IsoCell *cell, const IsoRows *rows, const IsoAnalysis *
 /* NAN for ISO_UNKNOWN. */
 IsoCell iso_number_cell (gint64 number, IsoUnit unit);
 
-/* Whether some total is known only to lie in a range. */
-bool iso_analysis_has_ranges (const IsoAnalysis *analysis);
-
 /* Returns the column's index. */
 int iso_columns_add (IsoRows *rows, IsoColumn column);
 

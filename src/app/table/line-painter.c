@@ -48,8 +48,9 @@ paint_layout (const Painter *painter, double x, float strength)
 
   pango_layout_get_pixel_size (painter->layout, NULL, &height);
   gtk_snapshot_save (painter->snapshot);
-  gtk_snapshot_translate (painter->snapshot,
-                          &GRAPHENE_POINT_INIT (x, (painter->table->line_height - height) / 2));
+  gtk_snapshot_translate (
+      painter->snapshot,
+      &GRAPHENE_POINT_INIT (x, floor ((painter->table->line_height - height) / 2.)));
   gtk_snapshot_append_layout (painter->snapshot, painter->layout, &color);
   gtk_snapshot_restore (painter->snapshot);
 }
@@ -139,7 +140,7 @@ paint_expander (const Painter *painter, double x, bool open)
   gtk_snapshot_save (painter->snapshot);
   gtk_snapshot_translate (
       painter->snapshot,
-      &GRAPHENE_POINT_INIT (x, (painter->table->line_height - EXPANDER_WIDTH) / 2));
+      &GRAPHENE_POINT_INIT (x, floor ((painter->table->line_height - EXPANDER_WIDTH) / 2.)));
   gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), painter->snapshot,
                                             EXPANDER_WIDTH, EXPANDER_WIDTH, &color, 1);
   gtk_snapshot_restore (painter->snapshot);
@@ -203,7 +204,7 @@ paint_bar (const Painter *painter, IsoColumnPlace place, double share, IsoColor 
     return;
   gsk_rounded_rect_init_from_rect (
       &bar,
-      &GRAPHENE_RECT_INIT (place.x + CELL_PADDING / 2, 3, width, painter->table->line_height - 6),
+      &GRAPHENE_RECT_INIT (place.x + CELL_PADDING / 2., 3, width, painter->table->line_height - 6),
       MIN (3, width / 2));
   gtk_snapshot_push_rounded_clip (painter->snapshot, &bar);
   gtk_snapshot_append_color (painter->snapshot, &fill, &bar.bounds);
@@ -248,7 +249,8 @@ paint_cell (const Painter *painter, const IsoRow *row, gsize column)
     g_autofree char *share = iso_cell_format_share (&cell);
 
     paint_number (painter, share, right, cell.faint ? FAINT : 1);
-    right -= iso_table_share_width (painter->table);
+    right -=
+        MAX (iso_table_share_width (painter->table), set_text (painter, share) + CELL_PADDING - 2);
   }
   if (cell.spread > 0 && set_text (painter, text) > right - place.x) {
     g_free (text);

@@ -45,12 +45,13 @@ init (IsoRows *rows)
   const IsoAnalysis *analysis = rows->query.analysis;
 
   ((MetricRows *) rows)->table = iso_metric_table_new (analysis, rows->query.function);
+  rows->short_names = true;
   iso_columns_add_name (rows, N_ ("Metric"));
   if (rows->query.function != 0)
     iso_columns_add (rows, (IsoColumn){ N_ ("Self"), ISO_CELL_COST, metric_cell, ISO_FIGURE_SELF });
-  iso_columns_add (
-      rows, (IsoColumn){ N_ ("Total"), rows->query.function != 0 ? ISO_CELL_COST : ISO_CELL_AMOUNT,
-                         metric_cell, ISO_FIGURE_TOTAL, NULL, iso_analysis_has_ranges (analysis) });
+  iso_columns_add (rows, (IsoColumn){ N_ ("Total"),
+                                      rows->query.function != 0 ? ISO_CELL_COST : ISO_CELL_AMOUNT,
+                                      metric_cell, ISO_FIGURE_TOTAL });
   iso_columns_add (rows, (IsoColumn){ N_ ("Description"), ISO_CELL_TEXT, description_cell });
 }
 

@@ -10,7 +10,3 @@ char *iso_rows_speak_line (const IsoRows *rows, gsize line);
 
 /* Lines [first, last] as people read them, under their titles, with tabs between the cells. */
 char *iso_rows_copy_text (const IsoRows *rows, gsize first, gsize last);
-
-/* All lines, with exact numbers. A tree gets a column for the depth, and a column that has ranges
- * gets another for their upper ends. */
-GBytes *iso_rows_csv (const IsoRows *rows);

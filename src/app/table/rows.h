@@ -45,9 +45,10 @@ struct IsoColumn {
   IsoCellFunc cell;
   guint32 argument;
   const char *explanation; /* may be NULL */
-  bool ranges;             /* some of its cells have a spread */
+  bool ranges;             /* it is wider, because some of its costs are ranges */
   double largest;          /* of its counts, which are exact and so have no greatest length */
   const char *qualifier;   /* the metric, if it isn't the selected one */
+  const char *implied;     /* by its place: the word that a file adds in front of its title */
 };
 
 /* All that rows are made from. */
@@ -102,6 +103,7 @@ struct IsoRows {
   bool reversed;
   ISO_VECTOR (IsoLine) lines;
   bool nested; /* some row has children */
+  bool short_names;
 };
 
 /* Takes over the contents of `query`. */

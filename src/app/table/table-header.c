@@ -84,6 +84,10 @@ least_width (const IsoTable *self, guint index)
   int count_digits = (int) g_utf8_strlen (iso_format_count ((gint64) column->largest).text, -1);
   int n_digits = MAX (digits[column->kind], count_digits) +
                  (column->ranges && column->kind == ISO_CELL_COST ? 3 : 0);
+
+  if (column->kind == ISO_CELL_NAME && self->rows->short_names)
+    n_digits = LEAST_TEXT_WIDTH;
+
   int width = n_digits * self->digit_width + 2 * CELL_PADDING;
   int title_width = 0;
 

@@ -1,5 +1,5 @@
 #include "app/offer.h"
-#include "app/table/rows-text.h"
+#include "app/table/rows-csv.h"
 #include "app/table/table-private.h"
 
 static void iso_table_scrollable_init (GtkScrollableInterface *interface);
