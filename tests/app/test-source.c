@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 
 #define LONG_FILE_LINES 50000
+#define EXAMPLE(name) test_file ("..", "data", "examples", name)
 
 static const char source[] = "void step (void)\n"
                              "{\n"
@@ -151,6 +152,13 @@ test_calls_are_followed_and_left (void)
   point_at (pane ()->source_view, line.x + 60, line.y + line.height * 1.6);
   press_button (LEFT_BUTTON);
   expect_line (4, "costly ();", 60);
+
+  line = cursor_place (pane ()->source_view);
+  point_at (pane ()->source_view, line.x + 60, line.y + line.height * 1.6);
+  press_button (RIGHT_BUTTON);
+  assert_shows ("Open in Editor");
+  press ("Escape");
+  expect_line (5, "other ();", 20);
 }
 
 static void
@@ -274,6 +282,26 @@ test_assembly_is_linked_both_ways (void)
 }
 
 static void
+test_comparison_aligns_the_two_texts (void)
+{
+  g_autoptr (TestWindow) window = open_window (EXAMPLE ("ellipses-faster.isotherm"));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.compare", NULL);
+  choose_file (EXAMPLE ("ellipses.isotherm"));
+  click (find_named ("Source"));
+  gtk_widget_grab_focus (GTK_WIDGET (pane ()));
+  press ("h");
+
+  const IsoCodeRow *row = iso_code_view_get_row (pane ()->source_view);
+  g_autofree char *text = text_at_cursor (pane ()->source_view);
+
+  g_assert_cmpstr (text, ==, "const double angle = 2 * CV_PI * step / kSteps;");
+  g_assert_cmpuint (row->line_before, ==, 80);
+  g_assert_nonnull (row->before);
+  g_assert_null (row->place);
+}
+
+static void
 test_long_file_opens_at_its_hot_line (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -303,6 +331,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/own-code", test_own_code_can_be_corrected);
   g_test_add_func ("/source/editor", test_editor_gets_file_and_line);
   g_test_add_func ("/source/assembly", test_assembly_is_linked_both_ways);
+  g_test_add_func ("/source/comparison", test_comparison_aligns_the_two_texts);
   g_test_add_func ("/source/long-file", test_long_file_opens_at_its_hot_line);
   return g_test_run ();
 }

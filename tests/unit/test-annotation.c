@@ -191,6 +191,13 @@ test_system_headers_are_not_own (void)
 }
 
 static void
+test_lambda_inside_a_template_is_own (void)
+{
+  check_hot_lines ("main:1 1\nrun@/usr/include/thread:5 2\nrun:8;libsin@m.c:1 90\n",
+                   ISO_EVIDENCE_ARCS, "run:8=90 run:0=2 main:1=1");
+}
+
+static void
 test_instances_share_a_hot_line (void)
 {
   check_hot_lines ("small:3 20\nlarge:3 30\nother:8 40\n", ISO_EVIDENCE_SAMPLES,
@@ -223,6 +230,7 @@ main (int argc, char **argv)
   g_test_add_func ("/annotation/jumps", test_jumps_are_summed_by_line);
   g_test_add_func ("/hot-lines/library", test_library_time_goes_to_the_own_line);
   g_test_add_func ("/hot-lines/headers", test_system_headers_are_not_own);
+  g_test_add_func ("/hot-lines/lambda", test_lambda_inside_a_template_is_own);
   g_test_add_func ("/hot-lines/instances", test_instances_share_a_hot_line);
   g_test_add_func ("/hot-lines/no-own-code", test_without_own_code_the_heaviest_function_opens);
   return g_test_run ();

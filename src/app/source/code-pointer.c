@@ -104,17 +104,40 @@ press_note (GtkGesture *click, int n_presses, double x, double y, IsoCodeView *s
     iso_code_view_follow (self);
 }
 
+/* The context menu acts on the line at the cursor. */
+static void
+press_for_menu (GtkGesture *click, int n_presses, double x, double y, IsoCodeView *self)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self));
+  Hit hit = hit_at (self, x, y);
+  GtkTextIter iter;
+
+  gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_DENIED);
+  if (hit.box.row == NULL || gtk_text_buffer_get_has_selection (buffer))
+    return;
+  gtk_text_buffer_get_iter_at_line (buffer, &iter, (int) hit.box.index);
+  gtk_text_buffer_place_cursor (buffer, &iter);
+}
+
+static void
+add_click (IsoCodeView *self, guint button, GCallback pressed)
+{
+  GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", button,
+                                            "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+
+  g_signal_connect (click, "pressed", pressed, self);
+  gtk_widget_add_controller (GTK_WIDGET (self), click);
+}
+
 void
 iso_code_watch_pointer (IsoCodeView *self)
 {
   GtkEventController *motion = gtk_event_controller_motion_new ();
-  GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
 
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (describe_pointer), self);
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (forget_pointer), self);
   gtk_widget_add_controller (GTK_WIDGET (self), motion);
 
-  gtk_event_controller_set_propagation_phase (click, GTK_PHASE_CAPTURE);
-  g_signal_connect (click, "pressed", G_CALLBACK (press_note), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), click);
+  add_click (self, GDK_BUTTON_PRIMARY, G_CALLBACK (press_note));
+  add_click (self, GDK_BUTTON_SECONDARY, G_CALLBACK (press_for_menu));
 }
