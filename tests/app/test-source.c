@@ -286,7 +286,7 @@ test_comparison_aligns_the_two_texts (void)
 {
   g_autoptr (TestWindow) window = open_window (EXAMPLE ("ellipses-faster.isotherm"));
 
-  gtk_widget_activate_action (GTK_WIDGET (window), "win.compare", NULL);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.compare-with", NULL);
   choose_file (EXAMPLE ("ellipses.isotherm"));
   click (find_named ("Source"));
   gtk_widget_grab_focus (GTK_WIDGET (pane ()));
