@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/lines.h"
 #include "import/bad-lines.h"
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "import/format.h"
 #include "import/scan.h"
 

@@ -30,7 +30,12 @@ add_columns (IsoListing *listing, const IsoIds *metrics)
 
   for (gsize i = 0; i < metrics->len; i++) {
     selection.metric = metrics->data[i];
-    if (selection.metric != analysis->selection->metric)
+
+    bool listed = selection.metric == analysis->selection->metric;
+
+    for (gsize j = 0; j < i; j++)
+      listed |= metrics->data[j] == selection.metric;
+    if (!listed)
       iso_vector_push (&listing->columns,
                        iso_analysis_new (analysis->profile, &selection, analysis));
   }

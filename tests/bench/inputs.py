@@ -13,8 +13,8 @@ Word = str | Path | int | float
 class Inputs:
     """Each method records the input of its name, `scale` times the usual size."""
 
-    def __init__(self, folder: Path, cli: Path, scale: float) -> None:
-        self.folder, self.cli, self.scale = folder, cli, scale
+    def __init__(self, folder: Path, build: Path, scale: float) -> None:
+        self.folder, self.build, self.scale = folder, build, scale
 
     def get(self, name: str) -> Path:
         path, done = self.folder / name, self.folder / f".{name}.done"
@@ -108,7 +108,8 @@ class Inputs:
                  "-e", script)
 
     def export(self, path: Path, kind: str) -> None:
-        self.run(self.cli, "export", self.get("python-dwarf"), "--to", kind, "-o", path)
+        self.run(self.build / "src/cli/isotherm-cli", "export", self.get("python-dwarf"),
+                 "--to", kind, "-o", path)
 
     def folded(self, path: Path) -> None:
         self.export(path, "folded")
@@ -118,3 +119,6 @@ class Inputs:
 
     def saved(self, path: Path) -> None:
         self.export(path, "isotherm")
+
+    def extreme(self, path: Path) -> None:
+        self.run(self.build / "tests/bench/extreme", path)

@@ -1,1 +1,4 @@
 executable('extreme', 'extreme.c', dependencies: core_dep, build_by_default: false)
+if get_option('gui')
+  executable('interactions', 'interactions.c', dependencies: app_support_dep, build_by_default: false)
+endif

@@ -1,4 +1,4 @@
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 

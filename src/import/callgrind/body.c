@@ -4,7 +4,7 @@
 
 #include "base/lines.h"
 #include "import/callgrind/reader.h"
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "import/scan.h"
 
 #define UNSET G_MAXUINT32

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "import/callgrind/reader.h"
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "import/scan.h"
 #include "model/quantity.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/decimal.h"
+#include "base/decimal.h"
 
 /* One line of a report in gprof's style. Headings are translated and move about, so rows are told
  * by their shape. */

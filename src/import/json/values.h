@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "import/json/scanner.h"
 #include "model/builder.h"
 

@@ -1,6 +1,6 @@
 #include "import/perf-script/header.h"
 
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "import/scan.h"
 
 /* With the blank before it, which a first column lacks. */

@@ -1,6 +1,6 @@
 #include "import/pprof/labels.h"
 
-#include "import/decimal.h"
+#include "base/decimal.h"
 
 static const char *const pid_keys[] = { "pid", "process id", "process_id", "process.pid", NULL };
 static const char *const tid_keys[] = { "tid", "thread id", "thread_id", "thread.id", NULL };

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "import/decimal.h"
+#include "base/decimal.h"
 #include "import/format.h"
 #include "import/node-tree.h"
 #include "import/pprof/labels.h"

@@ -1,4 +1,4 @@
-#include "import/decimal.h"
+#include "base/decimal.h"
 
 #define MAX_EXPONENT 9999
 
