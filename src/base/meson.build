@@ -2,6 +2,7 @@ core_sources += files(
   'arena.c',
   'child.c',
   'components.c',
+  'decimal.c',
   'error.c',
   'id-hash.c',
   'installation.c',

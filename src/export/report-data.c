@@ -52,12 +52,13 @@ set_region (json_object *object, const IsoRegionStats *region)
 }
 
 static void
-set_column (json_object *object, const IsoAnalysis *column, IsoFunctionId function)
+set_column (json_object *object, const IsoListing *listing, const IsoAnalysis *column,
+            IsoFunctionId function)
 {
   g_autoptr (json_object) figures = json_object_new_object ();
   struct json_object_iter member;
 
-  set_figures (figures, column->metric, iso_listing_column_figures (column, function));
+  set_figures (figures, column->metric, iso_listing_column_figures (listing, column, function));
   json_object_object_foreachC (figures, member) {
     g_autofree char *key = g_strconcat (
         iso_metric_name (column->profile, column->selection->metric), ".", member.key, NULL);
@@ -80,7 +81,7 @@ row_object (const IsoListing *listing, const IsoListingRow *row)
   set_figures (object, analysis->metric, &row->figures);
   iso_json_set (object, "estimated", json_object_new_boolean (row->estimated));
   for (gsize i = 0; i < listing->columns.len; i++)
-    set_column (object, listing->columns.data[i], row->function);
+    set_column (object, listing, listing->columns.data[i], row->function);
   if (listing->regions != NULL) {
     static const IsoRegionStats none;
 

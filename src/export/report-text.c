@@ -190,7 +190,7 @@ add_row (IsoTextTable *table, const Columns *columns, const IsoListingRow *row)
   }
   for (gsize i = 0; i < columns->listing->columns.len; i++) {
     const IsoAnalysis *other = columns->listing->columns.data[i];
-    const IsoFigures *figures = iso_listing_column_figures (other, row->function);
+    const IsoFigures *figures = iso_listing_column_figures (columns->listing, other, row->function);
 
     add_cost (table, &(Columns){ .analysis = other, .whole = other->overall.total }, figures->total,
               figures->total_max, other->estimated);

@@ -1,10 +1,10 @@
 /* Folded stacks: a line is "main;parse;read 12", or ends in two weights in a differential file. */
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/lines.h"
 #include "import/bad-lines.h"
-#include "base/decimal.h"
 #include "import/format.h"
 #include "import/scan.h"
 

@@ -21,7 +21,6 @@ core_sources += files(
   'chrome/threads.c',
   'chrome/trace.c',
   'chunks.c',
-  'decimal.c',
   'folded.c',
   'formats.c',
   'gprof/estimate.c',

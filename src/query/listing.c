@@ -197,12 +197,15 @@ iso_listing_free (IsoListing *listing)
 }
 
 const IsoFigures *
-iso_listing_column_figures (const IsoAnalysis *column, IsoFunctionId function)
+iso_listing_column_figures (const IsoListing *listing, const IsoAnalysis *column,
+                            IsoFunctionId function)
 {
   static const IsoFigures unknown = { ISO_UNKNOWN, ISO_UNKNOWN, ISO_UNKNOWN,
                                       ISO_UNKNOWN, ISO_UNKNOWN, ISO_UNKNOWN };
   const IsoFigures *figures = &column->functions[function];
 
-  return column->metric->evidence == ISO_EVIDENCE_SPANS && !iso_figures_present (figures) ? &unknown
-                                                                                          : figures;
+  return column->metric->evidence != listing->analysis->metric->evidence &&
+                 !iso_figures_present (figures)
+             ? &unknown
+             : figures;
 }

@@ -53,8 +53,9 @@ typedef struct {
 IsoListing *iso_listing_new (const IsoAnalysis *analysis, IsoListingRequest request);
 void iso_listing_free (IsoListing *listing);
 
-/* A function that has no spans wasn't traced, which doesn't make it free: its figures are unknown.
- */
-const IsoFigures *iso_listing_column_figures (const IsoAnalysis *column, IsoFunctionId function);
+/* Where a recording of another kind has nothing on a function, that may be because it wasn't traced
+ * or was inlined. So it isn't free: its figures are unknown. */
+const IsoFigures *iso_listing_column_figures (const IsoListing *listing, const IsoAnalysis *column,
+                                              IsoFunctionId function);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoListing, iso_listing_free)

@@ -1,7 +1,7 @@
 #include "query/selection-options.h"
 
-#include "base/error.h"
 #include "base/decimal.h"
+#include "base/error.h"
 #include "query/names.h"
 #include "query/search.h"
 

@@ -78,7 +78,8 @@ measure (const Interaction *interaction, Watch *watch)
   double frame = 0, update = 0;
 
   for (int i = 0; i < 2 * REPEATS; i++) {
-    g_autofree char *command = g_strconcat ("xdotool ", i % 2 ? interaction->back : interaction->there, NULL);
+    g_autofree char *command =
+        g_strconcat ("xdotool ", i % 2 ? interaction->back : interaction->there, NULL);
     g_auto (GStrv) argv = g_strsplit (command, " ", -1);
 
     g_free (output_of_argv ((const char *const *) argv));
@@ -130,7 +131,8 @@ main (int argc, char **argv)
     for (gsize i = 0; i < G_N_ELEMENTS (interactions); i++)
       measure (&interactions[i], &watch);
   }
-  printf ("\nEach cell: the longest frame / from the input to the last frame. Medians of %d.\n", REPEATS);
+  printf ("\nEach cell: the longest frame / from the input to the last frame. Medians of %d.\n",
+          REPEATS);
   g_signal_handlers_disconnect_by_data (clock, &watch);
   return 0;
 }

@@ -2,9 +2,9 @@
  *
  * IsoLines leaves a line's CR or LF behind it, so a scan along it needs no other bound. */
 
+#include "base/decimal.h"
 #include "base/lines.h"
 #include "import/callgrind/reader.h"
-#include "base/decimal.h"
 #include "import/scan.h"
 
 #define UNSET G_MAXUINT32

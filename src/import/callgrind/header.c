@@ -1,8 +1,8 @@
 /* The "key: value" lines, which describe a part and its events. */
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "import/callgrind/reader.h"
-#include "base/decimal.h"
 #include "import/scan.h"
 #include "model/quantity.h"
 

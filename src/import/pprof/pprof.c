@@ -1,8 +1,8 @@
 /* pprof's protocol buffer, as Go, gperftools' converter and most continuous profilers write it. */
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/decimal.h"
 #include "import/format.h"
 #include "import/node-tree.h"
 #include "import/pprof/labels.h"
