@@ -37,8 +37,8 @@ widget_mapped (GSignalInvocationHint *hint, guint n_values, const GValue *values
 void
 iso_name_icon_buttons (void)
 {
-  g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
-
+  /* A class has no signals until it is first used. */
+  g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
   g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, widget_mapped, NULL,
                               NULL);
 }

@@ -39,7 +39,7 @@ test_metadata_is_valid (void)
 
   g_assert_cmpstr (remarks, ==, "");
   must_run ("appstreamcli", "validate", "--no-net",
-            "share/metainfo/" APPLICATION_ID ".metainfo.xml");
+            ("share/metainfo/" APPLICATION_ID ".metainfo.xml"));
   must_run ("test", "-s", "share/icons/hicolor/scalable/apps/" APPLICATION_ID ".svg");
   must_run ("test", "-s", "share/icons/hicolor/symbolic/apps/" APPLICATION_ID "-symbolic.svg");
 }
