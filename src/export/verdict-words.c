@@ -149,8 +149,8 @@ iso_verdict_details (const IsoVerdict *verdict)
     g_string_append_c (details, ' ');
     g_string_append_printf (details,
                             factor == drift.high
-                                ? _ ("The machine had slowed down, for which up to %s is allowed.")
-                                : _ ("The machine had sped up, for which up to %s is allowed."),
+                                ? _ ("Allows for the machine being up to %s slower.")
+                                : _ ("Allows for the machine being up to %s faster."),
                             format_factor (factor).text);
   }
   return g_string_free (details, FALSE);

@@ -21,4 +21,4 @@ typedef struct {
 void iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_parts);
 
 /* How many runs a metric's evidence comes from; at least 1. */
-guint32 iso_metric_count_runs (const IsoProfile *profile, IsoMetricId metric);
+guint32 iso_metric_count_runs (const IsoProfile *profile, IsoMetricId id);

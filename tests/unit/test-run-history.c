@@ -75,7 +75,9 @@ test_the_oldest_go_and_pinned_ones_last (void)
 static void
 test_it_is_private_and_clearing_leaves_only_what_is_in_use (void)
 {
-  g_autofree char *path = add_run ("a"), *folder = iso_run_history_folder (NULL);
+  g_free (add_run ("a"));
+
+  g_autofree char *folder = iso_run_history_folder (NULL);
   int held = -1, dropped = -1;
   g_autofree char *in_use = iso_scratch_new (folder, &held, NULL);
   g_autofree char *abandoned = iso_scratch_new (folder, &dropped, NULL);

@@ -41,9 +41,9 @@ append (IsoLog *log, const char *bytes, gsize length)
 }
 
 void
-iso_log_add_output (void *data, const char *bytes, gsize length)
+iso_log_add_output (void *context, const char *bytes, gsize length)
 {
-  IsoLog *log = data;
+  IsoLog *log = context;
 
   g_mutex_lock (&log->lock);
   append (log, bytes, length);
@@ -51,9 +51,9 @@ iso_log_add_output (void *data, const char *bytes, gsize length)
 }
 
 void
-iso_log_add_note (void *data, const char *line)
+iso_log_add_note (void *context, const char *line)
 {
-  IsoLog *log = data;
+  IsoLog *log = context;
 
   g_mutex_lock (&log->lock);
   append (log, "\n", log->column > 0);
