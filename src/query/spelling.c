@@ -20,8 +20,9 @@ without (Pattern pattern, const char *name)
 {
   static GRegex *regexes[N_PATTERNS];
 
+  /* As UTF-8, the whole name would be validated again for each match. */
   if (g_once_init_enter (&regexes[pattern]))
-    g_once_init_leave (&regexes[pattern], g_regex_new (patterns[pattern], 0, 0, NULL));
+    g_once_init_leave (&regexes[pattern], g_regex_new (patterns[pattern], G_REGEX_RAW, 0, NULL));
 
   char *rest = g_regex_replace_literal (regexes[pattern], name, -1, 0, "", 0, NULL);
 
