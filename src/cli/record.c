@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cli/input.h"
+#include "cli/kept-sources.h"
 #include "cli/output.h"
 #include "cli/source-options.h"
 #include "export/saved.h"
@@ -131,12 +132,8 @@ save (const IsoProfile *profile, const Options *options, GError **error)
 {
   g_autoptr (IsoSourceCopies) copies = iso_source_copies_new (profile, &options->sources, NULL);
 
-  for (gsize i = 0; options->with_sources && i < copies->n_files; i++) {
-    if (copies->paths[i] != NULL)
-      iso_output_say (_ ("keeping the text of %s"), copies->paths[i]);
-  }
-  for (GStrv problem = copies->problems; options->with_sources && *problem != NULL; problem++)
-    iso_output_say ("%s", *problem);
+  if (options->with_sources)
+    iso_say_kept_sources (profile, copies);
 
   IsoSavedSources sources = { options->with_sources ? copies->texts : NULL, copies->checksums };
   g_autoptr (GBytes) bytes = iso_export_saved (profile, &sources, error);
