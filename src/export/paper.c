@@ -84,9 +84,9 @@ iso_paper_begin (IsoPaper *paper, double width, double height, GError **error)
 }
 
 void
-iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *card)
+iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *taken)
 {
-  g_autoptr (IsoCard) owned = card;
+  g_autoptr (IsoCard) card = taken;
 
   if (paper->format != ISO_PICTURE_SVG || card == NULL)
     return;

@@ -18,7 +18,7 @@ void iso_paper_free (IsoPaper *paper);
 bool iso_paper_begin (IsoPaper *paper, double width, double height, GError **error);
 
 /* Takes over the card, whose text an SVG shows under the pointer. It may be NULL. */
-void iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *card);
+void iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *taken);
 
 GBytes *iso_paper_finish (IsoPaper *paper, GError **error);
 

@@ -93,8 +93,12 @@ test_arrows_walk_the_edges (void)
 
   press ("Return");
   g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 3);
-  press ("Escape");
+  press ("Up Return");
   g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 7);
+  press ("alt+Left");
+  g_assert_cmpuint (picture ().layout->slice->nodes.len, ==, 3);
+  press ("Escape");
+  g_assert_cmpuint (picture ().layout->slice->options.around, ==, 0);
 }
 
 static void

@@ -130,6 +130,18 @@ assert_level (const View *view, IsoBandKind kind, guint32 level, const char *exp
   g_assert_cmpstr (text->str, ==, expected);
 }
 
+static void
+assert_at (const View *view, IsoBandKind kind, IsoTime time, const char *expected)
+{
+  IsoPoint point = { iso_axis_x (iso_timeline_picture_axis (&view->picture), time),
+                     iso_timeline_picture_band (&view->picture, band_of (view, kind)).y + 5 };
+  IsoItem item = iso_timeline_picture_pick (&view->picture, point);
+  g_autoptr (IsoCard) card = iso_item_describe (view->bands, &item);
+  g_autofree char *line = iso_card_line (card);
+
+  assert_contains (line, expected);
+}
+
 static IsoStackId
 add_call (IsoBuilder *builder, IsoStackId parent, const char *name)
 {
@@ -174,6 +186,7 @@ test_samples_make_a_flame_chart (void)
   assert_level (&view, ISO_BAND_CHART, 0, "main 0-3;main 8-10;");
   assert_level (&view, ISO_BAND_CHART, 1, "a 0-2;b 2-3;b 8-9;");
   assert_level (&view, ISO_BAND_WAITS, 0, "b 3-8;");
+  assert_at (&view, ISO_BAND_THREAD, 2500, "Sampled at 2.00 µs  ·  In b");
   g_assert_cmpstr (iso_caption_busy (&view.timeline->threads.data[0]).text, ==, "50.0%");
 }
 
@@ -217,18 +230,6 @@ static const char trace[] =
     " {\"ph\":\"i\",\"pid\":1,\"tid\":1,\"name\":\"ready\",\"ts\":50},"
     " {\"ph\":\"C\",\"pid\":1,\"name\":\"heap\",\"ts\":0,\"args\":{\"value\":5}},"
     " {\"ph\":\"C\",\"pid\":1,\"name\":\"heap\",\"ts\":70,\"args\":{\"value\":9}}]";
-
-static void
-assert_at (const View *view, IsoBandKind kind, IsoTime time, const char *expected)
-{
-  IsoPoint point = { iso_axis_x (iso_timeline_picture_axis (&view->picture), time),
-                     iso_timeline_picture_band (&view->picture, band_of (view, kind)).y + 5 };
-  IsoItem item = iso_timeline_picture_pick (&view->picture, point);
-  g_autoptr (IsoCard) card = iso_item_describe (view->bands, &item);
-  g_autofree char *line = iso_card_line (card);
-
-  assert_contains (line, expected);
-}
 
 static void
 test_each_band_tells_what_is_there (void)

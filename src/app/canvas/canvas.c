@@ -154,10 +154,10 @@ void
 iso_canvas_announce (gpointer self, IsoCard *card)
 {
   IsoCanvasPrivate *priv = iso_canvas_private (self);
-  g_autoptr (IsoCard) owned = card;
   g_autofree char *text = card != NULL ? iso_card_line (card) : NULL;
   g_autofree char *label = g_strjoin (": ", priv->title, text, NULL);
 
+  g_clear_pointer (&card, iso_card_free);
   gtk_accessible_update_property (self, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   if (gtk_widget_is_focus (self))
     iso_session_set_hover (priv->session, text);

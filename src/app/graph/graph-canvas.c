@@ -157,8 +157,8 @@ static void
 take_layout (gpointer owner, gpointer result, const GError *error)
 {
   IsoGraphCanvas *self = owner;
-  g_autoptr (IsoGraphLayout) old = self->layout;
 
+  g_clear_pointer (&self->layout, iso_graph_layout_free);
   self->layout = result;
   self->walk = iso_graph_walk_at (ISO_NO_ITEM);
   if (error != NULL) {
@@ -264,6 +264,17 @@ select_walk (IsoGraphCanvas *self, IsoGraphWalk walk)
   iso_session_select_function (iso_canvas_get_session (self), selected_function (self));
 }
 
+/* As the subject, it is a step of the history. */
+static void
+enter_selected (IsoGraphCanvas *self)
+{
+  IsoFunctionId function = selected_function (self);
+
+  show_around (self, function);
+  if (function != 0)
+    iso_session_set_subject (iso_canvas_get_session (self), function);
+}
+
 static void
 show_call_site (IsoGraphCanvas *self, guint32 index)
 {
@@ -312,7 +323,7 @@ click (IsoCanvas *canvas, IsoPoint point, int n_clicks)
   else if (n_clicks == 1)
     select_walk (self, found);
   else if (n_clicks == 2 && self->walk.node != ISO_NO_ITEM)
-    show_around (self, selected_function (self));
+    enter_selected (self);
   else if (n_clicks == 2)
     iso_canvas_zoom_by (self, picture.zoom < 0.99 ? 1 / picture.zoom : 0, point);
 }
@@ -343,7 +354,7 @@ key_pressed (IsoCanvas *canvas, guint key, bool shift)
                  iso_graph_walk_aside (self->layout, self->walk, key == GDK_KEY_Left ? -1 : 1));
     return true;
   case GDK_KEY_Return:
-    show_around (self, selected_function (self));
+    enter_selected (self);
     return true;
   case GDK_KEY_c:
     if (self->walk.edge != ISO_NO_ITEM)

@@ -33,7 +33,7 @@ double iso_flame_picture_height (const IsoFlame *flame, IsoFontSize font);
 IsoRect iso_flame_picture_area (const IsoFlamePicture *picture);
 
 /* Where the block is, on show or not. */
-IsoRect iso_flame_picture_place (const IsoFlamePicture *picture, guint32 block);
+IsoRect iso_flame_picture_place (const IsoFlamePicture *picture, guint32 index);
 
 /* The same on whole pixels, and cut off at the sides. */
 IsoBox iso_flame_picture_box (const IsoFlamePicture *picture, guint32 block);

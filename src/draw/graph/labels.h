@@ -21,10 +21,10 @@ IsoNodeLabel iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost w
 IsoCaption iso_node_brief (const IsoGraphSlice *slice, guint32 node, IsoCost whole);
 
 /* It may be empty. */
-IsoCaption iso_edge_label (const IsoGraphSlice *slice, guint32 edge, IsoCost whole);
+IsoCaption iso_edge_label (const IsoGraphSlice *slice, guint32 index, IsoCost whole);
 
 IsoCard *iso_node_describe (const IsoGraphSlice *slice, guint32 node, IsoCost whole);
-IsoCard *iso_edge_describe (const IsoGraphSlice *slice, guint32 edge, IsoCost whole);
+IsoCard *iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole);
 
 /* The edge's part of all the cost that is drawn, from 0 to 1. */
 double iso_edge_importance (const IsoGraphSlice *slice, guint32 edge);

@@ -60,6 +60,7 @@ add_thread (IsoBands *bands, IsoBandKey key, const IsoSelection *selection, cons
       add_band (bands, key, ISO_BAND_THREAD, (tall ? 2 : 1) * bands->font.line_height + 10);
 
   band->hidden = hidden;
+  band->heads_process = bands->bands.len == 1 || band[-1].key.process != key.process;
   band->can_open = !hidden && (depth > 0 || line->lanes.len > 0 || line->mark_times.len > 0);
   band->open = band->can_open && open[line->thread];
 
@@ -90,6 +91,20 @@ shows_any_thread (const IsoTimeline *timeline, const IsoProcessLine *process,
   return process->threads.len == 0;
 }
 
+/* A heading that would only repeat its one thread's name and number is left out. */
+static bool
+needs_heading (const IsoTimeline *timeline, const IsoProcessLine *process)
+{
+  if (process->threads.len == 1 && process->counters.len == 0) {
+    const IsoThreadLine *line = &timeline->threads.data[process->threads.data[0]];
+    const IsoThread *thread = &timeline->analysis->profile->threads.data[line->thread];
+
+    if (thread->tid == process->pid && thread->name == process->name)
+      return false;
+  }
+  return process->pid != ISO_UNKNOWN || process->name != 0 || timeline->processes.len > 1;
+}
+
 IsoBands *
 iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const bool *open,
                IsoFontSize font)
@@ -102,7 +117,7 @@ iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const
     const IsoProcessLine *process = &timeline->processes.data[i];
     IsoBandKey key = { .process = i };
 
-    if (process->pid != ISO_UNKNOWN || process->name != 0 || timeline->processes.len > 1)
+    if (needs_heading (timeline, process))
       add_band (bands, key, ISO_BAND_PROCESS, font.line_height + 8)->hidden =
           !shows_any_thread (timeline, process, selection);
     for (key.line = 0; key.line < process->counters.len; key.line++)

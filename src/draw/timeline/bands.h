@@ -27,8 +27,9 @@ typedef struct {
   IsoBandKey key;
   double y;
   double height;
-  guint32 n_levels; /* of boxes */
-  bool hidden;      /* a thread, or all of a process's */
+  guint32 n_levels;   /* of boxes */
+  bool hidden;        /* a thread, or all of a process's */
+  bool heads_process; /* a thread that stands for its process too */
   bool can_open;
   bool open;
 } IsoBand;

@@ -150,6 +150,20 @@ add_cost (IsoCard *card, const IsoBands *bands, IsoCost cost)
                 iso_format_share (iso_share (cost, bands->timeline->analysis->metric->total)).text);
 }
 
+static void
+add_sample (IsoCard *card, const IsoBands *bands, const IsoStrand *samples, const IsoItem *item)
+{
+  const IsoCallTree *tree = bands->timeline->analysis->tree;
+  IsoFunctionId function =
+      tree->function[tree->node_of_stack[samples->track->stack.data[item->index]]];
+  g_autofree char *name =
+      iso_name_shorten (iso_function_name (profile_of (bands), function), ISO_NAME_NO_TEMPLATES);
+
+  iso_card_add (card, _ ("Sampled at"),
+                iso_caption_moment (samples->track->time.data[item->index], 1e5).text);
+  iso_card_add (card, _ ("In"), name);
+}
+
 static IsoCard *
 describe_thread (const IsoBands *bands, const IsoItem *item)
 {
@@ -160,6 +174,8 @@ describe_thread (const IsoBands *bands, const IsoItem *item)
     iso_card_add (card, iso_busy_title (bands), iso_caption_busy (line).text);
     add_cost (card, bands, line->cost);
   }
+  if (line->samples.track != NULL && item->count > 0)
+    add_sample (card, bands, &line->samples, item);
   return card;
 }
 

@@ -281,6 +281,20 @@ iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoBand *ba
   return collector.items;
 }
 
+/* The last that has begun by the column of the activity graph, if it reaches into that. */
+static void
+find_sample (const IsoStrand *samples, IsoTimeAxis axis, double x, IsoItem *item)
+{
+  gsize after = samples->track != NULL
+                    ? iso_first_after (&samples->track->time, 0, iso_axis_time (axis, x + 1))
+                    : 0;
+
+  if (after > 0 && iso_strand_sample_end (samples, after - 1) >= iso_axis_time (axis, x - 1)) {
+    item->index = after - 1;
+    item->count = 1;
+  }
+}
+
 IsoItem
 iso_timeline_picture_pick (const IsoTimelinePicture *picture, IsoPoint point)
 {
@@ -301,6 +315,8 @@ iso_timeline_picture_pick (const IsoTimelinePicture *picture, IsoPoint point)
     found.start = found.end =
         point.x < axis.x ? ISO_UNKNOWN : (IsoTime) iso_axis_time (axis, point.x);
     found.box.rect = place_in_band (picture, band, &found);
+    if (band->key.kind == ISO_BAND_THREAD && point.x >= axis.x)
+      find_sample (&iso_bands_thread (bands, band->key)->samples, axis, point.x, &found);
     return found;
   }
 

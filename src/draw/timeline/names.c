@@ -87,7 +87,8 @@ paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
     rect.width -= 6 + iso_paint_text (painter, rect, iso_caption_busy (line).text,
                                       (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });
   paint_title (painter, rect, iso_band_title (picture->bands, band->key),
-               (IsoInk){ band->hidden ? palette->faint_text : palette->text });
+               (IsoInk){ band->hidden ? palette->faint_text : palette->text,
+                         band->heads_process ? ISO_FACE_BOLD : ISO_FACE_PLAIN });
 }
 
 /* A tall band keeps its name in sight, or its thread's once that has scrolled away. */

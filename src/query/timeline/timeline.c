@@ -11,7 +11,7 @@ typedef struct {
 gsize
 iso_first_after (const IsoNumbers *times, gsize from, double time)
 {
-  IsoTime wanted = (IsoTime) floor (CLAMP (time, -1, G_MAXINT64 / 2)) + 1;
+  IsoTime wanted = (IsoTime) floor (CLAMP (time, -1, 0x1p62)) + 1;
   gsize reach = 1;
 
   for (; from + reach < times->len && times->data[from + reach - 1] < wanted; reach *= 4)
