@@ -25,4 +25,4 @@ char *iso_name_scope (const char *name);
 const char *iso_path_last_part (const char *path);
 
 /* "worker (4711)", with the part and the run where there are any. */
-char *iso_thread_title (const IsoProfile *profile, IsoThreadId thread);
+char *iso_thread_title (const IsoProfile *profile, IsoThreadId id);

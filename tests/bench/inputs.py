@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
-PYTHON = ["python3-dbg", WORKLOADS / "documents.py"]
 Word = str | Path | int | float
+PYTHON: list[Word] = ["python3-dbg", WORKLOADS / "documents.py"]
 
 
 class Inputs:

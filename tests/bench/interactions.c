@@ -67,7 +67,10 @@ static double
 median_ms (IsoNumbers *microseconds)
 {
   iso_vector_sort (microseconds, compare_numbers, NULL);
-  return (double) microseconds->data[microseconds->len / 2] / 1000;
+
+  gint64 median = microseconds->data[microseconds->len / 2];
+
+  return (double) median / 1000;
 }
 
 /* Prints the slower of the two ways. */

@@ -22,7 +22,7 @@ static const char *const lines[] = {
   "  double sum = 0;",
   "  for (long i = 1; i <= n; i++) {",
   "    sum = scale (sum);",
-  "    " HOT_TEXT,
+  ("    " HOT_TEXT),
   "    sum = damp (sum);",
   "  }",
   "  return sum;",
