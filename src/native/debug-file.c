@@ -106,7 +106,9 @@ iso_debug_file_begin (const IsoElf *file)
   for (Elf_Scn *section = NULL; (section = elf_nextscn (file->elf, section)) != NULL;) {
     GElf_Shdr header;
 
-    if (gelf_getshdr (section, &header) == NULL || !(header.sh_flags & SHF_COMPRESSED))
+    /* Names may already point into a table of strings, which libelf inflates itself. */
+    if (gelf_getshdr (section, &header) == NULL || !(header.sh_flags & SHF_COMPRESSED) ||
+        header.sh_type != SHT_PROGBITS)
       continue;
     if (is_unused (iso_elf_section_name (file, &header)) || !iso_elf_inflate (file, section)) {
       header.sh_type = SHT_NOBITS;

@@ -56,19 +56,18 @@ iso_demangle (const char *symbol)
   return g_string_free (name.text, !demangled);
 }
 
+/* Rust and Go have dots in their names too, as in "app..part..Part" and "main.part". */
 static bool
 starts_copy_suffix (const char *text)
 {
-  static const char *const suffixes[] = { "cold",     "constprop",  "isra", "part",
-                                          "lto_priv", "localalias", "llvm", "__uniq" };
+  static const char *const numbered[] = { ".cold.",     ".constprop.", ".isra.",  ".part.",
+                                          ".lto_priv.", ".llvm.",      ".__uniq." };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++) {
-    gsize length = strlen (suffixes[i]);
-
-    if (strncmp (text, suffixes[i], length) == 0 && (text[length] == '.' || text[length] == '\0'))
+  for (gsize i = 0; i < G_N_ELEMENTS (numbered); i++) {
+    if (g_str_has_prefix (text, numbered[i]) && g_ascii_isdigit (text[strlen (numbered[i])]))
       return true;
   }
-  return false;
+  return g_str_equal (text, ".cold") || g_str_has_prefix (text, ".localalias");
 }
 
 char *
@@ -77,7 +76,7 @@ iso_symbol_function_name (const char *symbol)
   g_autofree char *bare = g_strndup (symbol, strcspn (symbol, "@"));
 
   for (char *dot = strchr (bare, '.'); dot != NULL; dot = strchr (dot + 1, '.')) {
-    if (dot > bare && starts_copy_suffix (dot + 1)) {
+    if (dot > bare && starts_copy_suffix (dot)) {
       *dot = '\0';
       break;
     }

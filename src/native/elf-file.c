@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "native/search.h"
+#include "native/shrinking.h"
 
 #include <elfutils/libdwelf.h>
 #include <glib/gi18n.h>
@@ -53,6 +54,7 @@ iso_elf_open (const char *path, GError **error)
     return NULL;
 
   /* Mapped, because only a small part of a large binary is ever looked at. */
+  iso_survive_shrinking_files ();
   if (file->source->size > 0)
     file->elf = elf_begin (file->source->fd, ELF_C_READ_MMAP, NULL);
   if (!read_header (file)) {
@@ -138,11 +140,11 @@ inflate (guint32 method, IsoBytes packed, void *plain, gsize size)
 bool
 iso_elf_inflate (const IsoElf *file, Elf_Scn *section)
 {
-  Elf_Data *data = elf_getdata (section, NULL);
+  Elf_Data *data = elf_getdata (section, NULL), *raw = elf_rawdata (section, NULL);
   GElf_Shdr header;
   GElf_Chdr packing;
 
-  if (data == NULL || gelf_getshdr (section, &header) == NULL ||
+  if (data == NULL || raw == NULL || gelf_getshdr (section, &header) == NULL ||
       gelf_getchdr (section, &packing) == NULL ||
       packing.ch_size / MAX_COMPRESSION_RATIO > data->d_size)
     return false;
@@ -160,8 +162,9 @@ iso_elf_inflate (const IsoElf *file, Elf_Scn *section)
   data->d_size = packing.ch_size;
   data->d_buf = plain;
 
-  /* Newer versions of libdw read the raw data instead. */
-  *elf_rawdata (section, NULL) = *data;
+  /* Newer versions of libdw read the raw data instead. Both descriptors are the caller's to change:
+   * libelf keeps its own pointers to whatever it has to free. */
+  *raw = *data;
   g_ptr_array_add (file->inflated, g_steal_pointer (&plain));
   return true;
 }

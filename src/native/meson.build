@@ -16,6 +16,7 @@ core_sources += files(
   'resolver.c',
   'scopes.c',
   'search.c',
+  'shrinking.c',
   'source-files.c',
   'symbol-table.c',
   'units.c',

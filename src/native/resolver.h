@@ -17,7 +17,6 @@ typedef struct {
 typedef struct IsoFunctionName {
   const char *name; /* demangled; "libfoo.so+0x1a40" for a function without one */
   IsoSourcePlace declared;
-
 } IsoFunctionName;
 
 typedef struct {

@@ -46,14 +46,29 @@ build_id_path (const char *folder, const char *build_id, const char *suffix)
                           build_id + MIN (strlen (build_id), 2), suffix);
 }
 
-char *
-iso_search_perf_cache (const char *build_id, const char *kind)
+/* What `perf archive` makes has the layout of the cache, wherever it is unpacked. */
+static void
+add_perf_cache (GStrvBuilder *list, const IsoSearch *search, const char *build_id, const char *kind)
 {
   const char *setting = g_getenv ("PERF_BUILDID_DIR");
   g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
-  g_autofree char *entry = build_id_path (setting != NULL ? setting : usual, build_id, "");
+  g_autofree char *suffix = g_strconcat ("/", kind, NULL);
 
-  return g_build_filename (entry, kind, NULL);
+  add_path (list, build_id_path (setting != NULL ? setting : usual, build_id, suffix));
+  if (search->beside != NULL)
+    add_path (list, build_id_path (search->beside, build_id, suffix));
+  for (char *const *folder = search->debug_dirs; folder != NULL && *folder != NULL; folder++)
+    add_path (list, build_id_path (*folder, build_id, suffix));
+}
+
+GStrv
+iso_search_kallsyms (const IsoSearch *search, const char *build_id)
+{
+  g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
+
+  if (iso_build_id_is_valid (build_id))
+    add_perf_cache (list, search, build_id, "kallsyms");
+  return g_strv_builder_end (list);
 }
 
 /* libdebuginfod can't be asked for its cache without the risk of a request. */
@@ -112,12 +127,9 @@ iso_search_binaries (const IsoSearch *search, const char *path, const char *buil
     add_path (list, g_build_filename (*folder, path, NULL));
   }
   if (iso_build_id_is_valid (build_id)) {
-    add_path (list, iso_search_perf_cache (build_id, "elf"));
-    add_path (list, iso_search_perf_cache (build_id, "vdso"));
-    for (char **folder = debug_dirs; *folder != NULL; folder++) {
+    add_perf_cache (list, search, build_id, path[0] == '[' ? "vdso" : "elf");
+    for (char **folder = debug_dirs; *folder != NULL; folder++)
       add_path (list, build_id_path (*folder, build_id, ""));
-      add_path (list, build_id_path (*folder, build_id, "/elf"));
-    }
     add_debuginfod_cache (list, build_id, "executable");
   }
   return g_strv_builder_end (list);
@@ -161,7 +173,7 @@ iso_search_debug_files (const IsoSearch *search, const char *path, const char *b
 
     for (char **folder = debug_dirs; *folder != NULL; folder++)
       add_path (list, build_id_path (*folder, build_id, ".debug"));
-    add_path (list, iso_search_perf_cache (build_id, "debug"));
+    add_perf_cache (list, search, build_id, "debug");
     add_debuginfod_cache (list, build_id, "debuginfo");
     add_linked (list, search, debug_dirs, path, usual_link);
 

@@ -29,8 +29,8 @@ GStrv iso_search_debug_files (const IsoSearch *search, const char *path, const c
 /* For a file in libdebuginfod's cache: `kind` is "executable" or "debuginfo". */
 GStrv iso_search_debuginfod_cache (const char *build_id, const char *kind);
 
-/* A file in perf's build-id cache: `kind` is "elf", "debug", "vdso" or "kallsyms". */
-char *iso_search_perf_cache (const char *build_id, const char *kind);
+/* For perf's copy of the list of a kernel's symbols. */
+GStrv iso_search_kallsyms (const IsoSearch *search, const char *build_id);
 
 char *iso_build_id_to_hex (const guint8 *bytes, gsize length);
 

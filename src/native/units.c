@@ -105,11 +105,12 @@ iso_unit_contents (Dwarf_Die *unit, const char *debug_file_path)
   if (name == NULL || debug_file_path == NULL)
     return *unit;
 
-  /* libdw opens these two paths without looking, and would wait for ever on a FIFO. */
+  /* libdw opens these paths without looking, and would wait for ever on a FIFO. */
   g_autofree char *real_path = realpath (debug_file_path, NULL);
   g_autofree char *base = g_path_get_dirname (real_path != NULL ? real_path : debug_file_path);
+  g_autofree char *package = g_strconcat (real_path != NULL ? real_path : "", ".dwp", NULL);
 
-  if (is_special_file (base, "", name) ||
+  if (is_special_file (base, "", name) || is_special_file (base, "", package) ||
       (folder != NULL && is_special_file (base, folder, name)) ||
       dwarf_cu_info (unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0 ||
       split.addr == NULL)

@@ -14,6 +14,7 @@
 
 struct IsoUnwindTable {
   const IsoMachine *machine;
+  bool written_in_go;
   Dwarf_CFI *exception_frames;
   bool looked_for_debug_frames;
   Dwarf *debug_frames;
@@ -124,7 +125,10 @@ read_frame_address (IsoUnwindTable *table, Dwarf_Frame *frame, IsoUnwindRule *ru
       fits_offset (operations[0].number2)) {
     rule->base = operations[0].number;
     rule->offset = (gint32) operations[0].number2;
-    rule->has_frame = rule->base == table->machine->frame_pointer;
+
+    /* Go keeps the frame pointer wherever it uses the stack, and leaves that out of its rules. */
+    rule->has_frame = rule->base == table->machine->frame_pointer ||
+                      (table->written_in_go && rule->offset > table->machine->word_size);
   } else {
     rule->frame_address = keep_expression (table, operations, n, false);
     rule->has_frame =
@@ -193,6 +197,7 @@ new_table (IsoBinary *binary, const IsoMachine *machine)
   IsoUnwindTable *table = g_new0 (IsoUnwindTable, 1);
 
   table->machine = machine;
+  table->written_in_go = iso_elf_section (binary->file, ".go.buildinfo", NULL) != NULL;
   if (binary->info.has_code)
     table->exception_frames = dwarf_getcfi_elf (binary->file->elf);
   table->on_entry = make_entry_rule (table);
@@ -265,6 +270,12 @@ bool
 iso_unwind_rule_has_frame (const IsoUnwindRule *rule)
 {
   return rule->has_frame;
+}
+
+bool
+iso_unwind_rule_is_outermost (const IsoUnwindRule *rule)
+{
+  return rule->outermost;
 }
 
 bool

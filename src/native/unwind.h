@@ -14,6 +14,9 @@ const IsoUnwindRule *iso_binary_unwind_rule (IsoBinary *binary, guint64 address)
 /* Whether following frame pointers from the rule's instruction finds the caller. */
 bool iso_unwind_rule_has_frame (const IsoUnwindRule *rule);
 
+/* Whether a thread starts at the rule's instruction. */
+bool iso_unwind_rule_is_outermost (const IsoUnwindRule *rule);
+
 /* Whether the return address is still in the link register. */
 bool iso_unwind_rule_is_leaf (const IsoUnwindRule *rule);
 
@@ -58,9 +61,15 @@ iso_unwinder_get (const IsoUnwinder *unwinder, guint64 number, guint64 *value)
 static inline bool
 iso_unwinder_read (const IsoUnwinder *unwinder, guint64 address, guint64 *value)
 {
-  IsoBytes bytes = unwinder->stack;
+  guint64 offset = address - unwinder->stack_address;
+  gsize size = iso_bytes_left (&unwinder->stack), word_size = unwinder->machine->word_size;
 
-  iso_bytes_skip (&bytes, address - unwinder->stack_address);
-  *value = unwinder->machine->word_size == 8 ? iso_bytes_u64 (&bytes) : iso_bytes_u32 (&bytes);
-  return !bytes.overrun;
+  *value = 0;
+  if (G_UNLIKELY (offset > size || size - offset < word_size))
+    return false;
+
+  IsoBytes word = iso_bytes (unwinder->stack.at + offset, word_size, unwinder->stack.swapped);
+
+  *value = G_LIKELY (word_size == 8) ? iso_bytes_u64 (&word) : iso_bytes_u32 (&word);
+  return true;
 }

@@ -98,6 +98,11 @@ test_build_id_cache_outlives_a_rebuild (void)
   record ("");
   must_run ("sh", "-c", "rm lib/plugin.so && cp impostor lib/plugin.so");
   assert_named ((IsoLoadOptions){ 0 });
+
+  /* As if the archive were unpacked on another machine. */
+  must_run ("sh", "-c", "rm kept/plugin.so && mv .debug kept/archive");
+  assert_nameless ("plugin.so has changed since");
+  assert_named ((IsoLoadOptions){ .debug_dirs = (char *[]){ "kept/archive", NULL } });
 }
 
 static void
@@ -150,10 +155,9 @@ test_stripped_library_groups_by_function (void)
     return;
   must_run ("strip", "lib/plugin.so");
 
-  g_autofree char *symbols = output_of ("sh", "-c", "nm original | grep original_work");
   g_autofree char *pattern =
       g_strdup_printf ("_start;*;plugin_step;plugin.so+0x%" G_GINT64_MODIFIER "x",
-                       g_ascii_strtoull (symbols, NULL, 16));
+                       address_of ("original", "original_work"));
   g_autoptr (IsoProfile) profile = record_and_load (DWARF "./stacks ./lib/plugin.so");
 
   g_assert_cmpuint (count_stacks (profile, pattern), >, 0);
@@ -162,16 +166,22 @@ test_stripped_library_groups_by_function (void)
 }
 
 static guint16
+listen_on_loopback (GSocketListener *listener)
+{
+  g_autoptr (GSocketAddress) any = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+  g_autoptr (GSocketAddress) bound = NULL;
+
+  g_assert_true (
+      g_socket_listener_add_address (listener, any, G_SOCKET_TYPE_STREAM, 0, NULL, &bound, NULL));
+  return g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (bound));
+}
+
+static guint16
 find_free_port (void)
 {
-  g_autoptr (GSocket) socket = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
-  g_autoptr (GSocketAddress) any = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+  g_autoptr (GSocketListener) listener = g_socket_listener_new ();
 
-  g_assert_true (g_socket_bind (socket, any, FALSE, NULL));
-
-  g_autoptr (GSocketAddress) bound = g_socket_get_local_address (socket, NULL);
-
-  return g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (bound));
+  return listen_on_loopback (listener);
 }
 
 /* Serves the folder "kept", and returns once the library is in its index. */
@@ -185,7 +195,6 @@ start_debuginfod (const char *build_id)
       "--pdeathsig=KILL", "debuginfod", "-F", "-d", ":memory:", "-p", port, "kept", NULL);
 
   g_setenv ("DEBUGINFOD_URLS", url, TRUE);
-  g_setenv ("no_proxy", "127.0.0.1", TRUE);
   must_run_line ("timeout 120 sh -c 'until DEBUGINFOD_CACHE_PATH=probe debuginfod-find debuginfo "
                  "%s; do rm -rf probe; sleep 0.05; done'",
                  build_id);
@@ -232,10 +241,55 @@ test_debuginfod_supplies_what_is_missing (void)
   g_setenv ("DEBUGINFOD_URLS", "", TRUE);
 }
 
+typedef struct {
+  GSocketListener *listener;
+  GCancellable *cancellable;
+} StallingServer;
+
+/* Sends the start of a file, has the user cancel, and waits until the client hangs up. */
+static gpointer
+stall (gpointer data)
+{
+  static const char start[] = "HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n\177ELF";
+  StallingServer *server = data;
+  g_autoptr (GSocket) client = g_socket_listener_accept_socket (server->listener, NULL, NULL, NULL);
+  char request[4096];
+
+  g_socket_receive (client, request, sizeof request, NULL, NULL);
+  g_socket_send (client, start, strlen (start), NULL, NULL);
+  g_cancellable_cancel (server->cancellable);
+  while (g_socket_receive (client, request, sizeof request, NULL, NULL) > 0)
+    continue;
+  return NULL;
+}
+
+static void
+test_cancelled_download_leaves_nothing (void)
+{
+  g_autoptr (GSocketListener) listener = g_socket_listener_new ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  g_autofree char *url = g_strdup_printf ("http://127.0.0.1:%u", listen_on_loopback (listener));
+  StallingServer server = { listener, cancellable };
+  GThread *thread = g_thread_new ("server", stall, &server);
+
+  g_setenv ("DEBUGINFOD_URLS", url, TRUE);
+  g_assert_null (
+      iso_debuginfod_fetch_source ("abcdef", "/main.c", &(IsoJob){ cancellable }, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_thread_join (thread);
+  g_setenv ("DEBUGINFOD_URLS", "", TRUE);
+
+  g_autofree char *left = output_of ("find", ".", "-type", "f", "-path", "*/abcdef/*");
+
+  g_assert_cmpstr (left, ==, "");
+}
+
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
+  g_setenv ("no_proxy", "127.0.0.1", TRUE);
   g_test_add_data_func ("/perf-binaries/rebuilt/by-build-id", "-N",
                         test_rebuilt_binary_is_not_used);
   g_test_add_data_func ("/perf-binaries/rebuilt/by-inode-and-time", "-N -B",
@@ -247,5 +301,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-binaries/unreadable", test_unreadable_binary_is_explained);
   g_test_add_func ("/perf-binaries/stripped", test_stripped_library_groups_by_function);
   g_test_add_func ("/perf-binaries/debuginfod", test_debuginfod_supplies_what_is_missing);
+  g_test_add_func ("/perf-binaries/cancelled-download", test_cancelled_download_leaves_nothing);
   return g_test_run ();
 }

@@ -28,7 +28,7 @@ test_awkward_frames (gconstpointer compiler)
   g_autoptr (IsoProfile) profile =
       record_and_load (DWARF " ./stacks spin signal vdso library realigned");
 
-  assert_always (profile, "*count*", "_start;*;main;play;*" SPIN ";count*");
+  assert_always (profile, "*;count*", "_start;*;main;play;*" SPIN ";count*");
   assert_always (profile, "*handler;*", "_start;*;main;play;signal_scene;*raise;*;handler;spin*");
   assert_always (profile, "*realigned;*", "_start;*;main;play;realigned;spin*");
   assert_always (profile, "*ask_time;*", "_start;*;main;play;repeat;ask_time;*");

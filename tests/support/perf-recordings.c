@@ -25,6 +25,14 @@ compile_workload (const char *command, const char *source, const char *output)
                  strstr (command, " -O") != NULL ? "" : "-O2", path, output);
 }
 
+guint64
+address_of (const char *program, const char *symbol)
+{
+  g_autofree char *line = output_of_line ("sh -c 'nm %s | grep \" %s$\"'", program, symbol);
+
+  return g_ascii_strtoull (line, NULL, 16);
+}
+
 /* Without the thread that watches for BPF programs, perf ends a second sooner. Newer kernels refuse
  * stacks to a user who may not see the kernel's, unless perf leaves those out. */
 const char *

@@ -11,6 +11,9 @@ char *output_of_line (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Compiles a file of workloads/perf, with -O2 unless the command says otherwise. */
 void compile_workload (const char *command, const char *source, const char *output);
 
+/* Where nm lists the symbol, which is a pattern for grep. */
+guint64 address_of (const char *program, const char *symbol);
+
 /* The start of a command line that records, as whichever user this is. */
 const char *perf_record (void);
 

@@ -34,14 +34,6 @@ static const Layout layouts[] = {
   { "split-dwarf-5", "gcc -gdwarf-5 -gsplit-dwarf", "gcc -g -O2 -D_GNU_SOURCE \"$0\" -o whole" },
 };
 
-static guint64
-address_of (const char *program, const char *symbol)
-{
-  g_autofree char *line = output_of_line ("sh -c 'nm %s | grep \" %s$\"'", program, symbol);
-
-  return g_ascii_strtoull (line, NULL, 16);
-}
-
 /* As `addr2line -f -i -s` has it: a function and a place on a line each, innermost first. */
 static void
 describe (GString *text, IsoResolver *resolver, guint64 address)
@@ -136,6 +128,25 @@ test_mini_debug_info (void)
 }
 
 static void
+test_binary_that_shrinks_only_loses_its_names (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+  g_auto (IsoLocations) locations = { 0 };
+
+  compile_workload ("gcc -g", "stacks.c", "program");
+
+  guint64 address = address_of ("program", "main");
+  g_autoptr (IsoBinary) binary = iso_binary_open ("program", NULL, NULL, NULL);
+
+  must_run ("truncate", "-s", "0", "program");
+
+  g_autoptr (IsoResolver) resolver = iso_resolver_new (binary, &strings);
+
+  iso_resolver_locate (resolver, address, &locations);
+  g_assert_cmpuint (locations.len, ==, 0);
+}
+
+static void
 test_source_path_is_whole_and_has_its_checksum (void)
 {
   g_auto (IsoArena) strings = { 0 };
@@ -224,6 +235,9 @@ test_symbols_become_function_names (void)
     { "_D4test3addFiiZi", "test.add(int, int)" },
     { "memcpy@@GLIBC_2.14", "memcpy" },
     { "main.partition", "main.partition" },
+    { "main.part", "main.part" },
+    { "_ZN33_$LT$impl$u20$app..part..Gear$GT$4turn17h0123456789abcdefE.llvm.42",
+      "<impl app::part::Gear>::turn" },
     { "_Zbroken", "_Zbroken" },
   };
 
@@ -287,6 +301,8 @@ main (int argc, char **argv)
   g_test_add_func ("/native/another-builds-debug-file-is-refused",
                    test_another_builds_debug_file_is_refused);
   g_test_add_func ("/native/mini-debug-info", test_mini_debug_info);
+  g_test_add_func ("/native/binary-that-shrinks-only-loses-its-names",
+                   test_binary_that_shrinks_only_loses_its_names);
   g_test_add_func ("/native/source-path-is-whole-and-has-its-checksum",
                    test_source_path_is_whole_and_has_its_checksum);
   g_test_add_func ("/native/function-is-one-whether-inlined-or-not",

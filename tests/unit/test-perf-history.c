@@ -215,14 +215,6 @@ test_kernel_symbols_are_shifted (void)
   g_assert_nonnull (problem_with (other_kernel, "isn’t the one that is running"));
 }
 
-static guint64
-address_of (const char *file, const char *symbol)
-{
-  g_autofree char *line = output_of_line ("sh -c 'nm %s | grep %s$'", file, symbol);
-
-  return g_ascii_strtoull (line, NULL, 16);
-}
-
 static void
 test_kernel_image_and_driver_are_found_by_build_id (void)
 {
@@ -248,6 +240,25 @@ test_kernel_image_and_driver_are_found_by_build_id (void)
 
   assert_samples (profile, "1 cycles 1 plugin_work;driver_work\n");
   g_assert_cmpuint (profile->functions.data[function_named (profile, "plugin_work")].file, !=, 0);
+}
+
+/* The recording doesn't state the limit, which is 127 unless it was raised. */
+static void
+test_chain_is_cut_only_at_the_limit (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+  guint64 chain[1 + 128] = { PERF_CONTEXT_USER };
+
+  for (gsize i = 1; i < G_N_ELEMENTS (chain); i++)
+    chain[i] = 0x1100;
+  map (&writer, 0x1000, 0x1000, "/nowhere/a");
+  for (gsize depth = 126; depth <= 128; depth++)
+    put_chain (&writer, depth == 127 ? 2 : 1, chain, 1 + depth);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  g_assert_cmpuint (count_stacks (profile, "[truncated];*"), ==, 1);
+  g_assert_cmpfloat (problem_with (profile, "perf_event_max_stack")->share, ==, 0.5);
 }
 
 static void
@@ -336,6 +347,8 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-history/kernel-symbols-are-shifted", test_kernel_symbols_are_shifted);
   g_test_add_func ("/perf-history/kernel-image-and-driver-are-found-by-build-id",
                    test_kernel_image_and_driver_are_found_by_build_id);
+  g_test_add_func ("/perf-history/chain-is-cut-only-at-the-limit",
+                   test_chain_is_cut_only_at_the_limit);
   g_test_add_func ("/perf-history/hidden-kernel-addresses-are-explained",
                    test_hidden_kernel_addresses_are_explained);
   g_test_add_func ("/perf-history/perf-map-names-generated-code",

@@ -120,7 +120,14 @@ read_dump (IsoPerfJit *jit, const IsoSource *source, bool monotonic_clock)
   iso_vector_sort (&jit->map.mappings, compare_moments, NULL);
 }
 
-/* At its own path, a file of that name may be another process's, unless it is provably the same. */
+/* At its own path, a file of that name may be another process's. */
+static bool
+is_recorded_file (const IsoPerfJitSearch *search, IsoFileStamp recorded, IsoFileStamp found)
+{
+  return search->same_host && !iso_file_stamps_differ (recorded, found) &&
+         found.modified <= search->written_by;
+}
+
 static IsoSource *
 open_copy (const IsoPerfJitSearch *search, const char *path, IsoFileStamp stamp)
 {
@@ -131,7 +138,7 @@ open_copy (const IsoPerfJitSearch *search, const char *path, IsoFileStamp stamp)
 
     if (source != NULL && source->size <= MAX_FILE_BYTES &&
         (!g_str_equal (*candidate, path) ||
-         (search->same_host && !iso_file_stamps_differ (stamp, iso_file_stamp (source)))))
+         is_recorded_file (search, stamp, iso_file_stamp (source))))
       return g_steal_pointer (&source);
   }
   return NULL;

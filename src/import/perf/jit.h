@@ -18,6 +18,7 @@ typedef struct {
   guint32 pid;
   const char *dump_path; /* NULL unless the process announced a jitdump */
   IsoFileStamp dump_stamp;
+  gint64 written_by; /* the process had ended by this Unix time, in nanoseconds */
   bool same_host;
   bool monotonic_clock; /* the samples have the clock that a jitdump has */
 } IsoPerfJitSearch;

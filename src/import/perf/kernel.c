@@ -90,13 +90,13 @@ find_symbols (Namer *namer)
 
   if (same_build ? has_landmark (kernel) || same_boot : !comparable && same_boot)
     read_running_symbols (namer, same_build);
-  if (namer->kallsyms != NULL || !has_landmark (kernel) ||
-      !iso_build_id_is_valid (kernel->build_id))
+  if (namer->kallsyms != NULL || !has_landmark (kernel))
     return;
 
-  g_autofree char *cached = iso_search_perf_cache (kernel->build_id, "kallsyms");
+  g_auto (GStrv) copies = iso_search_kallsyms (&namer->recording->modules.search, kernel->build_id);
 
-  namer->kallsyms = iso_kallsyms_read (cached, NULL);
+  for (char **copy = copies; *copy != NULL && namer->kallsyms == NULL; copy++)
+    namer->kallsyms = iso_kallsyms_read (*copy, NULL);
   if (namer->kallsyms != NULL)
     find_shift (namer);
 }

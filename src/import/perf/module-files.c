@@ -2,7 +2,10 @@
 
 #include "import/perf/modules.h"
 
+#include "base/error.h"
+
 #include <gio/gio.h>
+#include <glib/gi18n.h>
 
 #define DELETED_SUFFIX " (deleted)"
 
@@ -110,8 +113,11 @@ find_vdso (IsoPerfModule *module, const IsoPerfModules *modules)
 static void
 find_generated_code (IsoPerfModule *module, const IsoPerfModules *modules)
 {
-  IsoPerfJitSearch search = { &modules->search, module->pid,        module->label,
-                              module->stamp,    modules->same_host, modules->monotonic_clock };
+  /* A process can outlive the recording, but not a restart of the machine. */
+  gint64 written_by = modules->same_boot ? G_MAXINT64 : modules->booted;
+  IsoPerfJitSearch search = { &modules->search,        module->pid, module->label,
+                              module->stamp,           written_by,  modules->same_host,
+                              modules->monotonic_clock };
 
   module->jit = iso_perf_jit_find (&search);
   module->outcome = module->jit != NULL ? ISO_PERF_FOUND : ISO_PERF_MISSING;
@@ -133,4 +139,23 @@ iso_perf_module_open (IsoPerfModule *module, const IsoPerfModules *modules)
     find_generated_code (module, modules);
   }
   g_once_init_leave (&module->opened, 1);
+}
+
+bool
+iso_perf_modules_check_files (const IsoPerfModules *modules, GError **error)
+{
+  for (gsize i = 0; i < modules->all.len; i++) {
+    const IsoBinary *binary = modules->all.data[i]->binary;
+    const IsoBinaryInfo *info = binary != NULL ? iso_binary_info (binary) : NULL;
+    g_autoptr (IsoSource) file =
+        info != NULL && info->path != NULL ? iso_source_open_regular (info->path, NULL) : NULL;
+    IsoFileStamp now = file != NULL ? iso_file_stamp (file) : (IsoFileStamp){ 0 };
+
+    if (file != NULL && !iso_file_stamps_differ (info->stamp, now) &&
+        info->stamp.modified != now.modified)
+      return iso_fail (error, ISO_ERROR_FAILED,
+                       _ ("%s: it changed while it was being read; open the recording again"),
+                       file->name);
+  }
+  return true;
 }

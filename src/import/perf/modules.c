@@ -149,8 +149,9 @@ iso_perf_modules_finish (IsoPerfModules *modules, const IsoPerfHeader *header)
   apply_build_ids (modules, header->build_ids);
   modules->same_host = header->host != NULL ? g_str_equal (header->host, system.nodename)
                                             : has_recorded_inodes (modules);
+  modules->booted = boot_time ();
   modules->same_boot =
-      modules->same_host && modules->recorded_by >= boot_time () &&
+      modules->same_host && modules->recorded_by >= modules->booted &&
       (header->kernel_release == NULL || g_str_equal (header->kernel_release, system.release));
   modules->monotonic_clock = header->events.all.data[0].monotonic_clock;
 }

@@ -58,6 +58,7 @@ typedef struct {
 
   IsoSearch search;
   gint64 recorded_by; /* the recording had ended by this Unix time, in nanoseconds */
+  gint64 booted;      /* when this machine started, likewise */
   bool same_host;
   bool same_boot;
   bool monotonic_clock;
@@ -80,6 +81,9 @@ iso_perf_module_is_kernel (const IsoPerfModule *module)
 
 /* Looks for a module of user space, the first time that any thread asks. */
 void iso_perf_module_open (IsoPerfModule *module, const IsoPerfModules *modules);
+
+/* Fails if a file was overwritten since it was opened: what was read of it may be of either. */
+bool iso_perf_modules_check_files (const IsoPerfModules *modules, GError **error);
 
 /* Looks for a module's file as if it had been recorded at `path`. */
 void iso_perf_module_find_file (IsoPerfModule *module, const IsoPerfModules *modules,

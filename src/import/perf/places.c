@@ -42,7 +42,9 @@ starts_thread (IsoBinary *binary, guint64 address)
                                           "gomp_thread_start",
                                           "__libc_start_main",
                                           "__libc_start_call_main",
-                                          "libc_start_main_stage2" };
+                                          "libc_start_main_stage2",
+                                          "runtime.goexit",
+                                          "runtime.mstart" };
   const IsoSymbol *function = iso_binary_function_at (binary, address);
 
   if (function == NULL || function->name == NULL)
@@ -71,7 +73,9 @@ find_traits (const IsoPerfPlaces *places, const IsoPerfModule *module, guint64 a
   if (!traits.may_have_frame)
     traits.dead_end = ISO_PERF_ONLY_DEBUG_FILE;
   traits.loses_caller = traits.rule != NULL && !iso_unwind_rule_has_frame (traits.rule);
-  traits.starts_thread = traits.loses_caller && starts_thread (module->binary, address);
+  traits.starts_thread = traits.loses_caller
+                             ? starts_thread (module->binary, address)
+                             : traits.rule != NULL && iso_unwind_rule_is_outermost (traits.rule);
   return traits;
 }
 

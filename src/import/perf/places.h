@@ -5,8 +5,7 @@
 
 /* An instruction, wherever and by whichever process its module was mapped. */
 typedef struct {
-  guint64
-      address; /* in the ELF file; 0 without one; as it ran, for the kernel and generated code */
+  guint64 address; /* in the ELF file, or 0; as it ran, for the kernel and generated code */
   guint32 module;
   guint32 function; /* of generated code: one of its names, plus one */
 } IsoPerfPlace;

@@ -33,6 +33,7 @@ read_samples (IsoPerfRecording *recording, GError **error)
 
   return iso_perf_workers_run (&workers, recording, error) &&
          iso_perf_name_places (&names, recording, &workers, error) &&
+         iso_perf_modules_check_files (&recording->modules, error) &&
          iso_perf_add_tracks (recording, &workers, &names, error);
 }
 

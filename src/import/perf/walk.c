@@ -110,6 +110,20 @@ lost_caller (const IsoPerfWalk *walk, gsize first)
   return false;
 }
 
+/* A recording seldom states the kernel's limit. A chain that is longer than the usual one shows
+ * that it was raised, and then was cut only if it ends in a function that has a frame to go on
+ * from. */
+static bool
+chain_was_cut (const IsoPerfWalk *walk, gsize n_frames, gsize limit)
+{
+  if (G_LIKELY (n_frames < limit))
+    return false;
+
+  const IsoPerfTraits *last = traits_of (walk, iso_vector_last (&walk->path));
+
+  return !last->starts_thread && (n_frames == limit || (last->rule != NULL && !last->loses_caller));
+}
+
 static IsoPerfFlaw
 flaw_of_step (IsoStep step, const IsoPerfTraits *traits, const IsoPerfSample *sample)
 {
@@ -194,7 +208,7 @@ iso_perf_walk_sample (IsoPerfWalk *walk, const IsoPerfSample *sample)
   } else if ((event->branch_sample_type & PERF_BRANCH_CALL_STACK) && first_user < walk->path.len) {
     walk->path.len = first_user + 1;
     follow_branches (walk, sample->branches);
-  } else if (n_frames >= event->max_chain) {
+  } else if (chain_was_cut (walk, n_frames, event->max_chain)) {
     truncate_walk (walk, ISO_PERF_CHAIN_TOO_LONG);
   } else if (n_frames > 0 && first_user < walk->path.len) {
     if (lost_caller (walk, has_registers ? insert_link_register (walk, first_user, &unwinder)
