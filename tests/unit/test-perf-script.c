@@ -67,6 +67,7 @@ test_samples_with_no_stack (void)
 static void
 test_names (void)
 {
+  assert_first_stack ("a 7 1.5: cycles:\n1 f (/a) \n2 g (/a) \n", "g;f");
   assert_first_stack ("a 7 1.5: cycles:\n"
                       "\t1 std::function<void (int)>::operator()(int) const+0x1f (/a (deleted))\n"
                       "\t2 _Z4betav (/bin/a)\n"
@@ -167,6 +168,30 @@ test_workers_change_nothing (void)
   }
 }
 
+static void
+test_events_may_have_different_fields (void)
+{
+  static const char *const odd[] = { "dd 7 faults: ", "dd 7 ", "dd 7 [000] 1.7: faults: " };
+  static const char *const usual[] = { "a 7 1.5: cycles: ", "a 7 1.5: cycles: ", "a 7 cycles: " };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (odd); i++) {
+    g_autoptr (GString) text = g_string_new (NULL);
+
+    for (int n = 0; n < 1000; n++)
+      g_string_append_printf (text, "%s\n" STACK, usual[i]);
+    g_string_append_printf (text, "%s\n" STACK "%s\n" STACK, odd[i], odd[i]);
+
+    g_autoptr (IsoProfile) profile = profile_from_text (text->str);
+
+    g_assert_cmpuint (profile->problems.len, ==, 0);
+    g_assert_cmpuint (profile->metrics.len, ==, 2);
+    g_assert_cmpstr (iso_metric_name (profile, 1), ==, i == 1 ? "samples" : "faults");
+    g_assert_cmpint (profile->metrics.data[0].total, ==, 1000);
+    g_assert_cmpint (profile->metrics.data[1].total, ==, 2);
+    g_assert_cmpint (profile->metrics.data[1].timed, ==, i == 2);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -178,5 +203,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/events-stay-apart", test_events_stay_apart);
   g_test_add_func ("/perf-script/damage-joins-no-stacks", test_damage_joins_no_stacks);
   g_test_add_func ("/perf-script/workers-change-nothing", test_workers_change_nothing);
+  g_test_add_func ("/perf-script/events-may-have-different-fields",
+                   test_events_may_have_different_fields);
   return g_test_run ();
 }

@@ -7,6 +7,8 @@
 #define PERIOD_WIDTH 11
 #define ADDRESS_WIDTH 17
 
+#define COMMAND_WIDTH 16
+
 static bool
 is_decimal (IsoText word, guint64 *number)
 {
@@ -218,8 +220,8 @@ parse_from_event (IsoText line, IsoScriptHeader *header)
     word = iso_text_take_word (&rest);
   } while (!iso_text_is_empty (word) && !ends_in_colon (word));
 
-  /* A symbol can hold a word that ends in a colon too. */
-  if (iso_text_is_empty (word) ||
+  /* A time ends in a colon too, and so can a word of a symbol. */
+  if (iso_text_is_empty (word) || consists_of (word, "0123456789.:") ||
       (iso_script_is_frame (line) && !iso_text_is_empty (iso_text_strip (rest)) &&
        !iso_script_is_frame (rest)))
     return false;
@@ -257,4 +259,38 @@ iso_script_parse_header (IsoText line, IsoScriptAnchor anchor, IsoScriptHeader *
     return parse_from_time (line, header);
   return anchor == ISO_SCRIPT_ANCHOR_EVENT ? parse_from_event (line, header)
                                            : parse_by_width (line, header);
+}
+
+/* No other lines vouch for these fields, so the line has to look just as perf writes a header. */
+static bool
+is_unmistakable (IsoText line, IsoScriptAnchor anchor, const IsoScriptHeader *header)
+{
+  IsoText command = header->thread;
+  gint64 pid, tid;
+  bool has_ids = iso_script_take_ids (&command, &pid, &tid);
+  bool padded = line.end[-1] == ' ';
+
+  if (iso_text_is_empty (header->thread) ||
+      iso_text_length (iso_text_strip (command)) > COMMAND_WIDTH ||
+      iso_text_find (command, ": ") != NULL || iso_text_take_suffix (&command, ":"))
+    return false;
+  if (anchor == ISO_SCRIPT_ANCHOR_EVENT && !g_ascii_isalpha (*header->event.start))
+    return false;
+  if (anchor != ISO_SCRIPT_ANCHOR_NONE)
+    return has_ids || padded;
+  return !iso_text_is_empty (header->rest) || (padded && (has_ids || !iso_script_is_frame (line)));
+}
+
+bool
+iso_script_parse_odd_header (IsoText line, IsoScriptAnchor *anchor, IsoScriptHeader *header)
+{
+  IsoScriptAnchor usual = *anchor;
+
+  if (iso_text_is_empty (line) || *line.start == '\t')
+    return false;
+  for (*anchor = 0; *anchor < ISO_SCRIPT_N_ANCHORS; ++*anchor) {
+    if (*anchor != usual && iso_script_parse_header (line, *anchor, header))
+      return is_unmistakable (line, *anchor, header);
+  }
+  return false;
 }

@@ -25,6 +25,10 @@ typedef struct {
 
 bool iso_script_parse_header (IsoText line, IsoScriptAnchor anchor, IsoScriptHeader *header);
 
+/* For the header of an event that has other fields than most, as `-F sw:…` gives. `anchor` is the
+ * usual one, and becomes this line's. */
+bool iso_script_parse_odd_header (IsoText line, IsoScriptAnchor *anchor, IsoScriptHeader *header);
+
 /* Takes the ids from the back of a header's `thread`, and leaves the command. */
 bool iso_script_take_ids (IsoText *thread, gint64 *pid, gint64 *tid);
 

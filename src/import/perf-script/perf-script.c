@@ -165,7 +165,8 @@ metric_of (Reader *reader, Worker *worker, const IsoScriptSample *sample)
 
   if (*id == 0) {
     const char *name = iso_profile_string (worker->parser.frames.builder->profile, sample->event);
-    bool clock = g_str_has_prefix (name, "cpu-clock") || g_str_has_prefix (name, "task-clock");
+    bool clock = g_str_has_prefix (name, "cpu-clock") || g_str_has_prefix (name, "task-clock") ||
+                 g_str_has_prefix (name, "offcpu-time");
 
     name = *name != '\0' ? name : weighed ? "period" : "samples";
     *id = 1 + iso_builder_metric (reader->builder, iso_builder_string (reader->builder, name),
@@ -193,6 +194,16 @@ parse_chunk (IsoLines *lines, guint index, void *context)
   iso_script_parse_samples (&worker->parser, lines);
 }
 
+/* A track is timed if its first sample is. Events with no name share one, whatever their fields. */
+static void
+add_time (IsoTrack *track, IsoTime time)
+{
+  if (track->time.len > 0)
+    iso_vector_push (&track->time, time != ISO_UNKNOWN ? time : iso_vector_last (&track->time));
+  else if (track->stack.len == 0 && time != ISO_UNKNOWN)
+    iso_vector_push (&track->time, time);
+}
+
 static bool
 apply_chunk (guint index, guint64 lines_before, void *context, GError **error)
 {
@@ -218,8 +229,7 @@ apply_chunk (guint index, guint64 lines_before, void *context, GError **error)
     if (metric >= ISO_MAX_METRICS)
       return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: has more than the limit of %d events"),
                        reader->source->name, ISO_MAX_METRICS);
-    if (reader->layout.anchor == ISO_SCRIPT_ANCHOR_TIME)
-      iso_vector_push (&track->time, sample->time);
+    add_time (track, sample->time);
     iso_track_add (track, stack_of (reader, worker, sample->stack),
                    sample->period != ISO_UNKNOWN ? sample->period : 1);
   }

@@ -16,6 +16,7 @@ typedef struct {
   IsoScriptParser *parser;
   IsoScriptSample sample;
   State state;
+  IsoScriptAnchor anchor; /* of the sample's header */
   bool after_blank;
 } Cursor;
 
@@ -30,7 +31,7 @@ end_sample (Cursor *cursor)
   parser->too_deep |= parser->frames.entries.len > ISO_MAX_STACK_DEPTH;
 
   /* With no field to mark a header, any line can be one, and only frames make it a sample. */
-  if (parser->layout.anchor == ISO_SCRIPT_ANCHOR_NONE && parser->frames.entries.len == 0)
+  if (cursor->anchor == ISO_SCRIPT_ANCHOR_NONE && parser->frames.entries.len == 0)
     return;
   cursor->sample.stack = iso_script_frames_take_stack (&parser->frames);
   iso_vector_push (&parser->samples, cursor->sample);
@@ -51,32 +52,42 @@ read_other_record (IsoScriptParser *parser, IsoText line)
 }
 
 static bool
+parse_usual_header (const IsoScriptLayout *layout, IsoText line, IsoScriptHeader *header)
+{
+  gint64 pid, tid;
+
+  if (!iso_script_parse_header (line, layout->anchor, header))
+    return false;
+
+  IsoText command = header->thread;
+
+  return (layout->anchor == ISO_SCRIPT_ANCHOR_TIME && !iso_text_is_empty (header->event)) ||
+         !layout->has_ids || iso_script_take_ids (&command, &pid, &tid) ||
+         iso_text_find (line, "PERF_RECORD_") != NULL;
+}
+
+static bool
 read_header (Cursor *cursor, IsoText line)
 {
   IsoScriptParser *parser = cursor->parser;
   IsoBuilder *builder = parser->frames.builder;
+  IsoScriptAnchor anchor = parser->layout.anchor;
   IsoScriptHeader header;
   IsoText frame;
-  gint64 pid, tid;
 
-  if (!iso_script_parse_header (line, parser->layout.anchor, &header))
-    return false;
-
-  IsoText command = header.thread;
-  bool doubtful =
-      parser->layout.anchor != ISO_SCRIPT_ANCHOR_TIME || iso_text_is_empty (header.event);
-
-  if (doubtful && read_other_record (parser, line)) {
-    end_sample (cursor);
-    return true;
-  }
-  if (doubtful && parser->layout.has_ids && !iso_script_take_ids (&command, &pid, &tid))
+  if (!parse_usual_header (&parser->layout, line, &header) &&
+      !iso_script_parse_odd_header (line, &anchor, &header))
     return false;
   end_sample (cursor);
+  if ((anchor != ISO_SCRIPT_ANCHOR_TIME || iso_text_is_empty (header.event)) &&
+      read_other_record (parser, line))
+    return true;
   cursor->state = STATE_HEADER;
-  cursor->sample = (IsoScriptSample){ header.time, header.period,
-                                      .thread = iso_builder_text (builder, header.thread),
-                                      .event = iso_builder_text (builder, header.event) };
+  cursor->anchor = anchor;
+  cursor->sample =
+      (IsoScriptSample){ anchor == ISO_SCRIPT_ANCHOR_TIME ? header.time : ISO_UNKNOWN,
+                         header.period, .thread = iso_builder_text (builder, header.thread),
+                         .event = iso_builder_text (builder, header.event) };
   if (iso_script_find_frame (header.rest, &frame))
     iso_script_frames_add (&parser->frames, frame);
   return true;

@@ -7,7 +7,7 @@
 
 /* Its ids are those of the worker's private builder. */
 typedef struct {
-  IsoTime time;
+  IsoTime time;   /* or ISO_UNKNOWN */
   IsoCost period; /* or ISO_UNKNOWN */
   IsoStackId stack;
   IsoStringId thread; /* the command and the ids, as written */
