@@ -73,6 +73,7 @@ core_sources += files(
   'perf/tracks.c',
   'perf/walk.c',
   'perf/workers.c',
+  'pprof/file.c',
   'pprof/labels.c',
   'pprof/locations.c',
   'pprof/pprof.c',

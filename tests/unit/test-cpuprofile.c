@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "import/format.h"
 #include "support/programs.h"
 #include "support/traces.h"
 
@@ -67,12 +68,13 @@ test_namesakes_stay_apart (void)
 static void
 test_the_old_layout (void)
 {
-  g_autoptr (IsoProfile) profile =
-      profile_from_json ("{'head':{'functionName':'(root)','id':1,'children':["
-                         "  {'functionName':'a','id':2,'children':[{'functionName':'b','id':3}]}]},"
-                         " 'startTime':16,'samples':[3,2],'timestamps':[16000001,16000003]}");
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      "{'head':{'functionName':'(root)','id':1,'children':["
+      "  {'functionName':'a','lineNumber':4,'id':2,'children':[{'functionName':'b','id':3}]}]},"
+      " 'startTime':16,'samples':[3,2],'timestamps':[16000001,16000003]}");
 
   assert_folded (profile, NULL, "a 2000\na;b 2000\n");
+  g_assert_cmpuint (profile->functions.data[function_named (profile, "a")].line, ==, 4);
 }
 
 static void
@@ -104,7 +106,7 @@ test_a_cut_is_refused_with_its_place (void)
 
   g_assert_null (try_profile_from_json ("{'nodes':[{'callFrame':{'functionName':'a'", &error));
   g_assert_error (error, ISO_ERROR, ISO_ERROR_DAMAGED);
-  assert_contains (error->message, "input: the JSON is cut off at byte 42");
+  assert_contains (error->message, "input: The JSON is cut off at byte 42");
 }
 
 /* The counts are those of the file's own arrays. */
@@ -128,6 +130,62 @@ test_what_node_recorded (void)
                           "/fibonacci.js"));
 }
 
+static void
+test_a_cut_leaves_what_is_whole (void)
+{
+  static const char *const cases[][2] = {
+    { "{" NODES ",'samples':[2,3,3],'timeDeltas':[50,4,3", "a 4000\na;b 4000\n" },
+    { "{'profile':{" NODES ",'samples':[2,3", "a 1\na;b 7\n" },
+    { "{'nodes':[" NODE (1, "a", 0, ",'hitCount':2") ",{'id':2,'hitCount':1", "a 2\n" },
+    { "{'head':{'callFrame':{'functionName':'a'},'selfSize':8,'children':["
+      "{'callFrame':{'functionName':'b'},'selfSize':16},"
+      "{'callFrame':{'functionName':'c'},'selfSize':3",
+      "a 8\na;b 16\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (IsoProfile) profile = profile_from_json (cases[i][0]);
+
+    assert_folded (profile, NULL, cases[i][1]);
+    g_assert_nonnull (problem_with (profile, "cut off at byte"));
+  }
+}
+
+static void
+test_samples_with_no_times_are_hits (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("{'nodes':[" NODE (1, "a", 0, "") "],'samples':[1,1,1]}");
+
+  assert_folded (profile, "hits", "a 3\n");
+}
+
+static void
+test_the_nodes_may_come_last (void)
+{
+  g_autofree char *padding = g_strnfill (ISO_HEAD_SIZE, ' ');
+  g_autofree char *json =
+      g_strdup_printf ("{'startTime':0,'samples':[2%s],'timeDeltas':[5],%s}", padding, NODES);
+  g_autoptr (IsoProfile) profile = profile_from_json (json);
+
+  assert_folded (profile, NULL, "a 5000\n");
+}
+
+#define PROFILE_EVENT(id, samples)                                                                 \
+  "{'ph':'P','name':'ProfileChunk','pid':1,'tid':1,'ts':0,'id':" #id ",'args':{'data':{" NODES     \
+  "," samples "}}}"
+
+/* As in Node's trace, when --cpu-prof runs beside the category's own profiler. */
+static void
+test_two_profilers_count_time_once (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      "[" PROFILE_EVENT (1, "'samples':[3,3,3],'timeDeltas':[20,10,10]") "," PROFILE_EVENT (
+          2, "'samples':[2,2,2],'timeDeltas':[10,10,10]") "]");
+
+  assert_folded (profile, NULL, "a 30000\na;b 10000\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -143,5 +201,10 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/a-cut-is-refused-with-its-place",
                    test_a_cut_is_refused_with_its_place);
   g_test_add_func ("/cpuprofile/what-node-recorded", test_what_node_recorded);
+  g_test_add_func ("/cpuprofile/a-cut-leaves-what-is-whole", test_a_cut_leaves_what_is_whole);
+  g_test_add_func ("/cpuprofile/samples-with-no-times-are-hits",
+                   test_samples_with_no_times_are_hits);
+  g_test_add_func ("/cpuprofile/the-nodes-may-come-last", test_the_nodes_may_come_last);
+  g_test_add_func ("/cpuprofile/two-profilers-count-time-once", test_two_profilers_count_time_once);
   return g_test_run ();
 }

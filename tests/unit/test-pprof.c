@@ -103,6 +103,18 @@ test_no_cut_goes_unnoticed (void)
     g_assert_null (try_profile_from_bytes (whole, length, NULL));
 }
 
+static void
+test_a_cut_leaves_what_is_whole (void)
+{
+  g_autoptr (IsoProfile) profile =
+      load (TYPE ("\0", "\0") TYPE ("\0", "\0") SAMPLE ("\1", "\1", "\2") SAMPLE ("\2", "\1", "\3")
+                LOCATION ("\2", "\2") FUNCTION ("\2", "\2") F_AT_1 STRING ("\5", "ha"));
+
+  assert_folded (profile, NULL, "[unknown] 3\nf 2\n");
+  g_assert_nonnull (problem_with (profile, "cut off or damaged at byte 61"));
+  g_assert_nonnull (problem_with (profile, "of 1 function is cut off"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -114,5 +126,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/times-come-from-labels", test_times_come_from_labels);
   g_test_add_func ("/pprof/bad-samples-are-reported", test_bad_samples_are_reported);
   g_test_add_func ("/pprof/no-cut-goes-unnoticed", test_no_cut_goes_unnoticed);
+  g_test_add_func ("/pprof/a-cut-leaves-what-is-whole", test_a_cut_leaves_what_is_whole);
   return g_test_run ();
 }

@@ -76,6 +76,24 @@ test_the_active_profile_comes_first (void)
   assert_folded (profile, NULL, "main 2000000\nmain;parse 3000000\n");
 }
 
+static void
+test_a_cut_leaves_what_is_whole (void)
+{
+  g_autoptr (IsoProfile) sampled =
+      profile_from_json ("{'shared':{'frames':[{'name':'a'}]},'profiles':["
+                         "{'unit':'none','samples':[[0],[0],[0]],'weights':[2,3,10");
+  g_autoptr (IsoProfile) evented = profile_from_json (
+      "{'shared':{'frames':[{'name':'a'},{'name':'b'}]},'profiles':["
+      "{'unit':'microseconds','endValue':99,'events':[{'type':'O','frame':0,'at':0},"
+      "{'type':'O','frame':1,'at':1},{'type':'C','frame':1,'at':3},{'type':'C','frame':0,'at':9");
+
+  assert_folded (sampled, NULL, "a 5\n");
+  g_assert_nonnull (problem_with (sampled, "cut off at byte"));
+  assert_text (lane_text (evented, 0), "a 0-3, a;b 1-3");
+  g_assert_null (try_profile_from_json (
+      "{'profiles':[{'type':'sampled','unit':'none','samples':[[0]],'weights':[2]}],'sha", NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -87,5 +105,6 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/what-is-missing-is-reported", test_what_is_missing_is_reported);
   g_test_add_func ("/speedscope/the-active-profile-comes-first",
                    test_the_active_profile_comes_first);
+  g_test_add_func ("/speedscope/a-cut-leaves-what-is-whole", test_a_cut_leaves_what_is_whole);
   return g_test_run ();
 }

@@ -12,7 +12,8 @@ typedef struct {
 
 bool iso_json_document_read (IsoJsonDocument *document, const IsoImport *import, GError **error);
 
-/* After trying to take the root: says why that failed, or adds a problem if more follows it. */
+/* After trying to take the root, and adding what was picked from it. Adds a problem if the root
+ * broke off or more follows it, and fails if it broke off with nothing whole. */
 bool iso_json_document_check (IsoJsonDocument *document, bool taken, GError **error);
 
 void iso_json_document_clear (IsoJsonDocument *document);

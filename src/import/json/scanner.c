@@ -6,6 +6,20 @@
 
 #define MAX_BANNER_LINES 50
 
+/* Passes a run of "1,22,333," with no branch that depends on how long each number is. */
+static inline void
+pass_whole_numbers (IsoText *text)
+{
+  const char *at = text->start;
+
+  for (bool comma = true;
+       at < text->end && ((guint8) (*at - '0') < 10) + (*at == ',' && !comma) > 0; at++)
+    comma = *at == ',';
+  while (at > text->start && at[-1] != ',')
+    at--;
+  text->start = at;
+}
+
 bool
 iso_json_pass_container (IsoText *whole)
 {
@@ -15,6 +29,9 @@ iso_json_pass_container (IsoText *whole)
   bool passed = false;
 
   do {
+    if (depth > 0 && closers[depth - 1] == ']')
+      pass_whole_numbers (&text);
+
     char first = iso_json_peek (&text);
     bool opens = first == '{' || first == '[';
 
@@ -45,20 +62,47 @@ iso_json_pick (const IsoJsonPick *picks, IsoText key, IsoText value)
 }
 
 bool
+iso_json_take_member (IsoText *text, IsoText key, const IsoJsonPick *picks)
+{
+  char first = iso_json_peek (text);
+  IsoText value;
+  bool whole = iso_json_take_value (text, &value);
+
+  if (!whole && first != '[' && first != '{')
+    return false;
+
+  /* A number that is cut off would pass for a smaller one. */
+  while (!whole && strchr ("0123456789.+-eE", value.end[-1]) != NULL)
+    value.end--;
+  iso_json_pick (picks, key, value);
+  return whole;
+}
+
+bool
 iso_json_take_object (IsoText *text, const IsoJsonPick *picks)
 {
-  IsoText key, value;
+  IsoText key;
 
   if (!iso_json_take (text, '{'))
     return false;
   while (iso_json_peek (text) != '}') {
-    if (!iso_json_take_key (text, &key) || !iso_json_take_value (text, &value))
+    if (!iso_json_take_key (text, &key) || !iso_json_take_member (text, key, picks))
       return false;
-    iso_json_pick (picks, key, value);
     if (!iso_json_take (text, ','))
       break;
   }
   return iso_json_take (text, '}');
+}
+
+bool
+iso_json_next_object (IsoText *array, const IsoJsonPick *picks)
+{
+  IsoText other;
+
+  if (!iso_json_take (array, ',') && !iso_json_take (array, '['))
+    return false;
+  return iso_json_peek (array) == '{' ? iso_json_take_object (array, picks)
+                                      : iso_json_take_value (array, &other);
 }
 
 IsoText

@@ -144,8 +144,16 @@ typedef struct {
 /* Keeps the value if one of the picks has the key, unless it is null. */
 void iso_json_pick (const IsoJsonPick *picks, IsoText key, IsoText value);
 
-/* Takes an object, and picks from each of its members. */
+/* Takes the value that follows a key, and picks it. An array or object that breaks off is picked
+ * too, up to the fault, so that its whole items can be read. */
+bool iso_json_take_member (IsoText *text, IsoText key, const IsoJsonPick *picks);
+
+/* Takes an object, and so each of its members. */
 bool iso_json_take_object (IsoText *text, const IsoJsonPick *picks);
+
+/* Steps through an array of objects and takes each, scanning it once. Items of other kinds are
+ * passed. False at the end, and for an object that isn't whole. */
+bool iso_json_next_object (IsoText *array, const IsoJsonPick *picks);
 
 /* The value of an object's member; empty if it has none with that key. */
 IsoText iso_json_find_member (IsoText object, const char *key);

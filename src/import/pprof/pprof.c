@@ -5,21 +5,18 @@
 #include "base/limits.h"
 #include "import/format.h"
 #include "import/node-tree.h"
+#include "import/pprof/file.h"
 #include "import/pprof/labels.h"
 #include "import/pprof/locations.h"
 #include "import/units.h"
 #include "model/quantity.h"
-#include "native/bytes.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_BYTES ((guint64) 256 << 20)
 #define MAX_COMMENTS 20
 
 /* Of all samples together. A few bytes can name a location with any number of inlined calls. */
 #define MAX_FRAMES ((guint64) 1 << 29)
-
-enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
 
 /* Each column of the samples' values. */
 typedef struct {
@@ -27,30 +24,6 @@ typedef struct {
   gint64 factor;
   bool used; /* by a value that isn't 0 */
 } Column;
-
-/* It has no magic number, so the fields of the outermost message have to make sense. */
-static bool
-recognise (IsoText head)
-{
-  IsoBytes bytes = iso_bytes (head.start, iso_text_length (head), false);
-  guint n_fields = 0;
-
-  while (iso_bytes_left (&bytes) > 0) {
-    guint64 tag = iso_bytes_varint (&bytes), value = iso_bytes_varint (&bytes);
-    guint64 field = tag >> 3, wire = tag & 7;
-    bool message = field <= 6 || field == 11;
-
-    if (field == 0 || field > 15 || (wire != WIRE_BYTES && (message || wire != WIRE_NUMBER)))
-      return false;
-    if (wire == WIRE_BYTES)
-      iso_bytes_skip (&bytes, value);
-    n_fields += !bytes.overrun;
-  }
-
-  /* The tag of an inner message's first field is a backspace, which no text holds. */
-  return n_fields >= 3 && (iso_text_length (head) == ISO_HEAD_SIZE ||
-                           memchr (head.start, '\b', iso_text_length (head)) != NULL);
-}
 
 static Column
 add_column (const IsoPprof *pprof, const IsoPprofType *type, IsoBuilder *builder)
@@ -221,52 +194,15 @@ add_profile (const IsoImport *import, const IsoPprof *pprof, GError **error)
   return true;
 }
 
-/* The strings usually come last, and a file that is cut between two of them is still a message. */
-static bool
-has_its_strings (const IsoPprof *pprof)
-{
-  bool whole = pprof->n_strings > 0;
-
-  for (gsize i = 0; i < pprof->n_sample_types; i++)
-    whole &= (guint64) pprof->sample_types[i]->name < pprof->n_strings &&
-             (guint64) pprof->sample_types[i]->unit < pprof->n_strings;
-  for (gsize i = 0; i < pprof->n_functions; i++)
-    whole &= (guint64) pprof->functions[i]->name < pprof->n_strings &&
-             (guint64) pprof->functions[i]->path < pprof->n_strings;
-  return whole;
-}
-
-static void *
-allocate (void *arena, size_t size)
-{
-  return iso_arena_alloc (arena, size);
-}
-
-/* protobuf-c gives back only its notes on long messages. */
-static void
-keep (void *arena, void *memory)
-{
-}
-
 static bool
 read_pprof (const IsoImport *import, GError **error)
 {
   const IsoSource *source = import->sources[0];
-  g_autoptr (GBytes) file = iso_source_read_all (source, MAX_BYTES, error);
   g_auto (IsoArena) arena = { 0 };
+  const IsoPprof *pprof = iso_pprof_unpack (import, &arena, error);
 
-  if (file == NULL)
+  if (pprof == NULL)
     return false;
-
-  const IsoPprof *pprof =
-      iso__pprof__profile__unpack (&(ProtobufCAllocator){ allocate, keep, &arena },
-                                   g_bytes_get_size (file), g_bytes_get_data (file, NULL));
-
-  if (pprof == NULL || pprof->n_sample_types == 0 || !has_its_strings (pprof))
-    return iso_fail (error, ISO_ERROR_DAMAGED,
-                     _ ("%s: this pprof profile is cut off or damaged, and its samples can’t be "
-                        "named; copy or record it again"),
-                     source->name);
   if (pprof->n_sample_types > ISO_MAX_METRICS)
     return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: has more than the limit of %d metrics"),
                      source->name, ISO_MAX_METRICS);
@@ -276,6 +212,6 @@ read_pprof (const IsoImport *import, GError **error)
 const IsoFormat iso_format_pprof = {
   .id = "pprof",
   .title = N_ ("pprof"),
-  .recognise = recognise,
+  .recognise = iso_pprof_recognise,
   .read = read_pprof,
 };

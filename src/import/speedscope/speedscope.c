@@ -27,14 +27,19 @@ take_parts (IsoText *text, Root *root)
 {
   while (iso_json_peek (text) != ']') {
     IsoSpeedscopePart part = { 0 };
+    bool whole = iso_json_take_object (
+        text, ISO_JSON_PICKS ({ "name", &part.name }, { "unit", &part.unit_name },
+                              { "startValue", &part.start }, { "endValue", &part.end },
+                              { "samples", &part.samples }, { "weights", &part.weights },
+                              { "events", &part.events }));
 
-    if (!iso_json_take_object (
-            text, ISO_JSON_PICKS ({ "name", &part.name }, { "unit", &part.unit_name },
-                                  { "startValue", &part.start }, { "endValue", &part.end },
-                                  { "samples", &part.samples }, { "weights", &part.weights },
-                                  { "events", &part.events })))
+    /* What was open where it breaks off needn't have lasted to its end. */
+    if (!whole)
+      part.end = (IsoText){ 0 };
+    if (whole || !iso_text_is_empty (part.unit_name))
+      iso_vector_push (&root->parts, part);
+    if (!whole)
       return false;
-    iso_vector_push (&root->parts, part);
     if (!iso_json_take (text, ','))
       break;
   }
@@ -48,16 +53,15 @@ take_root (IsoText *text, Root *root)
   const IsoJsonPick *picks =
       ISO_JSON_PICKS ({ "name", &root->name }, { "exporter", &root->exporter },
                       { "activeProfileIndex", &root->active }, { "shared", &root->shared });
-  IsoText key, value = { 0 };
+  IsoText key;
 
   iso_json_take (text, '{');
   do {
     if (!iso_json_take_key (text, &key) ||
         !(iso_text_equals (key, "profiles") && iso_json_take (text, '[')
               ? take_parts (text, root)
-              : iso_json_take_value (text, &value)))
+              : iso_json_take_member (text, key, picks)))
       return false;
-    iso_json_pick (picks, key, value);
   } while (iso_json_take (text, ',') && iso_json_peek (text) != '}');
   return iso_json_take (text, '}');
 }
@@ -195,13 +199,17 @@ read_speedscope (const IsoImport *import, GError **error)
 {
   g_auto (IsoJsonDocument) document = { 0 };
   Root root = { 0 };
-  bool whole = iso_json_document_read (&document, import, error) &&
-               iso_json_document_check (&document, take_root (&document.unread, &root), error);
 
-  if (whole)
+  if (!iso_json_document_read (&document, import, error))
+    return false;
+
+  bool taken = take_root (&document.unread, &root);
+
+  /* The frames may come last, and without them no sample is whole. */
+  if (taken || !iso_text_is_empty (root.shared))
     add_root (import->builder, &root);
   iso_vector_free (&root.parts);
-  return whole;
+  return iso_json_document_check (&document, taken, error);
 }
 
 static bool

@@ -11,8 +11,13 @@ recognise (IsoText head)
 {
   static const char *const trees[] = { "nodes", "head", "profile", NULL };
   static const char *const times[] = { "timeDeltas", NULL };
+  static const char *const starts[] = { "startTime", NULL };
+  static const char *const lists[] = { "samples", NULL };
+  static const char *const traces[] = { "traceEvents", "stackFrames", NULL };
 
   return iso_json_root_has_key (head, times) ||
+         (iso_json_root_has_key (head, starts) && iso_json_root_has_key (head, lists) &&
+          !iso_json_root_has_key (head, traces)) ||
          (iso_json_root_has_key (head, trees) && iso_text_find (head, "\"functionName\"") != NULL);
 }
 
@@ -22,16 +27,16 @@ read_cpuprofile (const IsoImport *import, GError **error)
   g_auto (IsoJsonDocument) document = { 0 };
   IsoV8Members members;
 
-  if (!iso_json_document_read (&document, import, error) ||
-      !iso_json_document_check (&document, iso_v8_members_take (&document.unread, &members), error))
+  if (!iso_json_document_read (&document, import, error))
     return false;
 
+  bool taken = iso_v8_members_take (&document.unread, &members);
   g_autoptr (IsoV8Profiles) profiles = iso_v8_profiles_new (import->builder);
   IsoThreadId thread = iso_builder_only_thread (import->builder);
 
   iso_v8_profile_add (iso_v8_profiles_start (profiles, thread, &members, 0), &members);
   iso_v8_profiles_finish (profiles);
-  return true;
+  return iso_json_document_check (&document, taken, error);
 }
 
 const IsoFormat iso_format_cpuprofile = {

@@ -10,15 +10,25 @@ function_matches (const void *table, guint32 id, const void *key)
   return memcmp ((const IsoV8Function *) table + id - 1, key, sizeof (IsoV8Function)) == 0;
 }
 
+void
+iso_v8_functions_init (IsoV8Functions *functions)
+{
+  *functions = (IsoV8Functions){ 0 };
+  iso_string_pool_init (&functions->objects);
+  iso_vector_push (&functions->of_object, 0);
+}
+
 guint32
-iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, const IsoV8CallFrame *frame)
+iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, const IsoV8CallFrame *frame,
+                      bool from_one)
 {
   if (iso_text_equals (frame->name, "\"(root)\""))
     return 0;
 
   IsoV8Function function = { iso_json_intern (builder, frame->name),
                              iso_json_intern (builder, frame->url),
-                             iso_json_index (frame->line) + 1, iso_json_index (frame->column) + 1 };
+                             MAX (iso_json_index (frame->line) + !from_one, 0),
+                             MAX (iso_json_index (frame->column) + !from_one, 0) };
   guint32 *id = iso_id_hash_place (&functions->index, iso_hash_bytes (&function, sizeof function),
                                    function_matches, functions->list.data, &function);
 
@@ -27,6 +37,21 @@ iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, const IsoV
     *id = functions->list.len;
   }
   return *id;
+}
+
+guint32
+iso_v8_functions_add_object (IsoV8Functions *functions, IsoBuilder *builder, IsoText object)
+{
+  IsoStringId id = iso_string_pool_intern (&functions->objects, object);
+
+  if (id == functions->of_object.len) {
+    IsoV8CallFrame frame = { 0 };
+
+    iso_json_take_object (&object, ISO_JSON_PICKS (ISO_V8_CALL_FRAME_PICKS (&frame)));
+    iso_vector_push (&functions->of_object,
+                     iso_v8_functions_add (functions, builder, &frame, false));
+  }
+  return functions->of_object.data[id];
 }
 
 /* The runtime and each installed package count as libraries. */
@@ -91,4 +116,6 @@ iso_v8_functions_clear (IsoV8Functions *functions)
 {
   iso_vector_free (&functions->list);
   iso_id_hash_clear (&functions->index);
+  iso_string_pool_clear (&functions->objects);
+  iso_vector_free (&functions->of_object);
 }

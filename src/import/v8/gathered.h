@@ -36,6 +36,7 @@ struct IsoV8Profile {
   ISO_VECTOR (IsoV8Sample) samples;
   ISO_VECTOR (IsoV8Tally) tallies;
   bool tallies_have_lines;
+  bool tallies_are_samples; /* that have no times */
 };
 
 struct IsoV8Profiles {

@@ -7,7 +7,11 @@
 IsoV8Profiles *
 iso_v8_profiles_new (IsoBuilder *builder)
 {
-  return g_memdup2 (&(IsoV8Profiles){ builder }, sizeof (IsoV8Profiles));
+  IsoV8Profiles *profiles = g_new0 (IsoV8Profiles, 1);
+
+  profiles->builder = builder;
+  iso_v8_functions_init (&profiles->functions);
+  return profiles;
 }
 
 void
@@ -38,10 +42,11 @@ iso_v8_members_take (IsoText *text, IsoV8Members *members)
       { "cpuProfile", &wrapped }, { "profile", &wrapped });
 
   *members = (IsoV8Members){ 0 };
-  if (!iso_json_take_object (text, picks))
-    return false;
+
+  bool taken = iso_json_take_object (text, picks);
+
   iso_json_take_object (&(IsoText){ wrapped.start, wrapped.end }, picks);
-  return true;
+  return taken;
 }
 
 IsoV8Profile *
@@ -66,18 +71,18 @@ new_node (IsoV8Profile *profile)
   return profile->nodes.len;
 }
 
-G_ALWAYS_INLINE static inline guint32 *
-place_of_id (IsoV8Profile *profile, IsoText id)
+static gint64
+id_of (IsoText value)
 {
-  gint64 number;
+  gint64 id;
 
-  return iso_id_map_place (&profile->node_of_id, iso_json_scale (id, 0, &number) ? number : -1);
+  return iso_json_scale (value, 0, &id) ? id : ISO_UNKNOWN;
 }
 
 G_ALWAYS_INLINE static inline guint32
-find_node (IsoV8Profile *profile, IsoText id)
+find_node (IsoV8Profile *profile, gint64 id)
 {
-  guint32 *node = place_of_id (profile, id);
+  guint32 *node = iso_id_map_place (&profile->node_of_id, id);
 
   if (*node == 0)
     *node = new_node (profile);
@@ -94,26 +99,25 @@ typedef struct {
   IsoText hits_by_line;
   IsoText bytes;
   IsoText call_frame;
-  IsoV8CallFrame frame; /* from that, or in an old profile from the node itself */
+  IsoV8CallFrame frame; /* in an old profile, which has no call_frame */
 } Description;
 
 #define PICKS_OF(node)                                                                             \
   ISO_JSON_PICKS ({ "id", &(node)->id }, { "parent", &(node)->parent },                            \
                   { "children", &(node)->children }, { "hitCount", &(node)->hits },                \
                   { "positionTicks", &(node)->hits_by_line }, { "selfSize", &(node)->bytes },      \
-                  { "callFrame", &(node)->call_frame }, { "functionName", &(node)->frame.name },   \
-                  { "url", &(node)->frame.url }, { "lineNumber", &(node)->frame.line },            \
-                  { "columnNumber", &(node)->frame.column })
+                  { "callFrame", &(node)->call_frame }, ISO_V8_CALL_FRAME_PICKS (&(node)->frame))
 
 static void
 add_tallies (IsoV8Profile *profile, Description *description)
 {
   gint64 hits = iso_json_index (description->hits), bytes;
-  IsoText item;
+  IsoText place = { 0 }, count = { 0 };
 
-  while (iso_json_next_item (&description->hits_by_line, &item)) {
-    gint64 line = iso_json_index (iso_json_find_member (item, "line"));
-    gint64 ticks = iso_json_index (iso_json_find_member (item, "ticks"));
+  for (; iso_json_next_object (&description->hits_by_line,
+                               ISO_JSON_PICKS ({ "line", &place }, { "ticks", &count }));
+       place = count = (IsoText){ 0 }) {
+    gint64 line = iso_json_index (place), ticks = iso_json_index (count);
 
     if (line > 0 && ticks > 0) {
       iso_vector_push (&profile->tallies, (IsoV8Tally){ description->node, line, ticks });
@@ -131,12 +135,13 @@ static void
 define_node (IsoV8Profile *profile, Description *description)
 {
   IsoV8Node *node = &profile->nodes.data[description->node - 1];
-  IsoText call_frame = description->call_frame;
+  IsoV8Profiles *all = profile->all;
 
-  iso_json_take_object (&call_frame, PICKS_OF (description));
   node->defined = true;
   node->function =
-      iso_v8_functions_add (&profile->all->functions, profile->all->builder, &description->frame);
+      iso_text_is_empty (description->call_frame)
+          ? iso_v8_functions_add (&all->functions, all->builder, &description->frame, true)
+          : iso_v8_functions_add_object (&all->functions, all->builder, description->call_frame);
   add_tallies (profile, description);
 }
 
@@ -147,22 +152,31 @@ set_parent (IsoV8Profile *profile, guint32 node, guint32 parent)
 }
 
 static void
-add_listed_node (IsoV8Profile *profile, IsoText object)
+add_listed_nodes (IsoV8Profile *profile, IsoText list)
 {
   Description description = { 0 };
-  IsoText child;
+  const IsoJsonPick *picks = PICKS_OF (&description);
+  gint64 child;
 
-  iso_json_take_object (&object, PICKS_OF (&description));
-  description.node = find_node (profile, description.id);
-  define_node (profile, &description);
-  if (!iso_text_is_empty (description.parent))
-    set_parent (profile, description.node, find_node (profile, description.parent));
-  while (iso_json_next_item (&description.children, &child))
-    set_parent (profile, find_node (profile, child), description.node);
+  for (; iso_json_next_object (&list, picks); description = (Description){ 0 }) {
+    description.node = find_node (profile, id_of (description.id));
+    define_node (profile, &description);
+    if (!iso_text_is_empty (description.parent))
+      set_parent (profile, description.node, find_node (profile, id_of (description.parent)));
+    while (iso_json_next_number (&description.children, 0, &child))
+      set_parent (profile, find_node (profile, child), description.node);
+  }
+}
+
+static void
+close_node (IsoV8Profile *profile, Description *description)
+{
+  *iso_id_map_place (&profile->node_of_id, id_of (description->id)) = description->node;
+  define_node (profile, description);
 }
 
 /* It steps into each list of children, and not over it, so that no byte is scanned once for each
- * ancestor. The text is known to be JSON. */
+ * ancestor. The text is known to be JSON, though it may break off. */
 static void
 add_nested_nodes (IsoV8Profile *profile, IsoText text)
 {
@@ -178,52 +192,74 @@ add_nested_nodes (IsoV8Profile *profile, IsoText text)
     } else if (open.len == 0) {
       return;
     } else if (iso_json_take (&text, '}')) {
-      Description *closed = &open.data[--open.len];
-
-      *place_of_id (profile, closed->id) = closed->node;
-      define_node (profile, closed);
+      close_node (profile, &open.data[--open.len]);
     } else if (!iso_json_take (&text, ',') && !iso_json_take (&text, ']')) {
       if (!iso_json_take_key (&text, &key))
-        return;
-      if (!(iso_text_equals (key, "children") && iso_json_take (&text, '[')) &&
-          iso_json_take_value (&text, &value))
+        break;
+      if (iso_text_equals (key, "children") && iso_json_take (&text, '['))
+        iso_vector_last (&open).children = key;
+      else if (!iso_json_take_value (&text, &value))
+        break;
+      else
         iso_json_pick (PICKS_OF (&iso_vector_last (&open)), key, value);
     }
+  }
+
+  /* The nodes that are left open are the callers of whole ones. */
+  for (gsize i = 0; i < open.len; i++) {
+    Description *caller = &open.data[i];
+
+    if (!iso_text_is_empty (caller->children) &&
+        (!iso_text_is_empty (caller->call_frame) || !iso_text_is_empty (caller->frame.name)))
+      close_node (profile, caller);
+  }
+}
+
+/* With no times, samples are hits, unless the nodes have counted those already. */
+static void
+count_samples (IsoV8Profile *profile, IsoText samples)
+{
+  gint64 id;
+
+  if (profile->tallies.len > 0 && !profile->tallies_are_samples)
+    return;
+  while (iso_json_next_number (&samples, 0, &id) && id != ISO_UNKNOWN) {
+    iso_vector_push (&profile->tallies, (IsoV8Tally){ find_node (profile, id), 0, 1 });
+    profile->tallies_are_samples = true;
   }
 }
 
 static void
-add_samples (IsoV8Profile *profile, IsoV8Members members)
+add_samples (IsoV8Profile *profile, IsoText samples, IsoText times, bool deltas, IsoText lines)
 {
-  bool deltas = !iso_text_is_empty (members.time_deltas);
-  IsoText times = deltas ? members.time_deltas : members.timestamps;
-  IsoText id, item;
+  gint64 id, line;
+  IsoTime time;
 
-  if (iso_text_is_empty (times) && profile->tallies.len > 0)
-    return;
-  while (iso_json_next_item (&members.samples, &id)) {
-    gint64 line = iso_json_next_item (&members.lines, &item) ? iso_json_index (item) : 0;
-    IsoTime time;
-
-    if (!iso_json_next_item (&times, &item) || !iso_json_scale (item, MICROSECONDS, &time) ||
+  while (iso_json_next_number (&samples, 0, &id)) {
+    if (!iso_json_next_number (&lines, 0, &line) || line < 0 || line > G_MAXINT32)
+      line = 0;
+    if (!iso_json_next_number (&times, MICROSECONDS, &time) || time == ISO_UNKNOWN ||
         __builtin_add_overflow (time, deltas ? profile->clock : 0, &time) ||
         time < ISO_EARLIEST_TIME || time > ISO_LATEST_TIME) {
       profile->all->n_untimed++;
       continue;
     }
     profile->clock = time;
-    iso_vector_push (&profile->samples,
-                     (IsoV8Sample){ time, find_node (profile, id), MAX (line, 0) });
+    iso_vector_push (&profile->samples, (IsoV8Sample){ time, find_node (profile, id), line });
   }
 }
 
 void
 iso_v8_profile_add (IsoV8Profile *profile, const IsoV8Members *members)
 {
-  IsoText nodes = members->nodes, node;
+  bool deltas = !iso_text_is_empty (members->time_deltas);
+  IsoText times = deltas ? members->time_deltas : members->timestamps;
+  IsoText ahead = times, first;
 
   add_nested_nodes (profile, members->head);
-  while (iso_json_next_item (&nodes, &node))
-    add_listed_node (profile, node);
-  add_samples (profile, *members);
+  add_listed_nodes (profile, members->nodes);
+  if (profile->samples.len > 0 || iso_json_next_item (&ahead, &first))
+    add_samples (profile, members->samples, times, deltas, members->lines);
+  else
+    count_samples (profile, members->samples);
 }

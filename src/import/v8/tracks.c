@@ -56,26 +56,46 @@ compare_samples (gconstpointer a, gconstpointer b, gpointer unused)
   return ISO_COMPARE (((const IsoV8Sample *) a)->time, ((const IsoV8Sample *) b)->time);
 }
 
-/* A sample lasts until the next, and the last one as long as the others do on average. */
+static void
+sort_samples (IsoV8Profile *profile)
+{
+  for (gsize i = 1; i < profile->samples.len; i++) {
+    if (profile->samples.data[i].time < profile->samples.data[i - 1].time) {
+      iso_vector_sort (&profile->samples, compare_samples, NULL);
+      return;
+    }
+  }
+}
+
+static int
+compare_profiles (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const IsoV8Profile *x = *(IsoV8Profile *const *) a, *y = *(IsoV8Profile *const *) b;
+
+  if (x->samples.len == 0 || y->samples.len == 0)
+    return ISO_COMPARE (x->samples.len == 0, y->samples.len == 0);
+  return compare_samples (x->samples.data, y->samples.data, NULL);
+}
+
+/* A sample lasts until the next, and the last one as long as the others do on average. Two
+ * profilers can watch one thread at once, so time that its track covers already is left out. */
 static void
 add_samples (IsoV8Profile *profile, const IsoStackId *stacks)
 {
   IsoTrack *track = find_track (profile, "sampled-time", _ ("Time between JavaScript samples"),
                                 ISO_UNIT_NANOSECONDS);
   const IsoV8Sample *samples = profile->samples.data;
-  gsize last = profile->samples.len - 1;
-
-  for (gsize i = 0; i < last; i++) {
-    if (samples[i + 1].time < samples[i].time) {
-      iso_vector_sort (&profile->samples, compare_samples, NULL);
-      break;
-    }
-  }
-
+  gsize last = profile->samples.len - 1, room = track->time.len + profile->samples.len;
   IsoTime mean = last > 0 ? (samples[last].time - samples[0].time) / (gint64) last
                           : MAX (0, samples[0].time - profile->start);
+  IsoTime covered = track->time.len > 0 ? iso_vector_last (&track->time) : G_MININT64;
 
+  iso_vector_reserve (&track->time, room);
+  iso_vector_reserve (&track->stack, room);
+  iso_vector_reserve (&track->weight, room);
   for (gsize i = 0; i <= last; i++) {
+    if (samples[i].time <= covered)
+      continue;
     iso_track_add_timed (
         track, samples[i].time,
         at_line (profile->all->builder, stacks[samples[i].node - 1], samples[i].line),
@@ -88,12 +108,16 @@ add_samples (IsoV8Profile *profile, const IsoStackId *stacks)
 static void
 add_tallies (IsoV8Profile *profile, const IsoStackId *stacks)
 {
+  IsoTrack *track = NULL;
+
   for (gsize i = 0; i < profile->tallies.len; i++) {
     const IsoV8Tally *tally = &profile->tallies.data[i];
-    IsoTrack *track = tally->bytes
-                          ? find_track (profile, "bytes", _ ("Sampled heap in use"), ISO_UNIT_BYTES)
-                          : find_track (profile, "hits", _ ("Samples by line"), ISO_UNIT_COUNT);
 
+    if (i == 0 || tally->bytes != tally[-1].bytes)
+      track = tally->bytes
+                  ? find_track (profile, "bytes", _ ("Sampled heap in use"), ISO_UNIT_BYTES)
+                  : find_track (profile, "hits", _ ("Samples by line"), ISO_UNIT_COUNT);
+    profile->all->n_undefined += !profile->nodes.data[tally->node - 1].defined;
     iso_track_add (track, at_line (profile->all->builder, stacks[tally->node - 1], tally->line),
                    tally->amount);
   }
@@ -106,8 +130,11 @@ iso_v8_profiles_finish (IsoV8Profiles *profiles)
       iso_v8_functions_resolve (&profiles->functions, profiles->builder);
   bool lines = false;
 
-  for (gsize i = 0; i < profiles->list.len; i++)
+  for (gsize i = 0; i < profiles->list.len; i++) {
     lines |= profiles->list.data[i]->tallies_have_lines;
+    sort_samples (profiles->list.data[i]);
+  }
+  iso_vector_sort (&profiles->list, compare_profiles, NULL);
   for (gsize i = 0; i < profiles->list.len; i++) {
     IsoV8Profile *profile = profiles->list.data[i];
     g_autofree IsoStackId *stacks = find_stacks (profile, functions);
