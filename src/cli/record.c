@@ -15,6 +15,7 @@
 
 #include <glib/gi18n.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
   IsoSourceOptions sources;
   char *tool;
   char *output;
+  bool saved; /* the output is a saved profile, whatever the tool writes */
   gboolean with_sources;
 } Options;
 
@@ -119,6 +121,9 @@ catch_signals (void)
     if (signal (numbers[i], on_signal) == SIG_IGN && numbers[i] == SIGHUP)
       signal (numbers[i], SIG_IGN);
   }
+
+  /* A reader that has left is no reason to lose the recording, or to leave its folder behind. */
+  signal (SIGPIPE, SIG_IGN);
 }
 
 static void
@@ -150,10 +155,22 @@ is_stream (const char *path)
          (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR));
 }
 
+/* It is the file behind a link that is replaced: the link may be /dev/stdout. */
+static void
+follow_link (char **path)
+{
+  char *target = g_file_test (*path, G_FILE_TEST_IS_SYMLINK) ? realpath (*path, NULL) : NULL;
+
+  if (target != NULL) {
+    g_free (*path);
+    *path = target;
+  }
+}
+
 static bool
 deliver (IsoRecorder *recorder, const IsoProfile *profile, const Options *options, GError **error)
 {
-  if (g_str_has_suffix (options->output, ".isotherm") || is_stream (options->output))
+  if (options->saved)
     return save (profile, options, error);
   if (iso_recorder_has_native (recorder) && !options->with_sources)
     return iso_recorder_deliver_native (recorder, options->output, error);
@@ -187,6 +204,11 @@ iso_command_record (int argc, char **argv, GError **error)
     return ISO_EXIT_USAGE;
 
   bool streaming = is_stream (options.output);
+
+  options.saved = streaming || g_str_has_suffix (options.output, ".isotherm");
+  if (!streaming)
+    follow_link (&options.output);
+
   g_autofree char *folder =
       streaming ? g_strdup (g_get_tmp_dir ()) : g_path_get_dirname (options.output);
   g_autofree char *stem = g_path_get_basename (options.output);

@@ -70,6 +70,13 @@ add_change (IsoTextTable *table, const IsoChangeReport *report, IsoCost before, 
                         iso_format_cost (analysis->metric, after - before).text);
 }
 
+/* A total can't be compared with one of a recording that has no calls. */
+static bool
+is_flat (const IsoAnalysis *analysis)
+{
+  return analysis->flat || analysis->baseline->flat;
+}
+
 static void
 add_row (IsoTextTable *table, const IsoChangeReport *report, IsoFunctionId function)
 {
@@ -84,7 +91,7 @@ add_row (IsoTextTable *table, const IsoChangeReport *report, IsoFunctionId funct
   add_cost (table, report, baseline, before->self, before->self);
   add_cost (table, report, analysis, after->self, after->self);
   add_change (table, report, before->self, after->self, true);
-  if (!analysis->flat) {
+  if (!is_flat (analysis)) {
     add_cost (table, report, baseline, before->total, before->total_max);
     add_cost (table, report, analysis, after->total, after->total_max);
     add_change (table, report, before->total, after->total,
@@ -121,7 +128,7 @@ iso_changes_text (GString *out, const IsoChangeReport *report)
 
   iso_terminal_append (out, headline);
   g_string_append_printf (out, "\n%s\n\n", confidence);
-  add_headings (&table, report->analysis->flat);
+  add_headings (&table, is_flat (report->analysis));
   for (gsize i = 0; i < n_shown; i++)
     add_row (&table, report, functions.data[i]);
   iso_text_table_append (&table, out);

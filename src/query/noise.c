@@ -51,20 +51,20 @@ student_quantile (double freedom)
 /* The variance of the logarithm of the mean. Runs that happen to agree don't get it below what
  * their few samples allow. */
 static double
-variance_of (const IsoBatch *batch, bool repeatable)
+variance_of (const IsoBatch *batch, bool counted)
 {
   double sampling = batch->n_samples > 0 ? 1.0 / (double) batch->n_samples : 0;
 
   if (batch->n_runs == 1)
-    return repeatable ? 0 : sampling + pow (ASSUMED_DEVIATION, 2);
+    return counted && !batch->threaded ? 0 : sampling + pow (ASSUMED_DEVIATION, 2);
   return MAX (pow (batch->deviation / batch->mean, 2) / batch->n_runs, sampling);
 }
 
 /* Half of Welch's interval. */
 static double
-noise_margin (const IsoBatch *before, const IsoBatch *after, bool repeatable)
+noise_margin (const IsoBatch *before, const IsoBatch *after, bool counted)
 {
-  double a = variance_of (before, repeatable), b = variance_of (after, repeatable);
+  double a = variance_of (before, counted), b = variance_of (after, counted);
   double doubt = (before->n_runs > 1 ? a * a / (before->n_runs - 1) : 0) +
                  (after->n_runs > 1 ? b * b / (after->n_runs - 1) : 0);
 
@@ -122,15 +122,17 @@ interval_around_nothing (const IsoBatch *before, const IsoBatch *after)
 }
 
 IsoInterval
-iso_ratio_interval (const IsoBatch *before, const IsoBatch *after, bool repeatable)
+iso_ratio_interval (const IsoBatch *before, const IsoBatch *after, bool counted)
 {
   if (before->mean <= 0 || after->mean <= 0)
     return interval_around_nothing (before, after);
 
-  double margin = noise_margin (before, after, repeatable);
+  double margin = noise_margin (before, after, counted);
   double ratio = after->mean / before->mean;
-  IsoInterval drift = repeatable ? (IsoInterval){ 1, 1 } : iso_drift (before, after);
+  IsoInterval drift = counted ? (IsoInterval){ 1, 1 } : iso_drift (before, after);
 
-  margin += repeatable ? COUNT_MARGIN : unseen_drift (before, after);
+  margin += counted ? COUNT_MARGIN : unseen_drift (before, after);
+  if (counted && (before->threaded || after->threaded))
+    margin += scatter (before, after);
   return (IsoInterval){ ratio / drift.high / exp (margin), ratio / drift.low * exp (margin) };
 }

@@ -10,6 +10,7 @@ typedef struct {
   gint64 n_samples; /* behind the mean; 0 if it isn't sampled, or that is unknown */
   IsoTime arithmetic_pace;
   IsoTime memory_pace;
+  bool threaded; /* so even its counts depend on how it was scheduled */
 } IsoBatch;
 
 typedef struct {
@@ -24,5 +25,5 @@ double iso_deviation (const double *values, guint32 n);
 IsoInterval iso_drift (const IsoBatch *before, const IsoBatch *after);
 
 /* Where after / before lies, with at least 95% confidence, once noise and drift are taken out.
- * docs/comparing.md gives the method, and how often it errs. */
-IsoInterval iso_ratio_interval (const IsoBatch *before, const IsoBatch *after, bool repeatable);
+ * docs/comparing.md gives the method, and how often it errs. What is `counted` doesn't drift. */
+IsoInterval iso_ratio_interval (const IsoBatch *before, const IsoBatch *after, bool counted);

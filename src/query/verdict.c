@@ -9,6 +9,8 @@
 /* A function has all but vanished if it shrank this many times more than the whole did. */
 #define VANISHING_FACTOR 10
 
+#define NEARLY_ALL 0.9
+
 /* Noise is estimated from the spread of the runs, but the mean is the figure that the views show.
  */
 static IsoBatch
@@ -111,7 +113,7 @@ mean_elapsed (const IsoAnalysis *side, gsize terms_per_run, guint32 n_runs)
 
 /* Only a simulator counts every instruction, and then all else but times is simulated too. */
 static bool
-is_repeatable (const IsoAnalysis *analysis)
+is_counted (const IsoAnalysis *analysis)
 {
   return analysis->metric->evidence == ISO_EVIDENCE_ARCS &&
          analysis->metric->unit == ISO_UNIT_COUNT &&
@@ -120,51 +122,106 @@ is_repeatable (const IsoAnalysis *analysis)
          iso_profile_find_metric (analysis->profile, "Ir") != ISO_NO_METRIC;
 }
 
-typedef struct {
-  IsoFunctionId function;
-  IsoCost gap;
-} Suspect;
-
-static void
-suspect (Suspect *best, IsoFunctionId function, IsoCost gap)
+/* Valgrind's files put all threads together, so only the call shows that there were several. */
+static bool
+starts_threads (const IsoProfile *profile)
 {
-  if (gap > best->gap)
-    *best = (Suspect){ function, gap };
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    if (g_str_has_prefix (iso_function_name (profile, id), "pthread_create"))
+      return true;
+  }
+  return false;
+}
+
+/* The two sides of a change. */
+typedef struct {
+  const IsoAnalysis *high;
+  const IsoAnalysis *low;
+} Sides;
+
+typedef IsoCost (*GapFunc) (Sides sides, IsoFunctionId function);
+
+static IsoCost
+self_gap (Sides sides, IsoFunctionId function)
+{
+  return sides.high->functions[function].self - sides.low->functions[function].self;
+}
+
+/* 0 unless the function has all but vanished on the low side. */
+static IsoCost
+vanished_total (Sides sides, IsoFunctionId function)
+{
+  const IsoFigures *more = &sides.high->functions[function],
+                   *less = &sides.low->functions[function];
+  bool known = more->total == more->total_max && less->total == less->total_max &&
+               sides.high->flat == sides.low->flat;
+  bool vanished = less->total == 0 ||
+                  (double) less->total * (double) sides.high->overall.total * VANISHING_FACTOR <
+                      (double) more->total * (double) sides.low->overall.total;
+
+  return known && vanished ? more->total - less->total : 0;
+}
+
+/* 0 if no gap is a large enough part of the change. */
+static IsoFunctionId
+find_widest (Sides sides, GapFunc gap)
+{
+  const IsoProfile *profile = sides.high->profile;
+  IsoCost widest =
+      (IsoCost) ((double) (sides.high->overall.total - sides.low->overall.total) * CAUSE_SHARE);
+  IsoFunctionId found = 0;
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    if (*iso_function_name (profile, id) != '[' && gap (sides, id) > widest) {
+      widest = gap (sides, id);
+      found = id;
+    }
+  }
+  return found;
+}
+
+/* When a whole thread's work comes or goes, so does `_start` or `clone`, which tells nothing. This
+ * is the innermost of the user's functions that took nearly as much with it. */
+static IsoFunctionId
+find_innermost (Sides sides, IsoFunctionId outermost)
+{
+  const IsoFigures *figures = sides.high->functions;
+  double enough = (double) vanished_total (sides, outermost) * NEARLY_ALL;
+  IsoFunctionId found = outermost;
+  bool own = false;
+
+  for (IsoFunctionId id = 1; id < sides.high->profile->functions.len; id++) {
+    if (!sides.high->ownership->own_function[id] || (double) vanished_total (sides, id) < enough)
+      continue;
+    if (!own || figures[id].total < figures[found].total ||
+        (figures[id].total == figures[found].total && figures[id].self > figures[found].self))
+      found = id;
+    own = true;
+  }
+  return found;
 }
 
 /* A call that came or went says more than the self cost of whatever lies deepest under it. */
 static void
 find_cause (IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
-  const IsoAnalysis *high = verdict->outcome == ISO_FASTER ? analysis->baseline : analysis;
-  const IsoAnalysis *low = verdict->outcome == ISO_FASTER ? analysis : analysis->baseline;
-  double whole = (double) high->overall.total, rest = (double) low->overall.total;
-  Suspect by_total = { 0, (IsoCost) ((whole - rest) * CAUSE_SHARE) }, by_self = by_total;
+  Sides sides = verdict->outcome == ISO_FASTER ? (Sides){ analysis->baseline, analysis }
+                                               : (Sides){ analysis, analysis->baseline };
+  IsoFunctionId vanished = find_widest (sides, vanished_total);
 
-  for (IsoFunctionId id = 1; id < analysis->profile->functions.len; id++) {
-    const IsoFigures *more = &high->functions[id], *less = &low->functions[id];
-
-    if (*iso_function_name (analysis->profile, id) == '[')
-      continue;
-    suspect (&by_self, id, more->self - less->self);
-    if (more->total == more->total_max && less->total == less->total_max &&
-        (double) less->total * whole * VANISHING_FACTOR < (double) more->total * rest)
-      suspect (&by_total, id, more->total - less->total);
-  }
-  verdict->cause_by_total = by_total.function != 0;
-  verdict->cause = verdict->cause_by_total ? by_total.function : by_self.function;
+  verdict->cause_by_total = vanished != 0;
+  verdict->cause = vanished != 0 ? find_innermost (sides, vanished) : find_widest (sides, self_gap);
 }
 
 IsoVerdict
 iso_verdict_new (const IsoAnalysis *analysis)
 {
-  IsoVerdict verdict = {
-    .before = measure_before (analysis),
-    .after = measure_after (analysis),
-    .repeatable = is_repeatable (analysis),
-  };
+  IsoVerdict verdict = { .before = measure_before (analysis), .after = measure_after (analysis) };
+  bool counted = is_counted (analysis);
 
-  verdict.change = iso_ratio_interval (&verdict.before, &verdict.after, verdict.repeatable);
+  verdict.before.threaded = verdict.after.threaded = counted && starts_threads (analysis->profile);
+  verdict.repeatable = counted && !verdict.after.threaded;
+  verdict.change = iso_ratio_interval (&verdict.before, &verdict.after, counted);
   verdict.outcome = verdict.change.high < 1  ? ISO_FASTER
                     : verdict.change.low > 1 ? ISO_SLOWER
                                              : ISO_NO_CHANGE;

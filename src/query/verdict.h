@@ -11,7 +11,7 @@ typedef struct {
   IsoBatch before;
   IsoBatch after;
   IsoInterval change; /* of after / before; the outcome is no change if it holds 1 */
-  bool repeatable;    /* the metric is counted, so another run would give the same */
+  bool repeatable;    /* it is counted, on one thread, so another run would give the same */
 
   /* The mean time from a run's first evidence to its last, which more threads shorten though they
    * save no cost. Both are 0 where there are no times, and for a part of the profile. */

@@ -119,6 +119,10 @@ add_valgrind (GStrvBuilder *argv, const IsoRecipe *recipe, const char *folder)
 
     g_string_replace (escaped, "%", "%%", 0);
     add_printf (argv, "--%s-out-file=%s/%%p%s", tool, escaped->str, ISO_VALGRIND_SUFFIX);
+    if (recipe->tool == ISO_TOOL_CACHEGRIND) {
+      add_printf (argv, "--log-file=%s/%%p%s", escaped->str, ISO_VALGRIND_SUFFIX ISO_LOG_SUFFIX);
+      g_strv_builder_add (argv, "--child-silent-after-fork=yes");
+    }
   }
   g_strv_builder_add (argv, "--");
 }

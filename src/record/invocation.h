@@ -10,6 +10,9 @@
 #define ISO_VALGRIND_SUFFIX ".valgrind"
 #define ISO_TRACE_SUFFIX ".txt"
 
+/* Cachegrind's messages lie beside its file, under that name and this. A mere fork has none. */
+#define ISO_LOG_SUFFIX ".log"
+
 /* A program to start. Its arguments never pass through a shell. */
 typedef struct {
   GStrv argv;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'family.c',
   'invocation.c',
   'pace.c',
   'process.c',
@@ -6,6 +7,7 @@ core_sources += files(
   'readiness.c',
   'recipe.c',
   'recorder.c',
+  'results.c',
   'run-history.c',
   'run.c',
   'scratch.c',

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sandbox.h"
+#include "record/family.h"
 
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -130,11 +131,9 @@ iso_process_signal (const IsoProcess *process, int number)
 GPid
 iso_process_child (const IsoProcess *process)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/task/%d/children", process->pid, process->pid);
-  g_autofree char *children = NULL;
+  g_auto (IsoIds) children = iso_list_children (process->pid);
 
-  return g_file_get_contents (path, &children, NULL, NULL) ? g_ascii_strtoll (children, NULL, 10)
-                                                           : 0;
+  return children.len > 0 ? (GPid) children.data[0] : 0;
 }
 
 char *

@@ -4,9 +4,9 @@
 #include "base/sandbox.h"
 #include "base/words.h"
 #include "model/runs.h"
-#include "query/names.h"
 #include "record/pace.h"
 #include "record/readiness.h"
+#include "record/results.h"
 #include "record/scratch.h"
 
 #include <glib/gi18n.h>
@@ -30,6 +30,8 @@ struct IsoRecorder {
   IsoEnd end;          /* of a run that was kept, if any was cut short */
   int status;          /* of one that failed by itself, if any did */
   bool program_unseen; /* so its children couldn't be told from it */
+  bool forks_dropped;
+  bool outlived;
 };
 
 IsoRecorder *
@@ -89,32 +91,6 @@ uses_valgrind (const IsoRecipe *recipe)
   return recipe->tool == ISO_TOOL_CALLGRIND || recipe->tool == ISO_TOOL_CACHEGRIND;
 }
 
-/* Valgrind writes a file for each process, even for a fork whose program it won't follow. A
- * sandbox doesn't know the host's process ids. */
-static GPtrArray *
-list_results (IsoRecorder *recorder, GPid program)
-{
-  const IsoRecipe *recipe = recorder->recipe;
-  g_autofree char *name = NULL;
-
-  if (recipe->tool == ISO_TOOL_PERF)
-    name = g_strdup (ISO_PERF_FILE);
-  else if (recipe->tool == ISO_TOOL_OPENCV)
-    name = g_strconcat (recorder->stem, ISO_TRACE_SUFFIX, NULL);
-  else if (recipe->no_children && program != 0)
-    name = g_strdup_printf ("%d%s", program, ISO_VALGRIND_SUFFIX);
-
-  GPtrArray *paths =
-      iso_list_files (recorder->scratch, uses_valgrind (recipe) ? ISO_VALGRIND_SUFFIX : "");
-
-  for (guint i = paths->len; i-- > 0;) {
-    if (iso_file_size (paths->pdata[i]) == 0 ||
-        (name != NULL && !g_str_equal (iso_path_last_part (paths->pdata[i]), name)))
-      g_ptr_array_remove_index (paths, i);
-  }
-  return paths;
-}
-
 static bool
 fail_without_result (const IsoRecipe *recipe, const IsoRun *run, GError **error)
 {
@@ -137,14 +113,18 @@ read_results (IsoRecorder *recorder, const IsoRun *run, guint32 number,
               const IsoLoadOptions *options, GError **error)
 {
   const IsoRecipe *recipe = recorder->recipe;
+  /* A sandbox doesn't know the host's process ids. */
   GPid program = recipe->pid != 0 ? recipe->pid : iso_is_sandboxed () ? 0 : run->program;
-  g_autoptr (GPtrArray) paths = list_results (recorder, program);
+  g_autoptr (GPtrArray) paths =
+      iso_results_list (recipe, recorder->scratch, recorder->stem, program);
 
   /* perf's own --no-inherit would leave out the program's threads as well. */
   IsoRunPart part = { .run = number,
                       .pid = recipe->no_children && run->is_perf ? program : 0,
                       .last = (IsoTime) (recipe->keep_last * 1e9) };
 
+  if (recipe->tool == ISO_TOOL_CACHEGRIND)
+    recorder->forks_dropped |= iso_results_drop_forks (paths) && !recipe->no_children;
   if (paths->len == 0)
     return fail_without_result (recipe, run, error);
   for (guint i = 0; i < paths->len; i++) {
@@ -152,6 +132,7 @@ read_results (IsoRecorder *recorder, const IsoRun *run, guint32 number,
       return false;
     iso_vector_push (&recorder->parts, part);
   }
+  recorder->outlived |= run->outlived && !recipe->no_children;
   recorder->program_unseen |= recipe->no_children && program == 0;
   if (recipe->runs == 1 && paths->len == 1 && part.pid == 0 && part.last == 0)
     recorder->native = g_strdup (paths->pdata[0]);
@@ -199,17 +180,21 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
     return false;
   if (!uses_valgrind (recipe))
     iso_pace_try (&recorder->pace);
+  iso_results_relay_logs (recorder->scratch, recorder->listener);
   report_end (recorder, &run);
   if (run.end == ISO_ENDED_BY_USER && number > 0) {
     iso_listener_say (recorder->listener, "%s",
                       _ ("The unfinished run is left out, because it would lower the mean."));
     return true;
   }
+  if (!iso_results_check_room (recorder->scratch, error) ||
+      !read_results (recorder, &run, number, options, error))
+    return false;
   if (run.end != ISO_ENDED_BY_ITSELF)
     recorder->end = run.end;
   else if (run.status != 0)
     recorder->status = run.status;
-  return read_results (recorder, &run, number, options, error);
+  return true;
 }
 
 /* Whoever compares this profile later must know that it isn't of a whole, sound run. */
@@ -232,11 +217,15 @@ add_problems (const IsoRecorder *recorder, IsoBuilder *builder)
     iso_builder_add_problem (builder, -1, _ ("select the program’s threads instead"), "%s",
                              _ ("child processes are included, because the program’s id couldn’t "
                                 "be seen"));
-  if (recorder->recipe->tool == ISO_TOOL_CACHEGRIND &&
-      recorder->parts.len > iso_vector_last (&recorder->parts).run + 1)
-    iso_builder_add_problem (builder, -1, _ ("record with Callgrind, or without children"), "%s",
-                             _ ("Cachegrind counts a parent’s costs again in each child that forks "
-                                "without starting another program"));
+  if (recorder->forks_dropped)
+    iso_builder_add_problem (builder, -1, _ ("record with Callgrind"), "%s",
+                             _ ("children that forked without starting another program are left "
+                                "out, because Cachegrind can’t tell their costs from their "
+                                "parent’s"));
+  if (recorder->outlived)
+    iso_builder_add_problem (builder, -1, _ ("have it wait for them"), "%s",
+                             _ ("the program ended before processes that it started, so their "
+                                "costs are incomplete"));
 }
 
 static IsoProfile *

@@ -1,6 +1,7 @@
 #include "record/run.h"
 
 #include "base/error.h"
+#include "record/family.h"
 #include "record/scratch.h"
 
 #include <errno.h>
@@ -8,12 +9,16 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#define FOLLOW_MICROSECONDS 100000
+
 typedef struct {
   IsoRun *run;
   IsoProcess process;
-  int orders;          /* our end of perf's control socket, or -1 */
-  bool ready;          /* the tool has started to record */
-  gint64 looked_at;    /* monotonic, like the next */
+  int orders; /* our end of perf's control socket, or -1 */
+  bool ready; /* the tool has started to record */
+  IsoFamily family;
+  gint64 followed_at; /* monotonic, like the next */
+  gint64 looked_at;
   gint64 recorded_for; /* without pauses */
   bool paused;
   bool killed;
@@ -88,10 +93,33 @@ kill_program (Watch *watch)
 }
 
 static void
+follow_family (Watch *watch)
+{
+  iso_family_follow (&watch->family);
+  watch->followed_at = g_get_monotonic_time ();
+}
+
+/* A script that is stopped leaves running what it started, and Valgrind writes a process's file
+ * only when that ends. */
+static void
+end_family (Watch *watch)
+{
+  follow_family (watch);
+  iso_family_signal (&watch->family, SIGTERM);
+  while (watch->family.len > 0) {
+    if (watch->run->controls->stops > 1)
+      iso_family_signal (&watch->family, SIGKILL);
+    g_usleep (FOLLOW_MICROSECONDS / 10);
+    follow_family (watch);
+  }
+}
+
+static void
 watch_until_end (Watch *watch)
 {
   IsoRun *run = watch->run;
 
+  iso_vector_push (&watch->family, watch->process.pid);
   while (iso_process_watch (&watch->process, run->listener->output, run->listener->context)) {
     gint64 now = g_get_monotonic_time ();
 
@@ -100,10 +128,14 @@ watch_until_end (Watch *watch)
     watch->looked_at = now;
     if (run->is_perf)
       follow_perf (watch);
+    if (now - watch->followed_at >= FOLLOW_MICROSECONDS)
+      follow_family (watch);
     if (run->end == ISO_ENDED_BY_ITSELF) {
       run->end = reason_to_end (watch);
-      if (run->end != ISO_ENDED_BY_ITSELF)
+      if (run->end != ISO_ENDED_BY_ITSELF) {
+        follow_family (watch);
         iso_process_signal (&watch->process, SIGTERM);
+      }
     } else if (run->controls->stops > 1 && !watch->killed) {
       kill_program (watch);
     }
@@ -115,6 +147,11 @@ watch_until_end (Watch *watch)
   else if (run->end == ISO_ENDED_BY_ITSELF && is_full (run))
     run->end = ISO_ENDED_BY_SIZE;
   run->status = watch->process.status;
+  if (run->end != ISO_ENDED_BY_ITSELF)
+    end_family (watch);
+  follow_family (watch);
+  run->outlived = watch->family.len > 0;
+  iso_vector_free (&watch->family);
 }
 
 bool

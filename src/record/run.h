@@ -37,8 +37,9 @@ typedef struct {
   bool starts_paused;
 
   IsoEnd end;
-  int status;   /* as wait () gives it; the tools pass on the program's */
-  GPid program; /* 0 if it wasn't seen */
+  int status;    /* as wait () gives it; the tools pass on the program's */
+  GPid program;  /* 0 if it wasn't seen */
+  bool outlived; /* it ended by itself, and processes that it started are still running */
 } IsoRun;
 
 /* Blocks until it has ended, and fills in how. It fails only if nothing could be started. */

@@ -69,6 +69,19 @@ test_text_gives_the_verdict_first (void)
 }
 
 static void
+test_totals_are_not_compared_with_a_recording_without_calls (void)
+{
+  write_file ("flat", "# callgrind format\nevents: Ir\nfn=main\n1 1\nfn=f\n1 100\n");
+  write_file ("calls", "# callgrind format\nevents: Ir\nfn=main\n1 1\ncfn=f\ncalls=1 1\n1 200\n"
+                       "fn=f\n1 200\n");
+
+  g_autofree char *text = output_of (CLI, "compare", "flat", "calls");
+
+  assert_contains (text, "f itself went from 100 to 200");
+  assert_contains (text, "Self before  after  change  Function\n");
+}
+
+static void
 test_json_has_the_promised_keys (void)
 {
   write_pair ();
@@ -153,6 +166,8 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   g_test_add_func ("/compare/text-gives-the-verdict-first", test_text_gives_the_verdict_first);
+  g_test_add_func ("/compare/totals-are-not-compared-with-a-recording-without-calls",
+                   test_totals_are_not_compared_with_a_recording_without_calls);
   g_test_add_func ("/compare/json-has-the-promised-keys", test_json_has_the_promised_keys);
   g_test_add_func ("/compare/exit-statuses", test_exit_statuses);
   g_test_add_func ("/compare/the-loop-on-the-example", test_the_loop_on_the_example);

@@ -217,6 +217,19 @@ test_callgrind_counts_nothing_twice_after_a_fork (void)
 }
 
 static void
+test_cachegrind_counts_nothing_twice_after_a_fork (void)
+{
+  g_autoptr (IsoProfile) once =
+      recorded (record ("--with", "cachegrind", "--no-simulation", "./steps", "count", "fork"));
+  g_autoptr (IsoProfile) twice = recorded (record ("--with", "cachegrind", "--no-simulation", "sh",
+                                                   "-c", "./steps count; ./steps count; true"));
+
+  g_assert_cmpint (2 * self_of (once, "work"), ==, self_of (twice, "work"));
+  g_assert_nonnull (problem_with (once, "left out"));
+  g_assert_null (problem_with (twice, "left out"));
+}
+
+static void
 test_only_the_end_is_kept (void)
 {
   if (!can_record_with_perf ())
@@ -254,6 +267,20 @@ test_interrupting_keeps_what_was_recorded (void)
 
   g_assert_cmpint (self_of (profile, "work"), >, 100000);
   g_assert_nonnull (problem_with (profile, "stopped before the program ended"));
+}
+
+/* Valgrind writes the file of a process only when that has ended. */
+static void
+test_stopping_a_script_stops_what_it_started (void)
+{
+  GSubprocess *process = start_recording ("--with", "cachegrind", "--no-simulation", "sh", "-c",
+                                          "./steps count ready await; true");
+
+  g_subprocess_send_signal (process, SIGTERM);
+
+  g_autoptr (IsoProfile) profile = finish (process);
+
+  g_assert_cmpint (self_of (profile, "work"), >, 100000);
 }
 
 /* The two signals differ, because two of one kind may arrive as one. */
@@ -361,6 +388,48 @@ test_a_failure_names_its_cure_and_spares_the_old_file (void)
 }
 
 static void
+test_a_file_that_was_cut_short_replaces_nothing (void)
+{
+  write_file ("old.out", "precious");
+
+  g_auto (Outcome) outcome =
+      run ("sh", "-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", CLI, "record", "--with",
+           "cachegrind", "--no-simulation", "-o", "old.out", "./steps");
+  g_autofree char *kept = read_file ("old.out");
+
+  g_assert_cmpint (outcome.status, ==, 1);
+  assert_contains (outcome.err, "File too large");
+  g_assert_cmpstr (kept, ==, "precious");
+}
+
+static void
+test_the_file_behind_a_link_is_replaced (void)
+{
+  write_file ("real/file", "old");
+  must_run ("ln", "-s", "real/file", "link.isotherm");
+  must_run (CLI, "record", "--with", "cachegrind", "--no-simulation", "-o", "link.isotherm",
+            "./steps", "count");
+
+  g_autoptr (IsoProfile) profile = profile_from_file ("real/file");
+
+  g_assert_true (has_function (profile, "work"));
+  g_assert_true (g_file_test ("link.isotherm", G_FILE_TEST_IS_SYMLINK));
+}
+
+static void
+test_a_reader_that_leaves_loses_nothing (void)
+{
+  GSubprocess *process =
+      start_recording ("--with", "cachegrind", "--no-simulation", "./steps", "ready", "await");
+
+  g_input_stream_close (g_subprocess_get_stderr_pipe (process), NULL, NULL);
+  write_file ("go", "");
+  g_assert_true (g_subprocess_wait_check (process, NULL, NULL));
+  g_object_unref (process);
+  assert_no_scratch ();
+}
+
+static void
 test_wrong_usage_is_refused (void)
 {
   assert_refused (run (CLI, "record", "./steps"), 2, "-o");
@@ -408,6 +477,16 @@ main (int argc, char **argv)
                    test_a_failing_program_is_recorded_with_a_warning);
   g_test_add_func ("/record/a-failure-names-its-cure-and-spares-the-old-file",
                    test_a_failure_names_its_cure_and_spares_the_old_file);
+  g_test_add_func ("/record/cachegrind-counts-nothing-twice-after-a-fork",
+                   test_cachegrind_counts_nothing_twice_after_a_fork);
+  g_test_add_func ("/record/stopping-a-script-stops-what-it-started",
+                   test_stopping_a_script_stops_what_it_started);
+  g_test_add_func ("/record/a-file-that-was-cut-short-replaces-nothing",
+                   test_a_file_that_was_cut_short_replaces_nothing);
+  g_test_add_func ("/record/the-file-behind-a-link-is-replaced",
+                   test_the_file_behind_a_link_is_replaced);
+  g_test_add_func ("/record/a-reader-that-leaves-loses-nothing",
+                   test_a_reader_that_leaves_loses_nothing);
   g_test_add_func ("/record/wrong-usage-is-refused", test_wrong_usage_is_refused);
   return g_test_run ();
 }

@@ -191,6 +191,20 @@ test_one_run_is_enough_only_for_counts (void)
   g_assert_cmpint (verdict_on (COUNTED ("10000"), COUNTED ("10001")).outcome, ==, ISO_NO_CHANGE);
 }
 
+#define THREADED(cost) COUNTED (cost) "fn=pthread_create@@GLIBC_2.34\n1 1\n"
+
+static void
+test_the_counts_of_threads_have_noise_but_no_drift (void)
+{
+  IsoVerdict single = verdict_on (THREADED ("10000"), THREADED ("10100"));
+  IsoVerdict several = verdict_on (THREADED ("10000") "|" THREADED ("10002"),
+                                   THREADED ("10100") "|" THREADED ("10102"));
+
+  g_assert_cmpint (single.outcome, ==, ISO_NO_CHANGE);
+  g_assert_false (iso_verdict_knows_noise (&single));
+  g_assert_cmpint (several.outcome, ==, ISO_SLOWER);
+}
+
 static void
 test_the_gate_allows_for_known_noise (void)
 {
@@ -214,6 +228,8 @@ test_the_headline_names_the_cause (void)
   assert_headline ("main;f 200\n", slow, "12.5× slower: 200 → 2500 (samples); sincos is new");
   assert_headline ("main;f 300\nmain;g 100\n", "main;f 100\nmain;g 100\n",
                    "2.00× faster: 400 → 200 (samples); f itself went from 300 to 100");
+  assert_headline ("_start;main;f 990\n_start;main 10\n", "loader 10\n",
+                   "100× faster: 1000 → 10 (samples); f is gone");
   assert_headline ("f 100\n", "f 101\n", "No detectable change: 100 → 101 (samples)");
   assert_headline ("# callgrind format\nevents: Misses\nfn=f\n1 10\n",
                    "# callgrind format\nevents: Misses\nfn=f\n1 5\n",
@@ -242,5 +258,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/the-gate-allows-for-known-noise",
                    test_the_gate_allows_for_known_noise);
   g_test_add_func ("/verdict/the-headline-names-the-cause", test_the_headline_names_the_cause);
+  g_test_add_func ("/verdict/the-counts-of-threads-have-noise-but-no-drift",
+                   test_the_counts_of_threads_have_noise_but_no_drift);
   return g_test_run ();
 }

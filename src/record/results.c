@@ -1,0 +1,76 @@
+#include "record/results.h"
+
+#include "query/names.h"
+#include "record/scratch.h"
+
+#include <glib/gstdio.h>
+
+/* More than a tool's failed write leaves free. */
+#define PROBE_BYTES 16384
+
+/* Valgrind writes a file for each process, even for a fork whose program it won't follow. */
+GPtrArray *
+iso_results_list (const IsoRecipe *recipe, const char *scratch, const char *stem, GPid program)
+{
+  g_autofree char *name = NULL;
+
+  if (recipe->tool == ISO_TOOL_PERF)
+    name = g_strdup (ISO_PERF_FILE);
+  else if (recipe->tool == ISO_TOOL_OPENCV)
+    name = g_strconcat (stem, ISO_TRACE_SUFFIX, NULL);
+  else if (recipe->no_children && program != 0)
+    name = g_strdup_printf ("%d%s", program, ISO_VALGRIND_SUFFIX);
+
+  GPtrArray *paths = iso_list_files (scratch, name != NULL ? name : ISO_VALGRIND_SUFFIX);
+
+  for (guint i = paths->len; i-- > 0;) {
+    if (iso_file_size (paths->pdata[i]) == 0 ||
+        (name != NULL && !g_str_equal (iso_path_last_part (paths->pdata[i]), name)))
+      g_ptr_array_remove_index (paths, i);
+  }
+  return paths;
+}
+
+bool
+iso_results_drop_forks (GPtrArray *paths)
+{
+  guint n_paths = paths->len;
+
+  for (guint i = n_paths; i-- > 0;) {
+    g_autofree char *log = g_strconcat (paths->pdata[i], ISO_LOG_SUFFIX, NULL);
+
+    if (!g_file_test (log, G_FILE_TEST_EXISTS))
+      g_ptr_array_remove_index (paths, i);
+  }
+  return paths->len < n_paths;
+}
+
+void
+iso_results_relay_logs (const char *scratch, const IsoListener *listener)
+{
+  g_autoptr (GPtrArray) logs = iso_list_files (scratch, ISO_VALGRIND_SUFFIX ISO_LOG_SUFFIX);
+
+  for (guint i = 0; i < logs->len; i++) {
+    g_autofree char *text = NULL;
+
+    if (!g_file_get_contents (logs->pdata[i], &text, NULL, NULL))
+      continue;
+
+    g_auto (GStrv) lines = g_strsplit (g_strchomp (text), "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++)
+      iso_listener_say (listener, "%s", *line);
+  }
+}
+
+bool
+iso_results_check_room (const char *scratch, GError **error)
+{
+  g_autofree char *path = g_build_filename (scratch, "room", NULL);
+  g_autofree char *zeros = g_malloc0 (PROBE_BYTES);
+  bool fits =
+      g_file_set_contents_full (path, zeros, PROBE_BYTES, G_FILE_SET_CONTENTS_NONE, 0600, error);
+
+  g_unlink (path);
+  return fits;
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "record/run.h"
+
+/* The files that one run of a tool left in its scratch folder, without empty ones. An OpenCV trace
+ * is called `stem`. `program` is its process id, or 0 if that is unknown. */
+GPtrArray *iso_results_list (const IsoRecipe *recipe, const char *scratch, const char *stem,
+                             GPid program);
+
+/* Drops Cachegrind's files of children that forked without starting another program. Each holds
+ * its parent's costs up to the fork, and nothing tells those from its own. Returns whether there
+ * were any. */
+bool iso_results_drop_forks (GPtrArray *paths);
+
+/* Passes on the messages that Cachegrind wrote to files. */
+void iso_results_relay_logs (const char *scratch, const IsoListener *listener);
+
+/* Fails if the disk is full, where a tool cuts its file short and may not even say so. */
+bool iso_results_check_room (const char *scratch, GError **error);
