@@ -154,6 +154,27 @@ report_end (const IsoRecorder *recorder, const IsoRun *run)
     iso_listener_say (recorder->listener, _ ("Ended with %s."), status);
 }
 
+/* A trace that several processes wrote holds the last one's regions, or a mixture. */
+static bool
+execute (IsoRecorder *recorder, IsoRun *run, GError **error)
+{
+  const IsoRecipe *recipe = recorder->recipe;
+  int watch = recipe->tool == ISO_TOOL_OPENCV ? iso_results_watch_trace (recorder->scratch) : -1;
+
+  if (!uses_valgrind (recipe))
+    iso_pace_try (&recorder->pace);
+
+  bool started = iso_run_execute (run, error);
+
+  if (!uses_valgrind (recipe))
+    iso_pace_try (&recorder->pace);
+  if (iso_results_trace_restarted (watch, recorder->stem) && started)
+    return iso_fail (error, ISO_ERROR_FAILED,
+                     _ ("several processes used OpenCV, and overwrote each other’s trace: record "
+                        "one of them alone, or all with perf"));
+  return started;
+}
+
 static bool
 record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options, GError **error)
 {
@@ -174,12 +195,8 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
   if (recipe->runs > 1)
     iso_listener_say (recorder->listener, _ ("Run %u of %d"), number + 1, recipe->runs);
   iso_scratch_empty (recorder->scratch);
-  if (!uses_valgrind (recipe))
-    iso_pace_try (&recorder->pace);
-  if (!iso_run_execute (&run, error))
+  if (!execute (recorder, &run, error))
     return false;
-  if (!uses_valgrind (recipe))
-    iso_pace_try (&recorder->pace);
   iso_results_relay_logs (recorder->scratch, recorder->listener);
   report_end (recorder, &run);
   if (run.end == ISO_ENDED_BY_USER && number > 0) {

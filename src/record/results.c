@@ -4,9 +4,13 @@
 #include "record/scratch.h"
 
 #include <glib/gstdio.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 /* More than a tool's failed write leaves free. */
 #define PROBE_BYTES 16384
+
+#define EVENT_BYTES 4096
 
 /* Valgrind writes a file for each process, even for a fork whose program it won't follow. */
 GPtrArray *
@@ -61,6 +65,38 @@ iso_results_relay_logs (const char *scratch, const IsoListener *listener)
     for (char **line = lines; *line != NULL; line++)
       iso_listener_say (listener, "%s", *line);
   }
+}
+
+int
+iso_results_watch_trace (const char *scratch)
+{
+  int watch = inotify_init1 (IN_NONBLOCK | IN_CLOEXEC);
+
+  /* Without the closing between them, two openings would be reported as one. */
+  if (watch >= 0)
+    inotify_add_watch (watch, scratch, IN_OPEN | IN_CLOSE_WRITE);
+  return watch;
+}
+
+bool
+iso_results_trace_restarted (int watch, const char *stem)
+{
+  g_autofree char *name = g_strconcat (stem, ISO_TRACE_SUFFIX, NULL);
+  g_autofree char *events = g_malloc (EVENT_BYTES);
+  guint n_openings = 0;
+
+  if (watch < 0)
+    return false;
+  for (gssize length; (length = read (watch, events, EVENT_BYTES)) > 0;) {
+    for (gssize at = 0; at < length;) {
+      const struct inotify_event *event = (const void *) (events + at);
+
+      n_openings += (event->mask & IN_OPEN) && event->len > 0 && g_str_equal (event->name, name);
+      at += (gssize) sizeof *event + event->len;
+    }
+  }
+  close (watch);
+  return n_openings > 1;
 }
 
 bool

@@ -15,5 +15,10 @@ bool iso_results_drop_forks (GPtrArray *paths);
 /* Passes on the messages that Cachegrind wrote to files. */
 void iso_results_relay_logs (const char *scratch, const IsoListener *listener);
 
+/* Every process that uses OpenCV starts the same trace anew. The first of these begins to watch for
+ * that, and the second ends the watch and tells whether it happened. */
+int iso_results_watch_trace (const char *scratch);
+bool iso_results_trace_restarted (int watch, const char *stem);
+
 /* Fails if the disk is full, where a tool cuts its file short and may not even say so. */
 bool iso_results_check_room (const char *scratch, GError **error);

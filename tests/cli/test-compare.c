@@ -159,6 +159,12 @@ test_the_loop_on_the_example (void)
 
   g_assert_cmpint (json_object_get_int (member (only_row (traced, "countInliers"), "calls")), ==,
                    30);
+
+  g_auto (Outcome) twice = run (CLI, "record", "--with", "opencv", "-o", "twice.txt", "sh", "-c",
+                                "./ellipses 1; ./ellipses 1");
+
+  g_assert_cmpint (twice.status, ==, 1);
+  assert_contains (twice.err, "overwrote each other’s trace");
 }
 
 int
