@@ -176,7 +176,7 @@ popup_by_key (GtkWidget *views, GVariant *arguments, gpointer data)
 }
 
 static void
-add_keys (GtkShortcutController *keys, GMenuModel *section)
+add_section_keys (GtkShortcutController *keys, GMenuModel *section)
 {
   for (int i = 0; i < g_menu_model_get_n_items (section); i++) {
     g_autofree char *action = NULL;
@@ -191,21 +191,28 @@ add_keys (GtkShortcutController *keys, GMenuModel *section)
 }
 
 void
+iso_function_menu_add_keys (GtkShortcutController *keys)
+{
+  g_autoptr (GMenuModel) menu = load_menu ();
+
+  for (int i = 0; i < g_menu_model_get_n_items (menu); i++) {
+    g_autoptr (GMenuModel) section = g_menu_model_get_item_link (menu, i, G_MENU_LINK_SECTION);
+
+    add_section_keys (keys, section);
+  }
+}
+
+void
 iso_function_menu_install (GtkWidget *views, IsoSession *session, GActionMap *actions)
 {
   GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
-  g_autoptr (GMenuModel) menu = load_menu ();
 
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), session);
   g_signal_connect_object (session, "changed", G_CALLBACK (enable_actions), actions,
                            G_CONNECT_SWAPPED);
   enable_actions (actions, ISO_CHANGE_FUNCTION, session);
 
-  for (int i = 0; i < g_menu_model_get_n_items (menu); i++) {
-    g_autoptr (GMenuModel) section = g_menu_model_get_item_link (menu, i, G_MENU_LINK_SECTION);
-
-    add_keys (keys, section);
-  }
+  iso_function_menu_add_keys (keys);
   gtk_shortcut_controller_add_shortcut (
       keys, gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Menu|<Shift>F10"),
                               gtk_callback_action_new (popup_by_key, NULL, NULL)));

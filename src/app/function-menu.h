@@ -11,6 +11,9 @@ void iso_function_menu_popup (GtkWidget *widget, double x, double y);
 /* Adds the menu's actions to the map, and their keys to `views`. */
 void iso_function_menu_install (GtkWidget *views, IsoSession *session, GActionMap *actions);
 
+/* The keys alone, for a widget outside the views. */
+void iso_function_menu_add_keys (GtkShortcutController *keys);
+
 /* What Enter does on a function: shows its source if it has any, or else its callers and callees.
  */
 void iso_open_function (GtkWidget *widget, IsoSession *session, IsoSourceRequest request);

@@ -19,11 +19,14 @@ typedef struct {
   char *syntax;
   gboolean assembly;
   int context;
+  GStrv column_names;
   IsoSourceOptions sources;
 
   /* What `format` and `syntax` come to. */
   bool json;
   IsoSyntax chosen_syntax;
+
+  IsoIds columns; /* the metrics of --add and --column */
 } Options;
 
 static void
@@ -33,6 +36,8 @@ clear_options (Options *options)
   g_free (options->baseline);
   g_free (options->format);
   g_free (options->syntax);
+  g_strfreev (options->column_names);
+  iso_vector_free (&options->columns);
   iso_source_options_clear (&options->sources);
 }
 
@@ -47,6 +52,8 @@ parse (int argc, char **argv, Options *options, GError **error)
       N_ ("NAME") },
     { "baseline", 0, 0, G_OPTION_ARG_FILENAME, &options->baseline,
       N_ ("Show each line’s cost in this earlier recording too"), N_ ("FILE") },
+    { "column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->column_names,
+      N_ ("Give each line’s total in this metric too"), N_ ("NAME") },
     { "asm", 0, 0, G_OPTION_ARG_NONE, &options->assembly, N_ ("Show its instructions too") },
     { "syntax", 0, 0, G_OPTION_ARG_STRING, &options->syntax, N_ ("How to write x86 instructions"),
       "att|intel" },
@@ -172,6 +179,8 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
   g_autoptr (IsoAnnotation) annotation = iso_annotation_new (analysis, function, finder);
   g_autoptr (GPtrArray) pages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) iso_source_page_free);
+  g_autoptr (GPtrArray) columns =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) iso_line_columns_free);
   g_autoptr (IsoAssembly) assembly = NULL;
   g_autoptr (GString) out = g_string_new (NULL);
 
@@ -180,6 +189,8 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
   for (gsize i = 0; i < annotation->sheets.len; i++) {
     g_ptr_array_add (pages,
                      iso_source_page_new (annotation, &annotation->sheets.data[i], finder, NULL));
+    g_ptr_array_add (columns, iso_line_columns_new (analysis, &options->columns, function,
+                                                    pages->pdata[i], finder));
     warn_of_page (warnings, pages->pdata[i]);
   }
   if (options->assembly) {
@@ -191,6 +202,7 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
   g_ptr_array_add (warnings, NULL);
 
   annotated.pages = (const IsoSourcePage *const *) pages->pdata;
+  annotated.columns = (const IsoLineColumns *const *) columns->pdata;
   annotated.n_pages = pages->len;
   annotated.assembly = assembly;
   annotated.warnings = (const char *const *) warnings->pdata;
@@ -202,16 +214,21 @@ annotate (const IsoAnalysis *analysis, const Options *options, GError **error)
 }
 
 static IsoProfile *
-load (const IsoInput *input, const Options *options, GError **error)
+load (const IsoInput *input, Options *options, GError **error)
 {
-  g_autoptr (IsoProfile) after = iso_input_load (input, 0, error);
+  g_autoptr (IsoProfile) after = iso_input_load_with_columns (input, 0, &options->columns, error);
 
   if (after == NULL || options->baseline == NULL)
     return g_steal_pointer (&after);
 
+  /* What the user vouches for is the newer run's text, and an edit is what lies between the two. */
+  IsoSourceOptions untrusting = options->sources;
+
+  untrusting.trusting = false;
+
   g_autoptr (IsoProfile) before = iso_input_load_path (input, options->baseline, error);
   g_autoptr (IsoSourceCopies) copies =
-      before != NULL ? iso_source_copies_new (before, &options->sources, NULL) : NULL;
+      before != NULL ? iso_source_copies_new (before, &untrusting, NULL) : NULL;
 
   return before != NULL ? iso_profile_compare (before, after, copies, error) : NULL;
 }
@@ -226,8 +243,12 @@ iso_command_annotate (int argc, char **argv, GError **error)
     return ISO_EXIT_USAGE;
 
   g_autoptr (IsoProfile) profile = load (input, &options, error);
-  g_autoptr (IsoSelection) selection =
-      profile != NULL ? iso_input_select (input, profile, error) : NULL;
+
+  if (profile == NULL ||
+      !iso_input_find_columns (profile, options.column_names, &options.columns, error))
+    return ISO_EXIT_FAILED;
+
+  g_autoptr (IsoSelection) selection = iso_input_select (input, profile, error);
   g_autoptr (IsoAnalysis) analysis =
       selection != NULL ? iso_analysis_new (profile, selection, NULL) : NULL;
 

@@ -152,6 +152,17 @@ iso_input_load (const IsoInput *input, guint file, GError **error)
   return iso_input_load_with_columns (input, file, &columns, error);
 }
 
+bool
+iso_input_find_columns (const IsoProfile *profile, GStrv names, IsoIds *columns, GError **error)
+{
+  for (; names != NULL && *names != NULL; names++) {
+    iso_vector_push (columns, 0);
+    if (!iso_choose_metric (*names, profile, &iso_vector_last (columns), error))
+      return false;
+  }
+  return true;
+}
+
 IsoSelection *
 iso_input_select (const IsoInput *input, const IsoProfile *profile, GError **error)
 {

@@ -20,6 +20,10 @@ IsoProfile *iso_input_load (const IsoInput *input, guint file, GError **error);
 IsoProfile *iso_input_load_with_columns (const IsoInput *input, guint file, IsoIds *columns,
                                          GError **error);
 
+/* Appends the metrics that --column named. `names` may be NULL. */
+bool iso_input_find_columns (const IsoProfile *profile, GStrv names, IsoIds *columns,
+                             GError **error);
+
 /* Loads a file that an option named, to which --add and --derive don't apply. */
 IsoProfile *iso_input_load_path (const IsoInput *input, const char *path, GError **error);
 

@@ -109,17 +109,6 @@ choose (const Options *options, Format *format, IsoListingRequest *request, bool
   return true;
 }
 
-static bool
-find_columns (const IsoProfile *profile, GStrv names, IsoIds *columns, GError **error)
-{
-  for (; names != NULL && *names != NULL; names++) {
-    iso_vector_push (columns, 0);
-    if (!iso_choose_metric (*names, profile, &iso_vector_last (columns), error))
-      return false;
-  }
-  return true;
-}
-
 static IsoListing *
 list (const IsoAnalysis *analysis, const Options *options, IsoListingRequest request,
       GError **error)
@@ -160,7 +149,7 @@ iso_command_report (int argc, char **argv, GError **error)
   g_auto (IsoIds) columns = { 0 };
   g_autoptr (IsoProfile) profile = iso_input_load_with_columns (input, 0, &columns, error);
 
-  if (profile == NULL || !find_columns (profile, options.columns, &columns, error))
+  if (profile == NULL || !iso_input_find_columns (profile, options.columns, &columns, error))
     return ISO_EXIT_FAILED;
   request.columns = columns;
 

@@ -43,6 +43,15 @@ set_function (json_object *object, const IsoProfile *profile, IsoFunctionId func
 }
 
 static void
+set_metric (json_object *object, const IsoAnalysis *analysis)
+{
+  iso_json_set (object, "metric",
+                iso_json_text (iso_profile_string (analysis->profile, analysis->metric->name)));
+  iso_json_set (object, "unit", iso_json_text (iso_unit_name (analysis->metric->unit)));
+  iso_json_set (object, "estimated", json_object_new_boolean (analysis->estimated));
+}
+
+static void
 set_totals (json_object *object, const IsoMetric *metric, const IsoFigures *figures)
 {
   iso_json_set (object, "total", iso_json_cost (metric, figures->total));
@@ -73,17 +82,10 @@ add_jump (json_object *jumps, const IsoProfile *profile, const IsoJump *jump, bo
   iso_json_set (object, "taken", iso_json_count (jump->taken));
 }
 
-/* A NULL place has no cost. */
 static void
-set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *place, bool by_address)
+set_callees (json_object *object, const IsoAnalysis *analysis, const IsoPlace *place)
 {
-  const IsoPlace empty = { iso_analysis_blank_figures (analysis) };
-
-  place = place != NULL ? place : &empty;
-  set_figures (object, analysis->metric, &place->figures);
-
   json_object *callees = iso_json_set (object, "callees", json_object_new_array ());
-  json_object *jumps = iso_json_set (object, "jumps", json_object_new_array ());
 
   for (gsize i = 0; i < place->calls.len; i++) {
     const IsoPlaceCall *call = &place->calls.data[i];
@@ -93,19 +95,51 @@ set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *pla
     iso_json_set (callee, "inlined", json_object_new_boolean (call->inlined));
     set_totals (callee, analysis->metric, &call->figures);
   }
+}
+
+/* A NULL place has no cost. */
+static void
+set_place (json_object *object, const IsoAnalysis *analysis, const IsoPlace *place, bool by_address)
+{
+  const IsoPlace empty = { iso_analysis_blank_figures (analysis) };
+
+  place = place != NULL ? place : &empty;
+  set_figures (object, analysis->metric, &place->figures);
+  set_callees (object, analysis, place);
+
+  json_object *jumps = iso_json_set (object, "jumps", json_object_new_array ());
+
   for (gsize i = 0; i < place->jumps.len; i++)
     add_jump (jumps, analysis->profile, &place->jumps.data[i], by_address);
 }
 
 static void
-add_line (json_object *lines, const IsoAnalysis *analysis, const IsoSourcePage *page,
-          const IsoCodeRow *row)
+set_columns (json_object *line, const IsoLineColumns *columns, gsize row)
 {
+  json_object *metrics = iso_json_set (line, "columns", json_object_new_array ());
+
+  for (guint i = 0; i < columns->metrics.len; i++) {
+    const IsoLineColumn *column = &columns->metrics.data[i];
+    json_object *object = add_object (metrics);
+
+    set_metric (object, column->analysis);
+    set_totals (object, column->analysis->metric, &column->places.data[row + 1].figures);
+    set_callees (object, column->analysis, &column->places.data[row + 1]);
+  }
+}
+
+static void
+add_line (json_object *lines, const IsoAnalysis *analysis, const IsoSourcePage *page,
+          const IsoLineColumns *columns, gsize n)
+{
+  const IsoCodeRow *row = &page->rows.data[n];
   json_object *object = add_object (lines);
 
   set_position (object, analysis->profile, page->file, row->line);
   iso_json_set (object, "text", row->text != NULL ? json_object_new_string (row->text) : NULL);
-  set_place (object, analysis, row->place, false);
+  set_place (object, analysis, row->neighbour ? NULL : row->place, false);
+  if (columns->metrics.len > 0)
+    set_columns (object, columns, n);
   if (analysis->baseline == NULL)
     return;
 
@@ -114,7 +148,7 @@ add_line (json_object *lines, const IsoAnalysis *analysis, const IsoSourcePage *
 
   if (before != NULL) {
     iso_json_set (before, "line", line_number (row->line_before));
-    set_place (before, analysis->baseline, row->before, false);
+    set_place (before, analysis->baseline, row->neighbour ? NULL : row->before, false);
   }
 }
 
@@ -168,8 +202,8 @@ set_pages (json_object *root, const IsoAnnotated *annotated)
     if (page->file != 0 && page->source != NULL)
       add_file (files, annotated->analysis->profile, page);
     for (gsize n = 0; n < page->rows.len; n++) {
-      if (iso_code_row_has_cost (&page->rows.data[n]))
-        add_line (lines, annotated->analysis, page, &page->rows.data[n]);
+      if (annotated->columns[i]->relevant[n])
+        add_line (lines, annotated->analysis, page, annotated->columns[i], n);
     }
   }
 }
@@ -183,10 +217,7 @@ iso_annotated_json (GString *out, const IsoAnnotated *annotated)
   g_autoptr (json_object) root = json_object_new_object ();
 
   set_function (root, profile, start->function);
-  iso_json_set (root, "metric",
-                iso_json_text (iso_profile_string (profile, analysis->metric->name)));
-  iso_json_set (root, "unit", iso_json_text (iso_unit_name (analysis->metric->unit)));
-  iso_json_set (root, "estimated", json_object_new_boolean (analysis->estimated));
+  set_metric (root, analysis);
   set_figures (root, analysis->metric, &analysis->functions[start->function]);
 
   json_object *hottest =

@@ -18,6 +18,9 @@ typedef struct {
   const IsoAnalysis *analysis;
   bool compared;
   int label_width;
+
+  const IsoSourcePage *page;     /* that is being written */
+  const IsoLineColumns *columns; /* beside it; NULL for assembly */
 } Writer;
 
 static void
@@ -52,6 +55,27 @@ append_figures (const Writer *writer, int column, const IsoFigures *figures)
 }
 
 static void
+append_in_column (const Writer *writer, guint n, const char *text)
+{
+  int title = (int) g_utf8_strlen (iso_line_columns_title (writer->columns, n), -1);
+
+  iso_terminal_append_padded (writer->out, text, MAX (VALUE_WIDTH, title) + 1);
+}
+
+/* What the other metrics say of a row, or of its callee. They are blank if the row is NULL. */
+static void
+append_columns (const Writer *writer, const IsoCodeRow *row, IsoFunctionId callee)
+{
+  for (guint n = 0; n < iso_line_columns_count (writer->columns); n++) {
+    IsoQuantity cell = { "" };
+
+    if (row != NULL)
+      cell = iso_line_columns_text (writer->columns, n, row - writer->page->rows.data, callee);
+    append_in_column (writer, n, cell.text);
+  }
+}
+
+static void
 append_costs (const Writer *writer, const IsoCodeRow *row)
 {
   const IsoPlace *place = row->neighbour ? NULL : row->place;
@@ -71,6 +95,8 @@ append_titles (const Writer *writer, const char *heading)
   g_string_append_c (writer->out, '\n');
   append_cell (writer, 0, writer->compared ? _ ("Before") : _ ("Self"), "");
   append_cell (writer, 1, writer->compared ? _ ("After") : _ ("Total"), "");
+  for (guint n = 0; n < iso_line_columns_count (writer->columns); n++)
+    append_in_column (writer, n, iso_line_columns_title (writer->columns, n));
   g_string_append (writer->out, "   ");
   iso_terminal_append (writer->out, heading);
   end_line (writer->out);
@@ -93,6 +119,7 @@ append_calls (const Writer *writer, const IsoCodeRow *row, const char *margin)
     append_figures (writer, 0,
                     call != NULL ? iso_place_spent_in (row->before, call->callee) : NULL);
     append_figures (writer, 1, call != NULL ? iso_place_spent_in (row->place, call->callee) : NULL);
+    append_columns (writer, call != NULL ? row : NULL, call != NULL ? call->callee : 0);
     g_string_append_printf (writer->out, "%*s %s  → ", writer->label_width, "", margin);
     iso_terminal_append (writer->out, remark);
     end_line (writer->out);
@@ -103,6 +130,7 @@ static void
 append_gap (const Writer *writer)
 {
   append_costs (writer, &(IsoCodeRow){ 0 });
+  append_columns (writer, NULL, 0);
   iso_terminal_append_padded (writer->out, "⋮", writer->label_width);
   end_line (writer->out);
 }
@@ -131,23 +159,25 @@ append_number (GString *out, guint32 number, int width)
 }
 
 static bool
-is_hottest (const Writer *writer, const IsoSourcePage *page, const IsoCodeRow *row)
+is_hottest (const Writer *writer, const IsoCodeRow *row)
 {
   const IsoHotLine *start = &writer->annotated->start;
 
-  return start->line != 0 && start->file == page->file && start->line == row->line;
+  return start->line != 0 && start->file == writer->page->file && start->line == row->line;
 }
 
 static void
-append_source_row (const Writer *writer, const IsoSourcePage *page, const IsoCodeRow *row)
+append_source_row (const Writer *writer, const IsoCodeRow *row)
 {
+  const IsoSourcePage *page = writer->page;
   bool lineless = row->line == 0 && row->line_before == 0;
   g_autofree char *text = expand_tabs (row->text != NULL ? row->text : "");
   g_autofree char *margin = g_strdup_printf ("│ %*s", (int) strspn (text, " "), "");
   int width = (writer->label_width - 2) / (writer->compared ? 2 : 1);
 
   append_costs (writer, row);
-  g_string_append (writer->out, is_hottest (writer, page, row) ? " >" : "  ");
+  append_columns (writer, writer->columns->relevant[row - page->rows.data] ? row : NULL, 0);
+  g_string_append (writer->out, is_hottest (writer, row) ? " >" : "  ");
   if (writer->compared)
     append_number (writer->out, row->line_before, width);
   append_number (writer->out, row->line, width);
@@ -161,9 +191,9 @@ append_source_row (const Writer *writer, const IsoSourcePage *page, const IsoCod
 
 /* Marks the rows with cost, and those with text that are within `context` rows of one. */
 static bool *
-choose_rows (const Writer *writer, const IsoSourcePage *page, guint context)
+choose_rows (const Writer *writer, guint context)
 {
-  const IsoCodeRows *rows = &page->rows;
+  const IsoCodeRows *rows = &writer->page->rows;
   bool *chosen = g_new0 (bool, rows->len);
 
   for (int backwards = 0; backwards <= 1; backwards++) {
@@ -173,7 +203,7 @@ choose_rows (const Writer *writer, const IsoSourcePage *page, guint context)
       gsize i = backwards ? rows->len - 1 - n : n;
       const IsoCodeRow *row = &rows->data[i];
 
-      if (iso_code_row_has_cost (row) || is_hottest (writer, page, row))
+      if (writer->columns->relevant[i] || is_hottest (writer, row))
         reach = row->text != NULL ? (guint64) context + 1 : 1;
       chosen[i] |= reach > 0;
       reach -= reach > 0;
@@ -183,9 +213,10 @@ choose_rows (const Writer *writer, const IsoSourcePage *page, guint context)
 }
 
 static void
-append_page (Writer *writer, const IsoSourcePage *page, guint context)
+append_page (Writer *writer, guint context)
 {
-  g_autofree bool *chosen = choose_rows (writer, page, context);
+  const IsoSourcePage *page = writer->page;
+  g_autofree bool *chosen = choose_rows (writer, context);
   gsize next = 0;
 
   writer->label_width = writer->compared ? 14 : 8;
@@ -196,7 +227,7 @@ append_page (Writer *writer, const IsoSourcePage *page, guint context)
       continue;
     if (next != 0 && next != i)
       append_gap (writer);
-    append_source_row (writer, page, &page->rows.data[i]);
+    append_source_row (writer, &page->rows.data[i]);
     next = i + 1;
   }
 }
@@ -274,6 +305,7 @@ append_assembly (Writer *writer, const IsoAssembly *assembly)
   g_autofree guint8 *cells = draw_arrows (assembly);
 
   writer->compared = false;
+  writer->columns = NULL;
   writer->label_width = 10;
   append_titles (writer,
                  iso_module_path (profile, profile->functions.data[assembly->function].module));
@@ -322,8 +354,11 @@ iso_annotated_text (GString *out, const IsoAnnotated *annotated, guint context)
   Writer writer = { out, annotated, annotated->analysis, annotated->analysis->baseline != NULL };
 
   append_heading (&writer);
-  for (gsize i = 0; i < annotated->n_pages; i++)
-    append_page (&writer, annotated->pages[i], context);
+  for (gsize i = 0; i < annotated->n_pages; i++) {
+    writer.page = annotated->pages[i];
+    writer.columns = annotated->columns[i];
+    append_page (&writer, context);
+  }
   if (annotated->assembly != NULL && annotated->assembly->rows.len > 0)
     append_assembly (&writer, annotated->assembly);
 }

@@ -2,13 +2,14 @@
 
 #include "query/source/assembly.h"
 #include "query/source/hot-lines.h"
-#include "query/source/page.h"
+#include "query/source/line-columns.h"
 
 /* All that `annotate` says about one function. It borrows everything. */
 typedef struct {
   const IsoAnalysis *analysis;
   IsoHotLine start; /* the function, and the line that led to it, if any */
   const IsoSourcePage *const *pages;
+  const IsoLineColumns *const *columns; /* for each page */
   gsize n_pages;
   const IsoAssembly *assembly; /* may be NULL */
   const char *const *warnings; /* besides the profile's */

@@ -2,6 +2,7 @@
 
 #include "query/join.h"
 #include "query/names.h"
+#include "query/source/copies.h"
 
 #include <glib/gi18n.h>
 
@@ -55,33 +56,43 @@ find_rebuilt (const IsoJoin *join)
   return NULL;
 }
 
-static bool
-texts_differ (const IsoJoin *join, const IsoFile *a, const IsoFile *b)
+/* NULL if there is no telling what the file held when it was recorded. */
+static const char *
+checksum_of (const IsoProfile *profile, const IsoSourceCopies *copies, IsoFileId file)
 {
-  return a->text != NULL && b->text != NULL ? !g_bytes_equal (a->text, b->text)
-                                            : known_to_differ (join, a->md5, b->md5);
+  IsoStringId recorded = profile->files.data[file].md5;
+
+  return recorded != 0 ? iso_profile_string (profile, recorded) : copies->checksums[file];
 }
 
-/* The two share a file's lines unless its text is known to differ. */
-static void
-join_files (IsoJoin *join)
+/* The two share a file's lines unless its text is known to differ, or the base's text would stand
+ * for that of another build. Returns the path of a file that differs, or NULL. */
+static const char *
+join_files (IsoJoin *join, bool rebuilt)
 {
   const IsoProfile *base = join->base->source, *added = join->other->source;
+  g_autoptr (IsoSourceCopies) of_base = iso_source_copies_new (base, NULL, NULL);
+  g_autoptr (IsoSourceCopies) of_added = iso_source_copies_new (added, NULL, NULL);
+  const char *edited = NULL;
 
   for (IsoFileId id = 1; id < added->files.len; id++) {
     IsoFileId partner = join->matching->other.file_partner[id];
-    const IsoFile *file = &added->files.data[id];
 
     if (partner == 0)
       continue;
 
+    const char *a = checksum_of (base, of_base, partner), *b = checksum_of (added, of_added, id);
     IsoFile *shared = &join->builder->profile->files.data[join->other->files[id]];
+    GBytes *text = added->files.data[id].text;
 
-    if (texts_differ (join, &base->files.data[partner], file))
+    if (a != NULL && (b != NULL ? !g_str_equal (a, b) : rebuilt)) {
       join->other->files[id] = 0;
-    else if (shared->text == NULL && file->text != NULL)
-      shared->text = g_bytes_ref (file->text);
+      edited = iso_file_path (base, partner);
+    } else if (a != NULL && shared->text == NULL && text != NULL) {
+      shared->text = g_bytes_ref (text);
+    }
   }
+  return edited;
 }
 
 IsoProfile *
@@ -90,9 +101,10 @@ iso_profile_combine (const IsoProfile *base, const IsoProfile *added, GError **e
   g_auto (IsoJoin) join = iso_join_begin (base, added, ISO_MATCH_TOOLS);
   const char *path = iso_profile_string (added, added->path);
   const char *rebuilt = find_rebuilt (&join);
+  const char *edited = join_files (&join, rebuilt != NULL);
 
+  rebuilt = rebuilt != NULL ? rebuilt : edited;
   add_metrics (&join);
-  join_files (&join);
   join.other->no_addresses = rebuilt != NULL;
 
   /* With the earlier date, an edit between the two recordings is noticed. */
@@ -106,4 +118,24 @@ iso_profile_combine (const IsoProfile *base, const IsoProfile *added, GError **e
                              _ ("the combined recordings are of different builds of %s"), rebuilt);
   iso_builder_add_fact (join.builder, N_ ("Combined with"), path);
   return iso_builder_finish (join.builder, error);
+}
+
+IsoIds
+iso_combined_metrics (const IsoProfile *profile)
+{
+  guint kinds = 1U << profile->metrics.data[profile->default_metric].evidence;
+  IsoIds metrics = { 0 };
+
+  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
+    const IsoMetric *metric = &profile->metrics.data[id];
+
+    if (metric->flags & ISO_METRIC_HIDDEN)
+      continue;
+    if (!(kinds & 1U << metric->evidence))
+      iso_vector_push (&metrics, id);
+    kinds |= 1U << metric->evidence;
+  }
+  if (metrics.len > 0)
+    iso_vector_push (&metrics, profile->default_metric);
+  return metrics;
 }

@@ -38,6 +38,7 @@ core_sources += files(
   'source/hot-lines.c',
   'source/inlined-lines.c',
   'source/instruction-rows.c',
+  'source/line-columns.c',
   'source/page.c',
   'source/places.c',
   'source/provenance.c',

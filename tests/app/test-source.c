@@ -178,6 +178,61 @@ test_follows_the_selection (void)
   g_assert_cmpint (iso_code_view_get_row (pane ()->source_view)->place->figures.self, ==, 7);
 }
 
+static gboolean
+reallocate (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  gtk_widget_queue_allocate (widget);
+  return G_SOURCE_CONTINUE;
+}
+
+/* If the pane asks for a new size meanwhile, GTK loses the request, and warns when it paints. */
+static void
+test_text_arrives_while_the_window_is_laid_out (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+  GtkWidget *around = gtk_widget_get_parent (GTK_WIDGET (pane ()));
+
+  gtk_widget_add_tick_callback (around, reallocate, NULL, NULL);
+  gtk_widget_activate_action (GTK_WIDGET (pane ()), "pane.file", "u", 2);
+  settle ();
+  expect_line (1, "inlined;", 3);
+}
+
+static void
+test_function_keys_act_on_what_is_shown (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  press ("n f");
+  assert_shows ("Focus: step");
+  expect_line (5, "other ();", 20);
+  press ("f m");
+  g_assert_false (shows ("Focus: step"));
+  assert_shows ("This function has no cost in the selection.");
+}
+
+static void
+test_combined_recordings_share_a_line (void)
+{
+  g_autoptr (TestWindow) window = open_window (EXAMPLE ("ellipses.isotherm"));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.add-to-profile", NULL);
+  choose_file (EXAMPLE ("OpenCVTrace.txt"));
+  click (find_named ("Source"));
+  gtk_widget_grab_focus (GTK_WIDGET (pane ()));
+
+  /* From the hottest line to the function's CV_TRACE_FUNCTION. */
+  press ("Up Up Up Up Up Up Up Up Up");
+  g_assert_cmpuint (iso_code_view_get_row (pane ()->source_view)->line, ==, 71);
+  assert_shows ("time: 146 ms");
+}
+
 static void
 test_newer_file_needs_one_click (void)
 {
@@ -307,16 +362,16 @@ test_long_file_opens_at_its_hot_line (void)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (int line = 1; line <= LONG_FILE_LINES; line++)
-    g_string_append_printf (text, "line_%d ();\n", line);
+    g_string_append_printf (text, "return %d;\n", line);
   enter_new_folder ();
   write_file ("long.c", text->str);
   write_file ("profile", "events: Ir\nfl=long.c\nfn=f\n7 1\n43210 9\n");
 
   g_autoptr (TestWindow) window = open_source ("profile");
 
-  expect_line (43210, "line_43210 ();", 9);
+  expect_line (43210, "return 43210;", 9);
   press ("n");
-  expect_line (7, "line_7 ();", 1);
+  expect_line (7, "return 7;", 1);
 }
 
 int
@@ -326,6 +381,9 @@ main (int argc, char **argv)
   g_test_add_func ("/source/hot-lines", test_keys_walk_the_hot_lines);
   g_test_add_func ("/source/calls", test_calls_are_followed_and_left);
   g_test_add_func ("/source/selection", test_follows_the_selection);
+  g_test_add_func ("/source/layout", test_text_arrives_while_the_window_is_laid_out);
+  g_test_add_func ("/source/function-keys", test_function_keys_act_on_what_is_shown);
+  g_test_add_func ("/source/combined", test_combined_recordings_share_a_line);
   g_test_add_func ("/source/newer", test_newer_file_needs_one_click);
   g_test_add_func ("/source/locate", test_located_file_finds_its_sibling);
   g_test_add_func ("/source/own-code", test_own_code_can_be_corrected);

@@ -256,6 +256,68 @@ test_two_runs_side_by_side (void)
   g_assert_cmpstr (text_at (annotation, "/warnings"), ==, "[ ]");
 }
 
+static void
+test_trust_leaves_out_the_baseline (void)
+{
+  enter_new_folder ();
+  write_file ("before", "events: Ir\nfl=a.c\nfn=f\n1 10\n");
+  write_file ("after", "events: Ir\nfl=a.c\nfn=f\n2 3\n");
+  must_run ("touch", "--date=1 hour ago", "before", "after");
+  write_file ("a.c", "new\nold\n");
+
+  g_autoptr (json_object) annotation =
+      annotate ("after", "--baseline", "before", "--trust-sources");
+
+  g_assert_cmpstr (text_at (annotation, "/lines/0/text"), ==, "old");
+  g_assert_cmpint (number_at (annotation, "/lines/1/before/total"), ==, 10);
+  g_assert_null (json_at (annotation, "/lines/1/text"));
+}
+
+/* The second tool takes line 2 for g's, and has f's line 3, which the first one lacks. */
+static void
+test_added_recording_has_columns (void)
+{
+  enter_new_folder ();
+  write_file ("a.c", "one\ntwo\nthree\nfour\n");
+  write_file ("flat", "events: Ticks\nfl=a.c\nfn=f\n1 30\n2 10\n");
+  write_file ("counts", "events: Ir Miss\nfl=a.c\nfn=f\n1 5 1\ncfn=g\ncalls=7 2\n1 90 2\n3 4 0\n"
+                        "fn=g\n2 80 2\n4 10 0\n");
+
+  g_autofree char *text =
+      output_of (CLI, "annotate", "flat", "--add", "counts", "--column", "Miss", "--context", "0");
+  g_autoptr (json_object) annotation = annotate ("flat", "--add", "counts");
+
+  assert_contains (text, "      Self                Ir       Miss      Calls   a.c\n"
+                         "        30  75.0%         95          3          7 >     1 │ one\n"
+                         "        10  25.0%         80          2                  2 │ two\n"
+                         "                           4                             3 │ three\n");
+  g_assert_cmpuint (length_at (annotation, "/lines"), ==, 3);
+  g_assert_cmpstr (text_at (annotation, "/lines/0/columns/0/metric"), ==, "Ir");
+  g_assert_cmpint (number_at (annotation, "/lines/0/columns/0/total"), ==, 95);
+  g_assert_cmpint (number_at (annotation, "/lines/0/columns/0/callees/0/calls"), ==, 7);
+}
+
+static void
+test_added_recording_of_another_text (void)
+{
+  enter_new_folder ();
+  write_file ("a.c", "old\n");
+  write_file ("first", "events: Ir\nfl=a.c\nfn=f\n1 10\n");
+  must_run (CLI, "export", "first", "--to", "isotherm", "--with-sources", "-o", "first.saved");
+  must_run ("touch", "--date=1 hour ago", "first");
+  write_file ("a.c", "new\n");
+  write_file ("second", "events: Dr\nfl=a.c\nfn=f\n1 3\n");
+  must_run (CLI, "export", "second", "--to", "isotherm", "--with-sources", "-o", "second.saved");
+
+  g_autoptr (json_object) old_text = annotate ("first.saved", "--add", "second");
+  g_autoptr (json_object) old_costs = annotate ("first", "--add", "second.saved");
+
+  g_assert_cmpstr (text_at (old_text, "/lines/0/text"), ==, "old");
+  g_assert_cmpint (number_at (old_text, "/lines/0/columns/0/total"), ==, 0);
+  assert_contains (text_at (old_text, "/warnings"), "different builds");
+  g_assert_null (json_at (old_costs, "/lines/0/text"));
+}
+
 /* Copying gives the files new times, as a checkout does. */
 static void
 test_examples_show_their_source (void)
@@ -305,6 +367,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/annotate/perf/gcc", "gcc", test_edit_after_perf);
   g_test_add_data_func ("/annotate/perf/clang", "clang", test_edit_after_perf);
   g_test_add_func ("/annotate/baseline", test_two_runs_side_by_side);
+  g_test_add_func ("/annotate/baseline-untrusted", test_trust_leaves_out_the_baseline);
+  g_test_add_func ("/annotate/columns", test_added_recording_has_columns);
+  g_test_add_func ("/annotate/added-edit", test_added_recording_of_another_text);
   g_test_add_func ("/annotate/examples", test_examples_show_their_source);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 /* The costs of lines, on profiles small enough to work out by hand. */
 
+#include "model/runs.h"
 #include "query/source/annotation.h"
 #include "query/source/hot-lines.h"
 #include "support/lined-profiles.h"
@@ -169,6 +170,27 @@ check_hot_lines (const char *stacks, IsoEvidence evidence, const char *expected)
 }
 
 static void
+test_regions_are_counted_per_run (void)
+{
+  g_autoptr (IsoProfile) run =
+      profile_from_text ("[{\"ph\":\"X\",\"ts\":0,\"dur\":9,\"pid\":1,\"tid\":1,\"name\":\"f\"},"
+                         "{\"ph\":\"X\",\"ts\":1,\"dur\":2,\"pid\":1,\"tid\":1,\"name\":\"g\"}]");
+  IsoBuilder *builder = iso_builder_new ();
+
+  iso_builder_add_runs (builder, (IsoRunPart[]){ { run, 0 }, { run, 1 }, { run, 2 } }, 3);
+
+  g_autoptr (IsoProfile) profile = finish_profile (builder);
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+  g_autoptr (IsoAnnotation) annotation =
+      iso_annotation_new (analysis, function_named (profile, "f"), finder);
+  const IsoPlace *place = annotation->sheets.data[0].lines.data[0].place;
+
+  g_assert_cmpint (place->figures.calls, ==, 1);
+  g_assert_cmpint (place->calls.data[0].figures.calls, ==, 1);
+}
+
+static void
 test_library_time_goes_to_the_own_line (void)
 {
   const char *stacks = "main:1;libfor@p.c:1;work:5;libsin@m.c:1 60\n"
@@ -228,6 +250,7 @@ main (int argc, char **argv)
   g_test_add_func ("/annotation/hidden-inlines", test_hidden_inlines_go_to_the_calling_line);
   g_test_add_func ("/annotation/call-site", test_call_site_is_found);
   g_test_add_func ("/annotation/jumps", test_jumps_are_summed_by_line);
+  g_test_add_func ("/annotation/runs", test_regions_are_counted_per_run);
   g_test_add_func ("/hot-lines/library", test_library_time_goes_to_the_own_line);
   g_test_add_func ("/hot-lines/headers", test_system_headers_are_not_own);
   g_test_add_func ("/hot-lines/lambda", test_lambda_inside_a_template_is_own);

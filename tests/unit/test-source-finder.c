@@ -238,6 +238,20 @@ test_only_sane_files_are_read (void)
 }
 
 static void
+test_endless_lines_are_refused (void)
+{
+  g_autoptr (GBytes) content =
+      g_bytes_new_take (g_strnfill (ISO_MAX_SOURCE_LINES + 1, '\n'), ISO_MAX_SOURCE_LINES + 1);
+  g_autoptr (GBytes) fewer = g_bytes_new_from_bytes (content, 0, ISO_MAX_SOURCE_LINES);
+  g_autoptr (IsoSourceText) refused = iso_source_text_new (NULL, NULL, content);
+  g_autoptr (IsoSourceText) taken = iso_source_text_new (NULL, NULL, fewer);
+
+  assert_contains (refused->problem, "more than");
+  g_assert_cmpuint (refused->lines.len, ==, 0);
+  g_assert_cmpuint (taken->lines.len, ==, ISO_MAX_SOURCE_LINES);
+}
+
+static void
 test_lines_end_as_for_a_compiler (void)
 {
   static const char bytes[] = "\xef\xbb\xbfone\r\ntwo\rthr\0e\f\n\ncaf\xe9";
@@ -310,6 +324,7 @@ main (int argc, char **argv)
   g_test_add_func ("/finder/namesakes", test_namesakes_are_not_taken);
   g_test_add_func ("/finder/sane-files", test_only_sane_files_are_read);
   g_test_add_func ("/finder/line-ends", test_lines_end_as_for_a_compiler);
+  g_test_add_func ("/finder/many-lines", test_endless_lines_are_refused);
   g_test_add_func ("/finder/siblings", test_located_file_finds_its_siblings);
   g_test_add_func ("/finder/copies", test_copies_are_of_unchanged_own_code);
   return g_test_run ();

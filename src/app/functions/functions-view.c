@@ -8,6 +8,7 @@
 #include "app/table/row-kinds.h"
 #include "app/table/table.h"
 #include "app/wording.h"
+#include "query/combination.h"
 #include "query/path-tree.h"
 
 #include <adwaita.h>
@@ -207,26 +208,13 @@ provide_metric_menu (GtkMenuButton *button, gpointer data)
   gtk_menu_button_set_menu_model (button, menu);
 }
 
-/* Recordings that were combined stand side by side: the first metric of each kind of evidence.
- * Returns how many metrics there are to choose from. */
 static guint
-choose_other_metrics (IsoFunctionsView *self, const IsoProfile *profile)
+count_metrics (const IsoProfile *profile)
 {
-  guint kinds = 1U << profile->metrics.data[profile->default_metric].evidence;
   guint n_metrics = 0;
 
-  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
-    const IsoMetric *metric = &profile->metrics.data[id];
-
-    if (metric->flags & ISO_METRIC_HIDDEN)
-      continue;
-    if (!(kinds & 1U << metric->evidence))
-      iso_vector_push (&self->other_metrics, id);
-    kinds |= 1U << metric->evidence;
-    n_metrics++;
-  }
-  if (self->other_metrics.len > 0)
-    iso_vector_push (&self->other_metrics, profile->default_metric);
+  for (IsoMetricId id = 0; id < profile->metrics.len; id++)
+    n_metrics += !(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN);
   return n_metrics;
 }
 
@@ -282,9 +270,10 @@ iso_functions_view_new (IsoSession *session)
 {
   IsoFunctionsView *self = g_object_new (ISO_TYPE_FUNCTIONS_VIEW, NULL);
   const IsoAnalysis *analysis = iso_session_get_analysis (session);
-  bool several_metrics = choose_other_metrics (self, analysis->profile) > 1;
+  bool several_metrics = count_metrics (analysis->profile) > 1;
 
   self->session = session;
+  self->other_metrics = iso_combined_metrics (analysis->profile);
   iso_table_set_session (self->list, session);
   iso_table_set_session (self->upper, session);
   iso_table_set_session (self->callees, session);

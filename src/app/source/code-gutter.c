@@ -4,10 +4,14 @@
 
 #include <glib/gi18n.h>
 
-/* The gutter has two columns of figures, then line numbers or addresses, then arrows. Its widths
- * are counted in digits. */
+/* The gutter has two columns of figures, then those of other metrics, then line numbers or
+ * addresses, then arrows. Its widths are counted in digits. */
 #define VALUE_DIGITS 9
 #define SHARE_DIGITS 7
+#define OTHER_DIGITS 10
+
+/* A view with less room for its own columns and the text shows shares only. */
+#define NARROW_DIGITS 105
 
 #define STRONG 0.85f
 #define WEAK 0.58f
@@ -47,6 +51,27 @@ count_columns (IsoCodeView *self)
   return self->code.analysis != NULL && self->code.analysis->flat && !self->code.compared ? 1 : 2;
 }
 
+/* The right edge of the first n columns of other metrics. */
+static int
+others_end (IsoCodeView *self, guint n)
+{
+  return count_columns (self) * column_width (self) + (int) n * OTHER_DIGITS * self->digit_width;
+}
+
+static int
+figures_end (IsoCodeView *self)
+{
+  return others_end (self, iso_line_columns_count (self->code.columns));
+}
+
+bool
+iso_code_is_narrow (IsoCodeView *self, int width)
+{
+  int others = (int) iso_line_columns_count (self->code.columns) * OTHER_DIGITS;
+
+  return width < (NARROW_DIGITS + others) * self->digit_width;
+}
+
 static int
 label_width (IsoCodeView *self)
 {
@@ -56,8 +81,8 @@ label_width (IsoCodeView *self)
 static int
 labels_end (IsoCodeView *self)
 {
-  return count_columns (self) * column_width (self) +
-         (self->code.compared ? 2 : 1) * label_width (self) + self->digit_width / 2;
+  return figures_end (self) + (self->code.compared ? 2 : 1) * label_width (self) +
+         self->digit_width / 2;
 }
 
 int
@@ -143,6 +168,16 @@ draw_cell (const Pen *pen, int column, const IsoRowBox *box, const IsoFigures *f
 }
 
 static void
+write_others (const Pen *pen, const IsoRowBox *box, IsoFunctionId callee, int y, float alpha)
+{
+  IsoCodeView *self = pen->view;
+
+  for (guint n = 0; n < iso_line_columns_count (self->code.columns); n++)
+    write_text (pen, iso_line_columns_text (self->code.columns, n, box->index, callee).text,
+                others_end (self, n + 1) - self->digit_width / 2, y, alpha);
+}
+
+static void
 draw_costs (const Pen *pen, const IsoRowBox *box)
 {
   const IsoCodeRow *row = box->row;
@@ -158,6 +193,9 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
   }
   if (row->place != NULL && count_columns (pen->view) == 2)
     draw_cell (pen, 1, box, &row->place->figures);
+  if (pen->view->code.columns != NULL)
+    write_others (pen, box, 0, box->y + 1,
+                  pen->view->code.columns->relevant[box->index] ? STRONG : FAINT);
 
   for (guint n = 0; n < box->n_notes; n++) {
     const IsoPlaceCall *call = iso_code_note_call (row, n);
@@ -166,6 +204,7 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
     if (call != NULL) {
       write_figures (pen, 0, y, iso_place_spent_in (row->before, call->callee), WEAK);
       write_figures (pen, 1, y, iso_place_spent_in (row->place, call->callee), WEAK);
+      write_others (pen, box, call->callee, y, WEAK);
     }
   }
 }
@@ -205,8 +244,8 @@ iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, 
   Pen pen = { self, cr, layout, column_width (self) };
   GdkRectangle visible;
 
-  fill (&pen, 0, 0, count_columns (self) * pen.column, height, iso_code_ink (0.03f));
-  fill (&pen, count_columns (self) * pen.column, 0, 1, height, iso_code_ink (0.08f));
+  fill (&pen, 0, 0, figures_end (self), height, iso_code_ink (0.03f));
+  fill (&pen, figures_end (self), 0, 1, height, iso_code_ink (0.08f));
 
   gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
   cairo_translate (cr, 0, -visible.y);
@@ -232,4 +271,11 @@ iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int height
   for (int column = 0; column < count_columns (self); column++)
     write_text (&pen, titles[column], (column + 1) * pen.column - self->digit_width / 2,
                 (height - text_height) / 2, WEAK);
+
+  pango_layout_set_width (layout, (OTHER_DIGITS - 1) * self->digit_width * PANGO_SCALE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  for (guint n = 0; n < iso_line_columns_count (self->code.columns); n++)
+    write_text (&pen, iso_line_columns_title (self->code.columns, n),
+                others_end (self, n + 1) - self->digit_width / 2, (height - text_height) / 2, WEAK);
 }

@@ -31,18 +31,31 @@ hit_at (IsoCodeView *self, double widget_x, double widget_y)
   return hit;
 }
 
+static void
+describe_columns (GString *text, const IsoLineColumns *columns, gsize row)
+{
+  for (guint n = 0; n < iso_line_columns_count (columns); n++) {
+    IsoQuantity cell = iso_line_columns_text (columns, n, row, 0);
+
+    if (*cell.text != '\0')
+      g_string_append_printf (text, "%s: %s · ", iso_line_columns_title (columns, n), cell.text);
+  }
+}
+
 static char *
 describe_row (IsoCodeView *self, const IsoCodeRow *row)
 {
   const IsoAnalysis *analysis = self->code.analysis;
   const IsoPlace *place = row->place != NULL ? row->place : row->before;
+  gsize index = row - self->code.rows.data;
 
-  if (place == NULL)
+  if (place == NULL && (self->code.columns == NULL || !self->code.columns->relevant[index]))
     return NULL;
 
   GString *text = g_string_new (NULL);
   g_autofree char *name = iso_name_shorten (
-      iso_function_name (analysis->profile, row->neighbour ? place->function : self->code.function),
+      iso_function_name (analysis->profile,
+                         place != NULL && row->neighbour ? place->function : self->code.function),
       ISO_NAME_NO_ARGUMENTS);
 
   if (row->before != NULL) {
@@ -51,7 +64,9 @@ describe_row (IsoCodeView *self, const IsoCodeRow *row)
   }
   if (row->place != NULL)
     iso_remark_figures (text, analysis, &row->place->figures);
-  g_string_append_printf (text, " · %s", name);
+  g_string_append (text, place != NULL ? " · " : "");
+  describe_columns (text, self->code.columns, index);
+  g_string_append (text, name);
   return g_string_free (text, FALSE);
 }
 

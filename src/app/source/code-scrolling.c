@@ -44,6 +44,27 @@ iso_code_expect_layout (IsoCodeView *self)
                            G_CALLBACK (leave_room), self, 0);
 }
 
+static gboolean
+release_range (gpointer adjustment)
+{
+  g_object_thaw_notify (adjustment);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+hold_range (GtkAdjustment *adjustment)
+{
+  g_object_freeze_notify (G_OBJECT (adjustment));
+  g_idle_add_full (G_PRIORITY_HIGH, release_range, g_object_ref (adjustment), g_object_unref);
+}
+
+void
+iso_code_hold_ranges (IsoCodeView *self)
+{
+  hold_range (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self)));
+  hold_range (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self)));
+}
+
 static bool
 is_well_in_view (IsoCodeView *self, guint32 row)
 {

@@ -58,6 +58,10 @@ const IsoPlaceCall *iso_code_note_call (const IsoCodeRow *row, guint n);
 /* code-scrolling.c */
 void iso_code_expect_layout (IsoCodeView *self);
 
+/* The text is also laid out while it is allocated and, once highlighted, while it is painted. That
+ * is too late for a scrollbar to ask for a size, so this keeps the news until the frame is over. */
+void iso_code_hold_ranges (IsoCodeView *self);
+
 /* code-colors.c */
 bool iso_code_is_dark (void);
 double iso_code_share (IsoCodeView *self, IsoCost cost);
@@ -77,6 +81,7 @@ void iso_code_paint_notes (IsoCodeView *self, GtkSnapshot *snapshot);
 bool iso_code_note_covers (IsoCodeView *self, const IsoRowBox *box, guint n, int x);
 
 /* code-gutter.c */
+bool iso_code_is_narrow (IsoCodeView *self, int width);
 int iso_code_gutter_width (IsoCodeView *self);
 void iso_code_draw_gutter (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data);
 void iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int height,

@@ -7,7 +7,6 @@
 /* Pango takes seconds over a line of a minified script. */
 #define MAX_LINE_BYTES 1000
 #define PARAGRAPH_SEPARATOR "\xe2\x80\xa9"
-#define NARROW_DIGITS 105
 
 G_DEFINE_FINAL_TYPE (IsoCodeView, iso_code_view, GTK_SOURCE_TYPE_VIEW)
 
@@ -175,7 +174,7 @@ static void
 fit_gutter (IsoCodeView *self)
 {
   measure_font (self);
-  self->narrow = gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_DIGITS * self->digit_width;
+  self->narrow = iso_code_is_narrow (self, gtk_widget_get_width (GTK_WIDGET (self)));
   gtk_drawing_area_set_content_width (GTK_DRAWING_AREA (self->gutter),
                                       iso_code_gutter_width (self));
   iso_code_view_redraw (self);
@@ -286,6 +285,13 @@ iso_code_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnap
     iso_code_paint_notes (ISO_CODE_VIEW (view), snapshot);
 }
 
+static void
+iso_code_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  iso_code_hold_ranges (ISO_CODE_VIEW (widget));
+  GTK_WIDGET_CLASS (iso_code_view_parent_class)->snapshot (widget, snapshot);
+}
+
 static gboolean
 refit_gutter (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
@@ -298,12 +304,13 @@ iso_code_view_size_allocate (GtkWidget *widget, int width, int height, int basel
 {
   IsoCodeView *self = ISO_CODE_VIEW (widget);
 
+  iso_code_hold_ranges (self);
   GTK_WIDGET_CLASS (iso_code_view_parent_class)->size_allocate (widget, width, height, baseline);
   if (self->callee_menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->callee_menu));
 
   /* A size can't be changed while sizes are being handed out. */
-  if (self->narrow != (width < NARROW_DIGITS * self->digit_width))
+  if (self->narrow != iso_code_is_narrow (self, width))
     gtk_widget_add_tick_callback (widget, refit_gutter, NULL, NULL);
 }
 
@@ -363,6 +370,7 @@ iso_code_view_class_init (IsoCodeViewClass *class)
   G_OBJECT_CLASS (class)->dispose = iso_code_view_dispose;
   GTK_WIDGET_CLASS (class)->map = iso_code_view_map;
   GTK_WIDGET_CLASS (class)->size_allocate = iso_code_view_size_allocate;
+  GTK_WIDGET_CLASS (class)->snapshot = iso_code_view_snapshot;
   GTK_TEXT_VIEW_CLASS (class)->snapshot_layer = iso_code_view_snapshot_layer;
 
   g_signal_new ("row-chosen", ISO_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

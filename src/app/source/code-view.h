@@ -2,6 +2,7 @@
 
 #include "app/session.h"
 #include "query/source/arrows.h"
+#include "query/source/line-columns.h"
 
 #include <gtksourceview/gtksource.h>
 
@@ -17,10 +18,11 @@ typedef struct {
   const IsoAnalysis *analysis;
   IsoFunctionId function;
   IsoCodeRows rows;
-  IsoFileId file;          /* for source */
-  bool compared;           /* the columns are before and after, not self and total */
-  bool aligned;            /* a row of one side only was added or removed */
-  const IsoArrows *arrows; /* for assembly; NULL for source */
+  IsoFileId file;                /* for source */
+  bool compared;                 /* the columns are before and after, not self and total */
+  bool aligned;                  /* a row of one side only was added or removed */
+  const IsoLineColumns *columns; /* other metrics; may be NULL */
+  const IsoArrows *arrows;       /* for assembly; NULL for source */
 } IsoCode;
 
 /* `captions` is a drawing area above the view, for the titles of the gutter's columns. */

@@ -1,6 +1,7 @@
 #include "app/source/pane-private.h"
 
 #include "app/file-dialog.h"
+#include "app/function-menu.h"
 #include "app/settings.h"
 #include "app/source/editor.h"
 #include "app/source/session-finder.h"
@@ -135,8 +136,28 @@ iso_source_pane_install_actions (GtkWidgetClass *class)
   gtk_widget_class_install_action (class, "pane.count-as-own", "(sb)", count_as_own);
 }
 
+/* The function menu's keys act on the selected function, and the pane opens without one. */
+static gboolean
+select_shown_function (IsoSourcePane *self)
+{
+  if (iso_session_get_function (self->session) == 0 && !self->travelling) {
+    self->request = iso_source_pane_position (self);
+    iso_session_select_function (self->session, self->request.function);
+  }
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* The text view would ring the bell at each key, as at an attempt to type. Of these controllers,
+ * the last to be added is asked first. */
+static void
+intercept_keys (IsoCodeView *view, GtkEventController *controller)
+{
+  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+  gtk_widget_add_controller (GTK_WIDGET (view), controller);
+}
+
 void
-iso_source_pane_add_keys (IsoCodeView *view)
+iso_source_pane_add_keys (IsoSourcePane *self, IsoCodeView *view)
 {
   static const struct {
     const char *keys;
@@ -149,6 +170,8 @@ iso_source_pane_add_keys (IsoCodeView *view)
     { "a", "settings.show-assembly" },
   };
   GtkEventController *controller = gtk_shortcut_controller_new ();
+  GtkEventController *shared = gtk_shortcut_controller_new ();
+  GtkEventController *selector = gtk_event_controller_key_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (bindings); i++) {
     GtkShortcut *shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (bindings[i].keys),
@@ -158,8 +181,10 @@ iso_source_pane_add_keys (IsoCodeView *view)
       gtk_shortcut_set_arguments (shortcut, g_variant_new_parsed (bindings[i].target));
     gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
   }
+  iso_function_menu_add_keys (GTK_SHORTCUT_CONTROLLER (shared));
+  g_signal_connect_swapped (selector, "key-pressed", G_CALLBACK (select_shown_function), self);
 
-  /* The text view would ring the bell at each of them, as at an attempt to type. */
-  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
-  gtk_widget_add_controller (GTK_WIDGET (view), controller);
+  intercept_keys (view, shared);
+  intercept_keys (view, selector);
+  intercept_keys (view, controller);
 }

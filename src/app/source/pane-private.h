@@ -53,4 +53,4 @@ IsoNotice iso_assembly_notice (const IsoAssembly *assembly);
 
 /* pane-actions.c */
 void iso_source_pane_install_actions (GtkWidgetClass *class);
-void iso_source_pane_add_keys (IsoCodeView *view);
+void iso_source_pane_add_keys (IsoSourcePane *self, IsoCodeView *view);

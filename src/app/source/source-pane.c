@@ -125,7 +125,8 @@ code_of (const IsoStudy *study)
                     study->page->rows,
                     study->page->file,
                     study->analysis->baseline != NULL,
-                    study->page->aligned };
+                    study->page->aligned,
+                    study->columns };
 }
 
 static void
@@ -304,7 +305,7 @@ attach_view (IsoSourcePane *self, IsoCodeColumn *column, const char *label, GCal
 
   g_signal_connect_swapped (view, "row-chosen", row_chosen, self);
   g_signal_connect_swapped (view, "follow", G_CALLBACK (follow), self);
-  iso_source_pane_add_keys (view);
+  iso_source_pane_add_keys (self, view);
   return view;
 }
 

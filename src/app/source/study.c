@@ -2,6 +2,7 @@
 
 #include "app/settings.h"
 #include "app/source/session-finder.h"
+#include "query/combination.h"
 #include "query/source/hot-lines.h"
 
 IsoStudyOrder *
@@ -74,10 +75,13 @@ iso_study_source (gpointer data, IsoJob *job, GError **error)
 
   IsoFileId file = order->request.line == ISO_NO_FILE_LINE ? 0 : study->where.file;
   const IsoSheet *sheet = iso_annotation_sheet (annotation, file);
+  g_auto (IsoIds) metrics = iso_combined_metrics (study->analysis->profile);
 
   study->page =
       iso_source_page_new (annotation, sheet != NULL ? sheet : &annotation->sheets.data[0],
                            order->finder, job->cancellable);
+  study->columns = iso_line_columns_new (study->analysis, &metrics, annotation->function,
+                                         study->page, order->finder);
   return study;
 }
 
@@ -107,6 +111,7 @@ iso_study_free (gpointer data)
 {
   IsoStudy *study = data;
 
+  g_clear_pointer (&study->columns, iso_line_columns_free);
   g_clear_pointer (&study->page, iso_source_page_free);
   g_clear_pointer (&study->annotation, iso_annotation_free);
   g_clear_pointer (&study->assembly, iso_assembly_free);

@@ -2,7 +2,7 @@
 
 #include "app/session.h"
 #include "query/source/assembly.h"
-#include "query/source/page.h"
+#include "query/source/line-columns.h"
 
 /* What the pane shows of one function, worked out off the main thread. */
 
@@ -27,6 +27,7 @@ typedef struct {
   /* Only what was asked for is there. */
   IsoAnnotation *annotation; /* NULL if nothing has cost */
   IsoSourcePage *page;       /* NULL if the function has none */
+  IsoLineColumns *columns;   /* beside the page */
   IsoAssembly *assembly;
   char *path; /* of the file on this machine; NULL if there is none */
 } IsoStudy;

@@ -71,6 +71,17 @@ count_once (IsoFigures *figures, guint32 *counted_until, guint32 position, guint
 }
 
 static void
+average_calls (const IsoAnalysis *analysis, IsoPlace *place)
+{
+  place->figures.calls = iso_analysis_mean_calls (analysis, place->figures.calls);
+  for (gsize i = 0; i < place->calls.len; i++) {
+    IsoFigures *call = &place->calls.data[i].figures;
+
+    call->calls = iso_analysis_mean_calls (analysis, call->calls);
+  }
+}
+
+static void
 measure_stacks (Measure *measure)
 {
   const IsoProfile *profile = measure->analysis->profile;
@@ -108,6 +119,8 @@ measure_stacks (Measure *measure)
                   position, end, cost);
     }
   }
+  for (gsize i = 1; i < measure->places.len; i++)
+    average_calls (measure->analysis, &measure->places.data[i]);
 }
 
 /* Returns the frame's place, and notes whether several functions have cost there. */

@@ -1,5 +1,9 @@
 #include "query/source/source-text.h"
 
+#include "model/quantity.h"
+
+#include <glib/gi18n.h>
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Compilers count LF, CRLF and a lone CR as the end of a line, and nothing else. */
@@ -15,7 +19,7 @@ split_lines (IsoSourceText *text)
 
   if (g_str_has_prefix (line, BYTE_ORDER_MARK))
     line += strlen (BYTE_ORDER_MARK);
-  while (*line != '\0') {
+  while (*line != '\0' && text->lines.len <= ISO_MAX_SOURCE_LINES) {
     char *end = line + strcspn (line, "\r\n");
 
     iso_vector_push (&text->lines, line);
@@ -38,11 +42,15 @@ text_new (IsoFound found, const char *path, const char *md5)
 IsoSourceText *
 iso_source_text_new (const char *path, const char *md5, GBytes *bytes)
 {
-  IsoSourceText *text = text_new (ISO_FOUND_SAME, path, md5);
+  g_autoptr (IsoSourceText) text = text_new (ISO_FOUND_SAME, path, md5);
 
   text->bytes = g_bytes_ref (bytes);
   split_lines (text);
-  return text;
+  if (text->lines.len > ISO_MAX_SOURCE_LINES)
+    return iso_source_text_new_problem (ISO_FOUND_NOTHING, path, md5,
+                                        _ ("the source file has more than %s lines"),
+                                        iso_format_count (ISO_MAX_SOURCE_LINES).text);
+  return g_steal_pointer (&text);
 }
 
 IsoSourceText *

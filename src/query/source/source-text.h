@@ -23,7 +23,9 @@ typedef struct {
   char *storage;
 } IsoSourceText;
 
-/* `path` may be NULL. */
+#define ISO_MAX_SOURCE_LINES 1000000
+
+/* `path` may be NULL. A text with too many lines counts as not found. */
 IsoSourceText *iso_source_text_new (const char *path, const char *md5, GBytes *bytes);
 
 /* `path` and `md5` may be NULL. */
