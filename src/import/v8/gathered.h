@@ -12,12 +12,6 @@ typedef struct {
   bool defined;
 } IsoV8Node;
 
-typedef struct {
-  IsoTime time;
-  guint32 node;
-  guint32 line;
-} IsoV8Sample;
-
 /* What a node says about itself, apart from the list of samples. */
 typedef struct {
   guint32 node;
@@ -32,8 +26,9 @@ struct IsoV8Profile {
   IsoTime start;
   IsoTime clock; /* the time of the sample that was added last */
   IsoIdMap node_of_id;
+  IsoIds node_of_small_id; /* a quicker copy of a part of that; 0 where it isn't filled in */
   ISO_VECTOR (IsoV8Node) nodes;
-  ISO_VECTOR (IsoV8Sample) samples;
+  IsoTrack samples; /* for now with a node for each stack, and a line for each weight */
   ISO_VECTOR (IsoV8Tally) tallies;
   bool tallies_have_lines;
   bool tallies_are_samples; /* that have no times */

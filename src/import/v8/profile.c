@@ -4,6 +4,9 @@
 
 #define MICROSECONDS 3 /* as the decimals that make nanoseconds of them */
 
+/* Ids up to this many times the number of nodes are worth an array. */
+#define MAX_SPARSENESS 8
+
 IsoV8Profiles *
 iso_v8_profiles_new (IsoBuilder *builder)
 {
@@ -22,7 +25,10 @@ iso_v8_profiles_free (IsoV8Profiles *profiles)
 
     iso_id_map_clear (&profile->node_of_id);
     iso_vector_free (&profile->nodes);
-    iso_vector_free (&profile->samples);
+    iso_vector_free (&profile->node_of_small_id);
+    iso_vector_free (&profile->samples.time);
+    iso_vector_free (&profile->samples.stack);
+    iso_vector_free (&profile->samples.weight);
     iso_vector_free (&profile->tallies);
     g_free (profile);
   }
@@ -79,14 +85,26 @@ id_of (IsoText value)
   return iso_json_scale (value, 0, &id) ? id : ISO_UNKNOWN;
 }
 
-G_ALWAYS_INLINE static inline guint32
-find_node (IsoV8Profile *profile, gint64 id)
+static guint32
+look_up_node (IsoV8Profile *profile, guint64 id)
 {
   guint32 *node = iso_id_map_place (&profile->node_of_id, id);
 
   if (*node == 0)
     *node = new_node (profile);
+  if (id / MAX_SPARSENESS <= profile->nodes.len) {
+    iso_vector_extend (&profile->node_of_small_id, id + 1);
+    profile->node_of_small_id.data[id] = *node;
+  }
   return *node;
+}
+
+static inline guint32
+find_node (IsoV8Profile *profile, guint64 id)
+{
+  const IsoIds *known = &profile->node_of_small_id;
+
+  return id < known->len && known->data[id] != 0 ? known->data[id] : look_up_node (profile, id);
 }
 
 /* A node's members, as they are written. */
@@ -172,6 +190,7 @@ static void
 close_node (IsoV8Profile *profile, Description *description)
 {
   *iso_id_map_place (&profile->node_of_id, id_of (description->id)) = description->node;
+  profile->node_of_small_id.len = 0;
   define_node (profile, description);
 }
 
@@ -245,7 +264,7 @@ add_samples (IsoV8Profile *profile, IsoText samples, IsoText times, bool deltas,
       continue;
     }
     profile->clock = time;
-    iso_vector_push (&profile->samples, (IsoV8Sample){ time, find_node (profile, id), line });
+    iso_track_add_timed (&profile->samples, time, find_node (profile, id), line);
   }
 }
 
@@ -258,7 +277,7 @@ iso_v8_profile_add (IsoV8Profile *profile, const IsoV8Members *members)
 
   add_nested_nodes (profile, members->head);
   add_listed_nodes (profile, members->nodes);
-  if (profile->samples.len > 0 || iso_json_next_item (&ahead, &first))
+  if (profile->samples.time.len > 0 || iso_json_next_item (&ahead, &first))
     add_samples (profile, members->samples, times, deltas, members->lines);
   else
     count_samples (profile, members->samples);

@@ -1,6 +1,7 @@
 #include "import/node-tree.h"
 #include "import/v8/gathered.h"
 #include "model/quantity.h"
+#include "model/track-sort.h"
 
 #include <glib/gi18n.h>
 
@@ -51,57 +52,52 @@ find_track (const IsoV8Profile *profile, const char *name, const char *descripti
 }
 
 static int
-compare_samples (gconstpointer a, gconstpointer b, gpointer unused)
+compare_profiles (gconstpointer a, gconstpointer b, gpointer unused)
 {
-  return ISO_COMPARE (((const IsoV8Sample *) a)->time, ((const IsoV8Sample *) b)->time);
+  const IsoNumbers *x = &(*(IsoV8Profile *const *) a)->samples.time;
+  const IsoNumbers *y = &(*(IsoV8Profile *const *) b)->samples.time;
+
+  return ISO_COMPARE (x->len > 0 ? x->data[0] : G_MAXINT64, y->len > 0 ? y->data[0] : G_MAXINT64);
 }
 
+/* A sample lasts until the next, and the last one as long as the others do on average. */
 static void
-sort_samples (IsoV8Profile *profile)
+weigh_samples (IsoV8Profile *profile, const IsoStackId *stacks)
 {
-  for (gsize i = 1; i < profile->samples.len; i++) {
-    if (profile->samples.data[i].time < profile->samples.data[i - 1].time) {
-      iso_vector_sort (&profile->samples, compare_samples, NULL);
-      return;
-    }
+  IsoTrack *samples = &profile->samples;
+  const IsoTime *time = samples->time.data;
+  gsize last = samples->time.len - 1;
+  IsoTime mean =
+      last > 0 ? (time[last] - time[0]) / (gint64) last : MAX (0, time[0] - profile->start);
+
+  for (gsize i = 0; i <= last; i++) {
+    guint32 node = samples->stack.data[i] - 1;
+
+    samples->stack.data[i] = at_line (profile->all->builder, stacks[node], samples->weight.data[i]);
+    samples->weight.data[i] = i < last ? time[i + 1] - time[i] : mean;
+    profile->all->n_undefined += !profile->nodes.data[node].defined;
   }
 }
 
-static int
-compare_profiles (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  const IsoV8Profile *x = *(IsoV8Profile *const *) a, *y = *(IsoV8Profile *const *) b;
-
-  if (x->samples.len == 0 || y->samples.len == 0)
-    return ISO_COMPARE (x->samples.len == 0, y->samples.len == 0);
-  return compare_samples (x->samples.data, y->samples.data, NULL);
-}
-
-/* A sample lasts until the next, and the last one as long as the others do on average. Two
- * profilers can watch one thread at once, so time that its track covers already is left out. */
+/* Two profilers can watch one thread at once, so time that its track covers already is left out. */
 static void
-add_samples (IsoV8Profile *profile, const IsoStackId *stacks)
+add_samples (IsoV8Profile *profile)
 {
   IsoTrack *track = find_track (profile, "sampled-time", _ ("Time between JavaScript samples"),
                                 ISO_UNIT_NANOSECONDS);
-  const IsoV8Sample *samples = profile->samples.data;
-  gsize last = profile->samples.len - 1, room = track->time.len + profile->samples.len;
-  IsoTime mean = last > 0 ? (samples[last].time - samples[0].time) / (gint64) last
-                          : MAX (0, samples[0].time - profile->start);
-  IsoTime covered = track->time.len > 0 ? iso_vector_last (&track->time) : G_MININT64;
+  IsoTrack *samples = &profile->samples;
 
-  iso_vector_reserve (&track->time, room);
-  iso_vector_reserve (&track->stack, room);
-  iso_vector_reserve (&track->weight, room);
-  for (gsize i = 0; i <= last; i++) {
-    if (samples[i].time <= covered)
-      continue;
-    iso_track_add_timed (
-        track, samples[i].time,
-        at_line (profile->all->builder, stacks[samples[i].node - 1], samples[i].line),
-        i < last ? samples[i + 1].time - samples[i].time : mean);
-    profile->all->n_undefined += !profile->nodes.data[samples[i].node - 1].defined;
+  if (track->time.len == 0) {
+    *track =
+        (IsoTrack){ track->thread, track->metric, samples->time, samples->stack, samples->weight };
+    *samples = (IsoTrack){ 0 };
+    return;
   }
+  for (gsize i = iso_lower_bound (samples->time.data, samples->time.len,
+                                  iso_vector_last (&track->time) + 1);
+       i < samples->time.len; i++)
+    iso_track_add_timed (track, samples->time.data[i], samples->stack.data[i],
+                         samples->weight.data[i]);
 }
 
 /* V8 doesn't say which sample hit which line, so the hits are a metric of their own. */
@@ -132,16 +128,19 @@ iso_v8_profiles_finish (IsoV8Profiles *profiles)
 
   for (gsize i = 0; i < profiles->list.len; i++) {
     lines |= profiles->list.data[i]->tallies_have_lines;
-    sort_samples (profiles->list.data[i]);
+    iso_track_sort (&profiles->list.data[i]->samples);
   }
   iso_vector_sort (&profiles->list, compare_profiles, NULL);
   for (gsize i = 0; i < profiles->list.len; i++) {
     IsoV8Profile *profile = profiles->list.data[i];
     g_autofree IsoStackId *stacks = find_stacks (profile, functions);
+    bool timed = profile->samples.time.len > 0;
 
-    if (profile->samples.len > 0)
-      add_samples (profile, stacks);
-    if (profile->samples.len == 0 || lines)
+    if (timed) {
+      weigh_samples (profile, stacks);
+      add_samples (profile);
+    }
+    if (!timed || lines)
       add_tallies (profile, stacks);
   }
   iso_node_tree_report_missing (profiles->builder, profiles->n_undefined);
