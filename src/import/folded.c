@@ -59,6 +59,18 @@ is_remark (IsoText line)
   return iso_text_find (line, ";") == NULL && iso_text_find (line, ":") != NULL;
 }
 
+/* A banner can end in a number too, as in "Samples: 1200". */
+static bool
+is_caption (IsoText line)
+{
+  IsoDecimal number;
+
+  if (!take_weight (&line, &number))
+    return false;
+  line = iso_text_strip (line);
+  return iso_text_take_suffix (&line, ":") && iso_text_find (line, ";") == NULL;
+}
+
 static bool
 recognise (IsoText head)
 {
@@ -74,7 +86,9 @@ recognise (IsoText head)
 
     if (is_remark (line))
       continue;
-    if (take_weight (&line, &weight) || (partial && iso_text_is_empty (head) && nested)) {
+    if (n_stacks == 0 && is_caption (line)) {
+      n_banner++;
+    } else if (take_weight (&line, &weight) || (partial && iso_text_is_empty (head) && nested)) {
       n_stacks++;
       n_nested += nested;
     } else if (n_stacks == 0) {
@@ -99,7 +113,7 @@ survey_source (Survey *survey, const IsoSource *source, IsoJob *job, GError **er
     int n = 0;
 
     survey->estimated |= iso_text_has_prefix (line, "# Estimated:");
-    if (is_remark (line))
+    if (is_remark (line) || (survey->n_single + survey->n_double == 0 && is_caption (line)))
       continue;
     for (; n < 2 && take_weight (&line, &weight); n++) {
       survey->decimals[n] = MAX (survey->decimals[n], iso_decimal_places (weight));
@@ -239,7 +253,7 @@ read_source (Reader *reader, const IsoImport *import, const IsoSource *source, G
   while (iso_lines_next (&lines, &line)) {
     IsoCost weights[2];
 
-    if (is_remark (line))
+    if (is_remark (line) || (in_banner && is_caption (line)))
       continue;
     if (!take_weights (reader, &line, weights)) {
       if (!in_banner || (iso_text_find (line, ";") != NULL && iso_text_find (line, "; ") == NULL))

@@ -186,6 +186,19 @@ test_two_profilers_count_time_once (void)
   assert_folded (profile, NULL, "a 30000\na;b 10000\n");
 }
 
+static void
+test_a_chunk_with_no_times_is_reported (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      "[{'ph':'P','name':'ProfileChunk','pid':1,'tid':1,'ts':0,'id':1,'args':{'data':{'samples':[2,"
+      "2]}}},"
+      "{'ph':'P','name':'ProfileChunk','pid':1,'tid':1,'ts':1,'id':1,'args':{'data':{"
+      "'nodes':[" NODE (2, "a", 0, "") "],'samples':[2],'timeDeltas':[5]}}}]");
+
+  assert_folded (profile, NULL, "a 5000\n");
+  g_assert_nonnull (problem_with (profile, "2 JavaScript samples have no time"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -206,5 +219,7 @@ main (int argc, char **argv)
                    test_samples_with_no_times_are_hits);
   g_test_add_func ("/cpuprofile/the-nodes-may-come-last", test_the_nodes_may_come_last);
   g_test_add_func ("/cpuprofile/two-profilers-count-time-once", test_two_profilers_count_time_once);
+  g_test_add_func ("/cpuprofile/a-chunk-with-no-times-is-reported",
+                   test_a_chunk_with_no_times_is_reported);
   return g_test_run ();
 }

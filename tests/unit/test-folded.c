@@ -139,6 +139,16 @@ test_overflow_is_refused (void)
   assert_contains (error->message, "limit");
 }
 
+static void
+test_a_banner_may_end_in_a_number (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text ("Total samples: 1200\nmain;a 1 2\nb: 3 4\n");
+
+  g_assert_cmpuint (profile->metrics.len, ==, 2);
+  g_assert_cmpint (profile->metrics.data[1].total, ==, 6);
+  g_assert_cmpuint (profile->problems.len, ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -156,5 +166,6 @@ main (int argc, char **argv)
                    test_a_hash_starts_a_comment_or_a_name);
   g_test_add_func ("/folded/a-bad-line-is-named", test_a_bad_line_is_named);
   g_test_add_func ("/folded/overflow-is-refused", test_overflow_is_refused);
+  g_test_add_func ("/folded/a-banner-may-end-in-a-number", test_a_banner_may_end_in_a_number);
   return g_test_run ();
 }

@@ -140,7 +140,9 @@ iso_v8_profiles_finish (IsoV8Profiles *profiles)
       weigh_samples (profile, stacks);
       add_samples (profile);
     }
-    if (!timed || lines)
+    if (timed && profile->tallies_are_samples)
+      profiles->n_untimed += profile->tallies.len;
+    else if (!timed || lines)
       add_tallies (profile, stacks);
   }
   iso_node_tree_report_missing (profiles->builder, profiles->n_undefined);
