@@ -53,7 +53,8 @@ assert_nameless (const char *reason)
 {
   g_autoptr (IsoProfile) profile = profile_from_file ("perf.data");
 
-  g_assert_cmpuint (count_stacks (profile, "*_work*"), ==, 0);
+  g_assert_cmpuint (count_stacks (profile, "*original_work*"), ==, 0);
+  g_assert_cmpuint (count_stacks (profile, "*impostor_work*"), ==, 0);
   g_assert_cmpuint (count_stacks (profile, "[truncated];[plugin.so]"), >, 0);
   g_assert_cmpfloat (problem_with (profile, reason)->share, >, 0.5);
 }

@@ -37,7 +37,9 @@ test_threads_and_templates (void)
     return;
   compile_workload ("g++ -std=c++17 -g -pthread", "templates.cpp", "templates");
 
-  g_autoptr (IsoProfile) profile = record_and_load (DWARF "./templates");
+  /* The kernel can't copy a stack while it is growing it. */
+  g_autoptr (IsoProfile) profile =
+      record_and_load ("-e cpu-clock:u -F 2000 --call-graph dwarf ./templates");
 
   assert_equals_perf (profile, "templates");
   g_assert_cmpuint (profile->threads.len, >=, 3);

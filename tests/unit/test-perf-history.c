@@ -79,13 +79,14 @@ test_order_decides_without_times (void)
   g_auto (PerfWriter) writer = perf_writer_new ((WrittenEvent){ .sample_type = USUAL_FIELDS });
 
   map (&writer, 0x1000, 0x1000, "/nowhere/old");
+  put_fork (&writer, 2, 2);
   put_sample (&writer, 1, 0x1100);
   map (&writer, 0x1000, 0x1000, "/nowhere/new");
   put_sample (&writer, 1, 0x1100);
 
   g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
 
-  assert_samples (profile, "1 cycles 1 [old]\n1 cycles 1 [new]\n");
+  assert_samples (profile, "2 cycles 1 [old]\n2 cycles 1 [new]\n");
 }
 
 static void
@@ -133,6 +134,7 @@ test_reused_id_is_another_thread (void)
   g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
 
   assert_samples (profile, "2 cycles 1 [first]\n2 cycles 1 [unknown]\n");
+  g_assert_cmpfloat (problem_with (profile, "doesn’t say what code")->share, ==, 0.5);
   g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[0].name), ==, "first");
   g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[1].name), ==, "second");
 }

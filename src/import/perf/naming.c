@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
   IsoPerfRecording *recording;
-  ISO_VECTOR (IsoPerfNamingTask) tasks;
+  ISO_VECTOR (IsoPerfNamingTask) tasks; /* in the order of their places */
+  IsoIds schedule;                      /* the order in which to run them */
 } Naming;
 
 static int
@@ -72,9 +73,13 @@ are_named_together (const Naming *naming, const IsoPerfPlace *a, const IsoPerfPl
                                     iso_perf_module_is_kernel (module_of (naming, b)));
 }
 
+/* A module's first task opens its debug information, which can take longer than all the naming,
+ * and which its other tasks would only wait for. So those come last. */
 static void
 plan_tasks (Naming *naming, const IsoPerfNames *names)
 {
+  g_auto (IsoIds) later = { 0 };
+
   for (gsize first = 0, n; first < names->places.len; first += n) {
     IsoPerfPlace *places = &names->places.data[first];
 
@@ -85,11 +90,15 @@ plan_tasks (Naming *naming, const IsoPerfNames *names)
                         ? CLAMP (n / PLACES_PER_TASK, 1, iso_parallel_n_workers ())
                         : 1;
 
-    for (gsize i = 0; i < n_tasks; i++)
+    for (gsize i = 0; i < n_tasks; i++) {
+      iso_vector_push (i == 0 ? &naming->schedule : &later, naming->tasks.len);
       iso_vector_push (
           &naming->tasks,
           (IsoPerfNamingTask){ places + n * i / n_tasks, n * (i + 1) / n_tasks - n * i / n_tasks });
+    }
   }
+  for (gsize i = 0; i < later.len; i++)
+    iso_vector_push (&naming->schedule, later.data[i]);
 }
 
 void
@@ -105,7 +114,7 @@ static bool
 run_task (gsize item, guint worker, void *context, GError **error)
 {
   Naming *naming = context;
-  IsoPerfNamingTask *task = &naming->tasks.data[item];
+  IsoPerfNamingTask *task = &naming->tasks.data[naming->schedule.data[item]];
   const IsoPerfModule *module = module_of (naming, task->places);
 
   if (iso_perf_module_is_kernel (module))
@@ -215,6 +224,7 @@ iso_perf_name_places (IsoPerfNames *names, IsoPerfRecording *recording,
   }
   iso_vector_push (&names->first_frame, names->frames.len);
   iso_vector_free (&naming.tasks);
+  iso_vector_free (&naming.schedule);
   return named;
 }
 

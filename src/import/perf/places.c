@@ -19,7 +19,7 @@ iso_perf_places_init (IsoPerfPlaces *places, IsoPerfRecording *recording)
         (events->all.data[i].sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)) != 0;
   for (guint32 module = 0; module < ISO_PERF_KERNEL; module++)
     add_place (places, (IsoPerfPlace){ .module = module },
-               (IsoPerfTraits){ .dead_end = ISO_PERF_NOT_UNWOUND });
+               (IsoPerfTraits){ .dead_end = ISO_PERF_NOT_MAPPED });
 }
 
 void

@@ -43,6 +43,11 @@ static const FlawText flaw_texts[] = {
     N_ ("%s of the cost is at addresses that held several generated functions, and goes to the "
         "last of them"),
     N_ ("have the runtime write a jitdump, as “node --perf-prof” does, and record with “-k 1”") },
+  { ISO_PERF_NOT_MAPPED, 0.01,
+    N_ ("%s of the cost has no names, because the recording doesn’t say what code was at its "
+        "addresses"),
+    N_ ("have perf start the program, and record with time stamps and a larger buffer, such as "
+        "“-T -m 16M”") },
 };
 
 static void

@@ -29,6 +29,7 @@ intern_series (IsoPerfWorker *worker, guint32 event, guint64 counter)
   if (*id == 0) {
     *id = worker->series.len;
     iso_vector_push (&worker->series, *series);
+    iso_vector_push (&worker->n_rows, 0);
   }
   worker->last_series_id = *id;
   return *id;
@@ -87,7 +88,7 @@ add_row (IsoPerfWorker *worker, IsoPerfChunk *chunk, IsoPerfRow row, const IsoPe
   gsize index = event - worker->places.recording->header.events.all.data;
 
   row.series = intern_series (worker, index, counter);
-  worker->n_rows[index]++;
+  worker->n_rows.data[row.series]++;
   if (worker->walk.deferred)
     iso_vector_push (
         &chunk->deferred_rows,

@@ -38,7 +38,8 @@ add_switch (IsoPerfRecording *recording, IsoPerfOrigin origin, IsoPerfSwitchKind
 static void
 read_task (IsoPerfRecording *recording, IsoPerfRecord record, IsoPerfChange change)
 {
-  bool synthesised = (record.misc & PERF_MISC_FORK_SYNTHESISED) || change.moment == 0;
+  bool synthesised = (record.misc & PERF_MISC_FORK_SYNTHESISED) ||
+                     (change.moment == 0 && iso_perf_is_timed (recording));
 
   change.kind = synthesised ? ISO_PERF_CHANGE_FOUND : ISO_PERF_CHANGE_FORK;
   change.pid = iso_bytes_u32 (&record.body);

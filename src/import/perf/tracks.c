@@ -22,6 +22,7 @@ typedef struct {
   const IsoPerfNames *names;
   ISO_VECTOR (Inlet) inlets;
   IsoIds metrics; /* of each event */
+  IsoIdMap track_sizes;
   IsoIdMap counters;
   IsoIdMap thread_counters;
   ISO_VECTOR (guint64) totals;
@@ -77,9 +78,13 @@ add_metrics (Merge *merge)
   gsize n_events = recording->header.events.all.len, best = n_events;
   g_autofree guint64 *n_samples = g_new0 (guint64, n_events);
 
+  for (gsize i = 0; i < merge->inlets.len; i++) {
+    const IsoPerfWorker *worker = merge->inlets.data[i].worker;
+
+    for (gsize j = 0; j < worker->series.len; j++)
+      n_samples[worker->series.data[j].event] += worker->n_rows.data[j];
+  }
   for (gsize i = 0; i < n_events; i++) {
-    for (gsize j = 0; j < merge->inlets.len; j++)
-      n_samples[i] += merge->inlets.data[j].worker->n_rows[i];
     if (n_samples[i] > 0 &&
         (best == n_events ||
          is_better_default (&events[i], n_samples[i], &events[best], n_samples[best])))
@@ -168,17 +173,26 @@ find_total (Merge *merge, const IsoPerfSeries *series, const IsoPerfEvent *event
 }
 
 static Outlet
-open_outlet (Merge *merge, const IsoPerfSeries *series)
+open_outlet (Merge *merge, const IsoPerfSeries *series, gsize n_rows)
 {
   IsoPerfRecording *recording = merge->recording;
   const IsoPerfEvent *event = &recording->header.events.all.data[series->event];
   IsoThreadId thread = iso_perf_thread (recording, series->life, series->pid, series->tid);
+  IsoTrack *track =
+      iso_builder_track (recording->builder, thread, merge->metrics.data[series->event]);
+  Outlet outlet = { track, series->counter != 0 ? find_total (merge, series, event) : 0,
+                    (event->sample_type & PERF_SAMPLE_TIME) && !iso_perf_event_is_summary (event),
+                    recording->tally.switches > 0 && iso_perf_event_is_switch (event) };
 
-  return (
-      Outlet){ iso_builder_track (recording->builder, thread, merge->metrics.data[series->event]),
-               series->counter != 0 ? find_total (merge, series, event) : 0,
-               (event->sample_type & PERF_SAMPLE_TIME) && !iso_perf_event_is_summary (event),
-               recording->tally.switches > 0 && iso_perf_event_is_switch (event) };
+  /* Growing step by step would copy a long track over and over. */
+  guint32 *n_expected = iso_id_map_place (&merge->track_sizes, (guintptr) track);
+
+  *n_expected += n_rows;
+  iso_vector_reserve (&track->stack, *n_expected);
+  iso_vector_reserve (&track->weight, *n_expected);
+  if (outlet.timed)
+    iso_vector_reserve (&track->time, *n_expected);
+  return outlet;
 }
 
 static inline void
@@ -190,7 +204,7 @@ add_row (Merge *merge, Inlet *inlet, const IsoPerfRow *row, IsoStackId stack)
   IsoCost weight = (IsoCost) row->value;
 
   if (G_UNLIKELY (outlet->track == NULL))
-    *outlet = open_outlet (merge, series);
+    *outlet = open_outlet (merge, series, inlet->worker->n_rows.data[row->series]);
   if (outlet->counter != 0) {
     guint64 *total = &merge->totals.data[outlet->counter - 1];
 
@@ -240,6 +254,7 @@ merge_clear (Merge *merge)
   iso_vector_free (&merge->metrics);
   iso_vector_free (&merge->totals);
   iso_vector_free (&merge->kernel_frames);
+  iso_id_map_clear (&merge->track_sizes);
   iso_id_map_clear (&merge->counters);
   iso_id_map_clear (&merge->thread_counters);
   iso_id_map_clear (&merge->user_stacks);

@@ -215,7 +215,9 @@ iso_perf_walk_sample (IsoPerfWalk *walk, const IsoPerfSample *sample)
                                          : first_user))
       walk->flaw = ISO_PERF_CALLER_LOST;
   }
-  if (traits_of (walk, walk->path.data[0])->ambiguous)
+  if (walk->path.data[0] == ISO_PERF_UNKNOWN)
+    walk->flaw = ISO_PERF_NOT_MAPPED;
+  else if (traits_of (walk, walk->path.data[0])->ambiguous)
     walk->flaw = ISO_PERF_NAME_AMBIGUOUS;
 }
 

@@ -24,7 +24,7 @@ new_worker (IsoPerfRecording *recording)
   iso_perf_places_init (&worker->places, recording);
   iso_stack_table_init (&worker->stacks);
   iso_vector_extend (&worker->series, 1);
-  worker->n_rows = g_new0 (guint64, recording->header.events.all.len);
+  iso_vector_extend (&worker->n_rows, 1);
   worker->walk.places = &worker->places;
   return worker;
 }
@@ -44,7 +44,7 @@ iso_perf_workers_clear (IsoPerfWorkers *workers)
     iso_vector_free (&worker->walk.path);
     iso_vector_free (&worker->last_path);
     iso_vector_free (&worker->last_stacks);
-    g_free (worker->n_rows);
+    iso_vector_free (&worker->n_rows);
     g_free (worker);
   }
   iso_vector_free (workers);

@@ -16,7 +16,7 @@ typedef struct {
   IsoPerfPlaces places;
   IsoStackTable stacks;              /* whose frames are its places */
   ISO_VECTOR (IsoPerfSeries) series; /* row 0 is blank */
-  guint64 *n_rows;                   /* of each event */
+  IsoNumbers n_rows;                 /* of each series */
   guint64 n_unreadable;
 
   IsoIdHash series_index;
