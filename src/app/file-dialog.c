@@ -1,5 +1,7 @@
 #include "app/file-dialog.h"
 
+#include "base/replace.h"
+
 typedef struct {
   GtkFileChooserNative *dialog;
   GtkWidget *widget; /* weak */
@@ -42,6 +44,5 @@ iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action
 bool
 iso_write_chosen_file (const char *path, GBytes *bytes, GError **error)
 {
-  return g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
-                              (gssize) g_bytes_get_size (bytes), error);
+  return iso_replace_file (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
 }

@@ -9,6 +9,7 @@ core_sources += files(
   'job.c',
   'lines.c',
   'parallel.c',
+  'replace.c',
   'sandbox.c',
   'source.c',
   'string-pool.c',

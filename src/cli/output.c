@@ -1,32 +1,22 @@
 #include "cli/output.h"
 
 #include "base/error.h"
+#include "base/replace.h"
 #include "export/terminal.h"
 
 #include <errno.h>
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 
 bool
 iso_output_write (const char *path, const void *bytes, gsize length, GError **error)
 {
-  if (path == NULL || g_str_equal (path, "-")) {
-    if ((length == 0 || fwrite (bytes, length, 1, stdout) == 1) && fflush (stdout) == 0)
-      return true;
-    return iso_fail (error, ISO_ERROR_FAILED, _ ("can’t write to standard output: %s"),
-                     g_strerror (errno));
-  }
-
-  /* Replacing /dev/null or a named pipe would destroy it. */
-  bool special =
-      g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR);
-
-  return g_file_set_contents_full (path, length > 0 ? bytes : "", (gssize) length,
-                                   special ? G_FILE_SET_CONTENTS_NONE
-                                           : G_FILE_SET_CONTENTS_CONSISTENT |
-                                                 G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                   0666, error);
+  if (path != NULL && !g_str_equal (path, "-"))
+    return iso_replace_file (path, bytes, length, error);
+  if ((length == 0 || fwrite (bytes, length, 1, stdout) == 1) && fflush (stdout) == 0)
+    return true;
+  return iso_fail (error, ISO_ERROR_FAILED, _ ("can’t write to standard output: %s"),
+                   g_strerror (errno));
 }
 
 void

@@ -1,6 +1,7 @@
 #include "export/saved.h"
 
 #include "base/error.h"
+#include "base/replace.h"
 #include "import/saved/layout.h"
 
 #include <glib/gi18n.h>
@@ -195,7 +196,5 @@ iso_save_profile (const IsoProfile *profile, const IsoSavedSources *sources, con
   g_autoptr (GBytes) file = iso_export_saved (profile, sources, error);
 
   return file != NULL &&
-         g_file_set_contents_full (
-             path, g_bytes_get_data (file, NULL), (gssize) g_bytes_get_size (file),
-             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, error);
+         iso_replace_file (path, g_bytes_get_data (file, NULL), g_bytes_get_size (file), error);
 }

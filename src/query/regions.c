@@ -1,38 +1,46 @@
 #include "query/regions.h"
 
+/* Moves the values below the pivot to the front, and counts them. It has no branch to mispredict.
+ */
+static gsize
+partition (IsoTime *values, gsize n, IsoTime pivot)
+{
+  gsize n_below = 0;
+
+  for (gsize i = 0; i < n; i++) {
+    IsoTime value = values[i];
+
+    values[i] = values[n_below];
+    values[n_below] = value;
+    n_below += value < pivot;
+  }
+  return n_below;
+}
+
 /* Moves the k-th smallest value to values[k], with none larger before it. */
 static void
-select_nth (IsoTime *values, gssize n, gssize k)
+select_nth (IsoTime *values, gsize n, gsize k)
 {
-  guint64 seed = 0;
+  for (guint64 seed = 1;; seed++) {
+    IsoTime pivot = values[iso_hash_mix (seed) % n];
+    gsize done = partition (values, n, pivot);
 
-  for (gssize low = 0, high = n - 1; low < high;) {
-    IsoTime pivot = values[low + iso_hash_mix (++seed) % (high - low + 1)];
-    gssize i = low, j = high;
-
-    while (i <= j) {
-      while (values[i] < pivot)
-        i++;
-      while (values[j] > pivot)
-        j--;
-      if (i <= j) {
-        IsoTime held = values[i];
-
-        values[i++] = values[j];
-        values[j--] = held;
-      }
+    if (k < done) {
+      n = done;
+      continue;
     }
-    if (j < k)
-      low = i;
-    if (k < i)
-      high = j;
+    if (done == 0 && k < (done = partition (values, n, pivot + 1)))
+      return;
+    values += done;
+    n -= done;
+    k -= done;
   }
 }
 
 static IsoTime
 median (IsoTime *values, gsize n)
 {
-  select_nth (values, (gssize) n, (gssize) n / 2);
+  select_nth (values, n, n / 2);
   if (n % 2 == 1)
     return values[n / 2];
 

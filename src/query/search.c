@@ -2,13 +2,23 @@
 
 #include "query/names.h"
 
+/* The letter of an escape such as \S asks for no capital. */
+static bool
+has_capital (const char *pattern, bool regex)
+{
+  for (const char *at = pattern; *at != '\0'; at = g_utf8_next_char (at)) {
+    if (g_unichar_isupper (g_utf8_get_char (at)) && !(regex && at > pattern && at[-1] == '\\'))
+      return true;
+  }
+  return false;
+}
+
 bool *
 iso_search_functions (const IsoProfile *profile, const char *pattern, bool regex, GError **error)
 {
   g_autofree char *escaped = regex ? NULL : g_regex_escape_string (pattern, -1);
-  g_autofree char *lower = g_utf8_strdown (pattern, -1);
   GRegexCompileFlags flags =
-      G_REGEX_OPTIMIZE | (g_str_equal (lower, pattern) ? G_REGEX_CASELESS : 0);
+      G_REGEX_OPTIMIZE | (has_capital (pattern, regex) ? 0 : G_REGEX_CASELESS);
   g_autoptr (GRegex) compiled = g_regex_new (regex ? pattern : escaped, flags, 0, error);
 
   if (compiled == NULL)
@@ -36,7 +46,7 @@ ends_in_name (const char *qualified, const char *name)
   gsize outer = strlen (qualified) - strlen (name);
 
   return g_str_has_suffix (qualified, name) &&
-         (outer == 0 || (outer >= 2 && qualified[outer - 1] == ':'));
+         (outer == 0 || (outer >= 2 && strchr (":.", qualified[outer - 1]) != NULL));
 }
 
 static bool

@@ -105,9 +105,27 @@ iso_weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost
   weigh (analysis, bin_of_stack, bins, false);
 }
 
-/* Transformed arcs no longer know their thread, so each thread is analysed by itself. */
 static void
-weigh_arc_threads (const IsoAnalysis *analysis, IsoNodeCost *bins)
+weigh_arc_sets (const IsoAnalysis *analysis, IsoNodeCost *bins)
+{
+  for (gsize i = 0; i < analysis->profile->arc_sets.len; i++) {
+    const IsoArcSet *set = analysis->profile->arc_sets.data[i];
+
+    if (!iso_selection_shows_thread (analysis->selection, set->thread))
+      continue;
+    for (gsize column = 0; column < set->metrics.len; column++) {
+      gint64 coefficient = iso_metric_coefficient (analysis->metric, set->metrics.data[column]);
+
+      for (gsize row = 0; coefficient != 0 && row < set->frames.len; row++)
+        bins[set->thread].self +=
+            coefficient * set->self_costs.data[row * set->metrics.len + column];
+    }
+  }
+}
+
+/* Filtered arcs no longer know their thread, so each thread is analysed by itself. */
+static void
+weigh_filtered_arcs (const IsoAnalysis *analysis, IsoNodeCost *bins)
 {
   const IsoProfile *profile = analysis->profile;
   g_autoptr (IsoSelection) alone = iso_selection_copy (analysis->selection);
@@ -136,8 +154,10 @@ iso_weigh_threads (const IsoAnalysis *analysis)
 
   if (analysis->tree != NULL)
     weigh (analysis, one_bin, bins, true);
+  else if (!iso_selection_same_transforms (analysis->selection, &(IsoSelection){ 0 }, true))
+    weigh_filtered_arcs (analysis, bins);
   else
-    weigh_arc_threads (analysis, bins);
+    weigh_arc_sets (analysis, bins);
   for (IsoThreadId id = 0; id < profile->threads.len; id++) {
     figures[id].calls = ISO_UNKNOWN;
     iso_figures_add_node (&figures[id],

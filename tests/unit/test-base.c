@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/lines.h"
 #include "base/parallel.h"
+#include "base/replace.h"
 #include "base/string-pool.h"
 #include "support/programs.h"
 
@@ -130,6 +131,22 @@ test_fifo_from_a_profile_blocks_nothing (void)
   g_assert_cmpstr (error->message, ==, "fifo: not a regular file");
 }
 
+static void
+test_replaced_file_stays_private_and_linked (void)
+{
+  struct stat status;
+
+  write_file ("private", "old and longer");
+  g_assert_no_errno (symlink ("private", "link"));
+  g_assert_true (iso_replace_file ("link", "new", 3, NULL));
+
+  g_autofree char *text = read_file ("private");
+
+  g_assert_cmpstr (text, ==, "new");
+  g_assert_no_errno (stat ("private", &status));
+  g_assert_cmpuint (status.st_mode & 0777, ==, 0600);
+}
+
 static bool
 fail_from_item_50 (gsize item, guint worker, void *context, GError **error)
 {
@@ -177,6 +194,8 @@ main (int argc, char **argv)
   g_test_add_func ("/base/file-that-shrinks-ends-early", test_file_that_shrinks_ends_early);
   g_test_add_func ("/base/fifo-from-a-profile-blocks-nothing",
                    test_fifo_from_a_profile_blocks_nothing);
+  g_test_add_func ("/base/replaced-file-stays-private-and-linked",
+                   test_replaced_file_stays_private_and_linked);
   g_test_add_func ("/base/parallel-gives-the-first-failure", test_parallel_gives_the_first_failure);
   g_test_add_func ("/base/child-that-dies-gives-an-error", test_child_that_dies_gives_an_error);
   return g_test_run ();

@@ -98,12 +98,13 @@ static void
 test_users_need_not_type_signatures (void)
 {
   g_autoptr (IsoProfile) profile = profile_from_text (
-      "main;int ns::Set<int>::add(int);ns::Set<long>::add(long);padd(int);add 1\n");
+      "main;int ns::Set<int>::add(int);ns::Set<long>::add(long);padd(int);add;main.square 1\n");
 
   g_assert_cmpuint (count_found (profile, "add"), ==, 1);
   g_assert_cmpuint (count_found (profile, "Set::add"), ==, 2);
   g_assert_cmpuint (count_found (profile, "Set<long>::add"), ==, 1);
   g_assert_cmpuint (count_found (profile, "add(int)"), ==, 1);
+  g_assert_cmpuint (count_found (profile, "square"), ==, 1);
   g_assert_cmpuint (count_found (profile, "dd"), ==, 0);
 }
 
@@ -113,7 +114,7 @@ test_search_minds_case_only_with_a_capital (void)
   g_autoptr (IsoProfile) profile = profile_from_text ("Load;load;a.b 1\n");
   g_autofree bool *lower = iso_search_functions (profile, "load", false, NULL);
   g_autofree bool *capital = iso_search_functions (profile, "Load", false, NULL);
-  g_autofree bool *regex = iso_search_functions (profile, "^l.a", true, NULL);
+  g_autofree bool *regex = iso_search_functions (profile, "^l\\Sa", true, NULL);
   g_autofree bool *dot = iso_search_functions (profile, ".", false, NULL);
 
   g_assert_true (lower[function_named (profile, "Load")] &&

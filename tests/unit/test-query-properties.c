@@ -1,9 +1,12 @@
 /* The queries against a plain count over the stacks themselves, on seeded random profiles. */
 
+#include "model/builder.h"
 #include "query/call-graph.h"
 #include "query/groups.h"
 #include "query/path-tree.h"
+#include "query/regions.h"
 #include "query/weigh.h"
+#include "support/profiles.h"
 #include "support/random-profiles.h"
 
 #define N_SEEDS 400
@@ -182,8 +185,45 @@ check_threads (const Case *test)
 
   for (gsize i = 0; i < test->moments.len; i++)
     threads[test->moments.data[i].thread].total -= test->moments.data[i].weight;
-  for (IsoThreadId id = 0; id < N_RANDOM_THREADS; id++)
+  for (IsoThreadId id = 0;
+       id < N_RANDOM_THREADS &&
+       (test->analysis->tree != NULL || test->analysis->selection->transforms.len == 0);
+       id++)
     g_assert_cmpint (threads[id].total, ==, 0);
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return ISO_COMPARE (*(const IsoTime *) a, *(const IsoTime *) b);
+}
+
+static void
+test_median_is_that_of_the_sorted_lengths (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (gsize n = 1; n < 300; n++) {
+    g_autoptr (IsoBuilder) builder = iso_builder_new ();
+    IsoMetricId metric = iso_builder_metric (builder, 0, ISO_UNIT_NANOSECONDS, ISO_EVIDENCE_SPANS);
+    IsoLane *lane = iso_builder_add_lane (builder, iso_builder_only_thread (builder), metric, 0);
+    IsoFrameId frame = iso_builder_frame (
+        builder, (IsoFrame){ .function = iso_builder_function (builder, 0, 0, 0) });
+    g_auto (IsoNumbers) lengths = { 0 };
+
+    for (IsoTime start = 0; lengths.len < n; start += 1000) {
+      iso_vector_push (&lengths, g_rand_int_range (random, 0, n % 2 ? 1000 : 4));
+      iso_lane_add (lane, 0, start, start + iso_vector_last (&lengths),
+                    iso_builder_stack (builder, 0, frame), 0);
+    }
+    iso_vector_sort (&lengths, compare_times, NULL);
+
+    g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+    g_autofree IsoRegionStats *stats = iso_region_stats_new (analysis, false);
+
+    g_assert_cmpint (stats[1].median, ==, (lengths.data[(n - 1) / 2] + lengths.data[n / 2]) / 2);
+  }
 }
 
 static void
@@ -234,11 +274,11 @@ main (int argc, char **argv)
     for (gsize i = 0; i < G_N_ELEMENTS (checks); i++) {
       g_autofree char *path = g_strdup_printf ("/query/%s/%s", evidence[kind], checks[i].name);
 
-      if (kind != ISO_EVIDENCE_ARCS || checks[i].check != check_threads)
-        g_test_add_data_func_full (
-            path, g_memdup2 (&(Property){ kind, checks[i].check }, sizeof (Property)), run_property,
-            g_free);
+      g_test_add_data_func_full (
+          path, g_memdup2 (&(Property){ kind, checks[i].check }, sizeof (Property)), run_property,
+          g_free);
     }
   }
+  g_test_add_func ("/query/spans/median", test_median_is_that_of_the_sorted_lengths);
   return g_test_run ();
 }
