@@ -81,6 +81,7 @@ app_sources = files(
   'symbol-bar.c',
   'tab.c',
   'table/cell.c',
+  'table/column-widths.c',
   'table/columns.c',
   'table/function-measures.c',
   'table/function-rows.c',

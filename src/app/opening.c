@@ -2,10 +2,22 @@
 
 #include "app/opening.h"
 
-#include "app/file-dialog.h"
 #include "app/recent.h"
 
 #include <glib/gi18n.h>
+
+GtkFileChooser *
+iso_choose_profile (IsoWindow *window, const char *title, IsoChosenFunc func)
+{
+  IsoDocument *document = iso_window_get_document (window);
+  g_autofree char *path =
+      g_path_get_dirname (document != NULL ? iso_document_get_path (document) : ".");
+  g_autoptr (GFile) folder = g_file_new_for_path (path);
+  GtkFileChooser *chooser = iso_choose_file (window, title, GTK_FILE_CHOOSER_ACTION_OPEN, func);
+
+  gtk_file_chooser_set_current_folder (chooser, folder, NULL);
+  return chooser;
+}
 
 static void
 path_chosen (gpointer window, const char *path)
@@ -17,8 +29,7 @@ static void
 open_files (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   gtk_file_chooser_set_select_multiple (
-      iso_choose_file (window, _ ("Open a Profile"), GTK_FILE_CHOOSER_ACTION_OPEN, path_chosen),
-      true);
+      iso_choose_profile (window, _ ("Open a Profile"), path_chosen), true);
 }
 
 static void

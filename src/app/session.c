@@ -14,6 +14,7 @@ struct _IsoSession {
   IsoLoadOptions *options;
   IsoSelection *selection;
   IsoAnalysis *analysis;
+  IsoAnalysis *unfiltered; /* the first, kept so that removing filters costs little */
   IsoWorker *analyst;
   IsoHistory history;
 
@@ -58,6 +59,9 @@ analyse (gpointer input, IsoJob *job, GError **error)
 {
   const Question *question = input;
 
+  if (question->earlier->profile == question->profile &&
+      iso_selection_equal (question->earlier->selection, question->selection))
+    return iso_analysis_ref (question->earlier);
   return iso_analysis_new (question->profile, question->selection, question->earlier);
 }
 
@@ -88,6 +92,7 @@ iso_session_finalize (GObject *object)
   iso_worker_free (self->analyst);
   iso_history_clear (&self->history);
   iso_analysis_unref (self->analysis);
+  iso_analysis_unref (self->unfiltered);
   iso_selection_free (self->selection);
   iso_load_options_free (self->options);
   iso_profile_unref (self->profile);
@@ -122,6 +127,7 @@ iso_session_new (const IsoAnalysis *analysis, const IsoLoadOptions *options)
   self->options = iso_load_options_copy (options);
   self->selection = iso_selection_copy (analysis->selection);
   self->analysis = iso_analysis_ref (analysis);
+  self->unfiltered = iso_analysis_ref (analysis);
   if (analysis->baseline != NULL)
     self->percent_base = ISO_PERCENT_HIDDEN;
   iso_history_push (&self->history, self->selection, 0);
@@ -170,6 +176,19 @@ iso_session_get_selection (IsoSession *self)
   return self->selection;
 }
 
+static const IsoAnalysis *
+most_alike (IsoSession *self, const IsoSelection *selection)
+{
+  const IsoSelection *first = self->unfiltered->selection;
+
+  return self->unfiltered->profile == self->profile &&
+                 iso_selection_same_ownership (first, selection) &&
+                 iso_selection_same_transforms (first, selection, false) &&
+                 iso_selection_same_transforms (first, selection, true)
+             ? self->unfiltered
+             : self->analysis;
+}
+
 static void
 adopt_selection (IsoSession *self, const IsoSelection *selection)
 {
@@ -181,7 +200,7 @@ adopt_selection (IsoSession *self, const IsoSelection *selection)
   iso_selection_free (self->selection);
   self->selection = iso_selection_copy (selection);
   *question = (Question){ iso_profile_ref (self->profile), iso_selection_copy (selection),
-                          iso_analysis_ref (self->analysis) };
+                          iso_analysis_ref (most_alike (self, selection)) };
   iso_worker_run (self->analyst, question);
 }
 

@@ -84,6 +84,24 @@ test_sorts (void)
 }
 
 static void
+test_columns_are_resized_by_their_edges (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+  GtkWidget *title = find_named ("Function");
+  GtkWidget *table = gtk_widget_get_parent (title);
+  g_autofree char *lines = g_strdup (table_text (LIST, true));
+  int width = gtk_widget_get_allocated_width (title);
+
+  drag (table, width, 10, width - 100, 10);
+  g_assert_cmpint (gtk_widget_get_allocated_width (title), ==, width - 100);
+  g_assert_cmpstr (table_text (LIST, true), ==, lines);
+
+  double_click ();
+  g_assert_cmpint (gtk_widget_get_allocated_width (title), ==, width);
+  g_assert_cmpstr (table_text (LIST, true), ==, lines);
+}
+
+static void
 test_copies_and_exports_rows (void)
 {
   g_autoptr (TestWindow) window = open_text ("main;=cmd,1 3\nmain;b 1\n", "functions");
@@ -214,6 +232,8 @@ main (int argc, char **argv)
                    test_click_selects_and_double_click_makes_the_subject);
   g_test_add_func ("/functions/panes-by-keyboard", test_panes_by_keyboard);
   g_test_add_func ("/functions/sorts", test_sorts);
+  g_test_add_func ("/functions/columns-are-resized-by-their-edges",
+                   test_columns_are_resized_by_their_edges);
   g_test_add_func ("/functions/copies-and-exports-rows", test_copies_and_exports_rows);
   g_test_add_func ("/functions/groups-count-a-stack-once", test_groups_count_a_stack_once);
   g_test_add_func ("/functions/a-cycle-gives-a-range", test_a_cycle_gives_a_range);

@@ -61,6 +61,26 @@ test_compare_with_and_stop (void)
 }
 
 static void
+test_the_sides_can_be_swapped (void)
+{
+  write_file ("fast", fast);
+
+  g_autoptr (TestWindow) window = open_text (slow, "functions");
+
+  press ("ctrl+d");
+  choose_file ("fast");
+  assert_shows ("12.5× slower: 200 → 2500");
+
+  click (find_named ("Swap Before and After"));
+  assert_shows ("12.5× faster: 2500 → 200");
+  assert_shows ("Baseline: input");
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "fast – Isotherm");
+
+  click (find_named ("Stop Comparing"));
+  g_assert_false (shows ("sincos"));
+}
+
+static void
 test_a_profile_that_cannot_be_compared_changes_nothing (void)
 {
   write_file ("counted", "# callgrind format\nevents: Ir\nfn=f\n1 4\n");
@@ -239,6 +259,7 @@ main (int argc, char **argv)
 {
   window_test_init (&argc, &argv);
   g_test_add_func ("/loop/compare-with-and-stop", test_compare_with_and_stop);
+  g_test_add_func ("/loop/the-sides-can-be-swapped", test_the_sides_can_be_swapped);
   g_test_add_func ("/loop/a-profile-that-cannot-be-compared-changes-nothing",
                    test_a_profile_that_cannot_be_compared_changes_nothing);
   g_test_add_func ("/loop/a-rewritten-file-is-compared-with-what-it-held",

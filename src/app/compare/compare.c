@@ -1,7 +1,7 @@
 #include "app/compare/compare.h"
 
 #include "app/compare/makeup.h"
-#include "app/file-dialog.h"
+#include "app/opening.h"
 #include "app/record/record-again.h"
 
 #include <glib/gi18n.h>
@@ -22,17 +22,6 @@ change (gpointer window, IsoMakeupChange wanted)
 }
 
 static void
-ask_for_profile (IsoWindow *window, const char *title, IsoChosenFunc func)
-{
-  g_autoptr (GFile) file =
-      g_file_new_for_path (iso_document_get_path (iso_window_get_document (window)));
-  g_autoptr (GFile) folder = g_file_get_parent (file);
-
-  gtk_file_chooser_set_current_folder (
-      iso_choose_file (window, title, GTK_FILE_CHOOSER_ACTION_OPEN, func), folder, NULL);
-}
-
-static void
 baseline_chosen (gpointer window, const char *path)
 {
   change (window, (IsoMakeupChange){ .baseline_path = path });
@@ -47,19 +36,25 @@ addition_chosen (gpointer window, const char *path)
 static void
 compare_with (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ask_for_profile (window, _ ("The Earlier Profile to Compare With"), baseline_chosen);
+  iso_choose_profile (window, _ ("The Earlier Profile to Compare With"), baseline_chosen);
 }
 
 static void
 add_to_profile (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ask_for_profile (window, _ ("Another Recording of the Same Program"), addition_chosen);
+  iso_choose_profile (window, _ ("Another Recording of the Same Program"), addition_chosen);
 }
 
 static void
 stop_comparing (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   change (window, (IsoMakeupChange){ .without_baseline = true });
+}
+
+static void
+swap_sides (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  change (window, (IsoMakeupChange){ .own_becomes_baseline = true, .baseline_becomes_own = true });
 }
 
 static void
@@ -108,6 +103,7 @@ iso_compare_update_actions (IsoWindow *window)
   enable (window, "compare-with", makeup != NULL);
   enable (window, "add-to-profile", makeup != NULL);
   enable (window, "stop-comparing", makeup != NULL && makeup->baseline != NULL);
+  enable (window, "swap-sides", makeup != NULL && makeup->baseline != NULL);
   enable (window, "remove-added", makeup != NULL && makeup->added->len > 0);
   enable (window, "reload", makeup != NULL && *iso_ingredient_file (makeup->own) != '\0');
   enable (window, "compare-previous", makeup != NULL && iso_ingredient_is_stale (makeup->own));
@@ -120,7 +116,7 @@ iso_compare_add_actions (IsoWindow *window)
     { "compare-with", compare_with },     { "compare-previous", compare_previous },
     { "stop-comparing", stop_comparing }, { "add-to-profile", add_to_profile },
     { "remove-added", remove_added },     { "reload", reload },
-    { "record-again", record_again },
+    { "record-again", record_again },     { "swap-sides", swap_sides },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);

@@ -5,8 +5,8 @@
 /* What stands above the views of the document's current session. */
 GtkWidget *iso_compare_banner_new (IsoDocument *document);
 
-/* Adds win.compare-with, compare-previous, stop-comparing, add-to-profile, remove-added, reload and
- * record-again. */
+/* Adds win.compare-with, compare-previous, swap-sides, stop-comparing, add-to-profile,
+ * remove-added, reload and record-again. */
 void iso_compare_add_actions (IsoWindow *window);
 
 /* Reads the document's file and compares it with the baseline. It needs no display. */

@@ -74,7 +74,8 @@ is_result (const Plan *plan, const IsoProfile *profile)
   return profile != NULL;
 }
 
-/* A session that no plan made is of the document's file alone. */
+/* A session that no plan made is of the document's file alone. One that a plan made may be of
+ * another file, which is the document's from then on. */
 static State *
 state_of (IsoDocument *document)
 {
@@ -93,6 +94,7 @@ state_of (IsoDocument *document)
   g_clear_pointer (&state->current, plan_release);
   if (state->next != NULL && is_result (state->next, profile)) {
     state->current = g_steal_pointer (&state->next);
+    iso_document_set_path (document, state->current->makeup.own->path);
   } else {
     state->current = plan_new ();
     state->current->makeup.own = iso_ingredient_new (iso_document_get_path (document), profile);
@@ -166,12 +168,12 @@ inherit (IsoMakeup *next, const IsoMakeup *now, IsoMakeupChange change)
   IsoIngredient *baseline = change.own_becomes_baseline ? now->own : now->baseline;
 
   if (change.own_path == NULL)
-    next->own = iso_ingredient_ref (now->own);
+    next->own = iso_ingredient_ref (change.baseline_becomes_own ? now->baseline : now->own);
   if (baseline != NULL && change.baseline_path == NULL && !change.without_baseline)
     next->baseline = iso_ingredient_ref (baseline);
 
   /* What was added describes the program as it was when its own file was recorded. */
-  for (guint i = 0; change.own_path == NULL && !change.without_added && i < now->added->len; i++)
+  for (guint i = 0; next->own == now->own && !change.without_added && i < now->added->len; i++)
     g_ptr_array_add (next->added, iso_ingredient_ref (now->added->pdata[i]));
 }
 

@@ -20,6 +20,7 @@ typedef struct {
   const char *added_path;    /* to combine with that */
   const char *baseline_path; /* to compare with */
   bool own_becomes_baseline;
+  bool baseline_becomes_own;
   bool without_baseline;
   bool without_added;
 } IsoMakeupChange;

@@ -24,7 +24,7 @@ struct _IsoSearchBar {
 
   IsoSession *session; /* its watch keeps it alive */
   IsoWorker *searcher;
-  IsoIds ranked; /* the matches that the selection holds, heaviest first */
+  gint64 n_found; /* of the matches, those that the selection holds */
   IsoFigures figures;
   int pending_step; /* Enter was pressed before the search had finished */
 };
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
   bool *matches;
-  IsoIds ranked;
+  gint64 n_found;
   IsoFigures figures;
 } Answer;
 
@@ -58,18 +58,15 @@ answer_free (gpointer data)
 {
   Answer *answer = data;
 
-  iso_vector_free (&answer->ranked);
   g_free (answer->matches);
   g_free (answer);
 }
 
-static int
-compare_totals (gconstpointer a, gconstpointer b, gpointer data)
+static bool
+is_found (const IsoAnalysis *analysis, const bool *matches, IsoFunctionId function)
 {
-  const IsoFigures *figures = data;
-
-  return ISO_COMPARE (figures[*(const IsoFunctionId *) b].total,
-                      figures[*(const IsoFunctionId *) a].total);
+  return matches[function] &&
+         (iso_figures_present (&analysis->functions[function]) || analysis->baseline != NULL);
 }
 
 static gpointer
@@ -87,12 +84,8 @@ search (gpointer input, IsoJob *job, GError **error)
 
   answer->matches = matches;
   answer->figures = iso_measure_functions (analysis, matches);
-  for (IsoFunctionId function = 1; function < analysis->profile->functions.len; function++) {
-    if (matches[function] &&
-        (iso_figures_present (&analysis->functions[function]) || analysis->baseline != NULL))
-      iso_vector_push (&answer->ranked, function);
-  }
-  iso_vector_sort (&answer->ranked, compare_totals, analysis->functions);
+  for (IsoFunctionId function = 1; function < analysis->profile->functions.len; function++)
+    answer->n_found += is_found (analysis, matches, function);
   return answer;
 }
 
@@ -102,28 +95,45 @@ show_totals (IsoSearchBar *self)
   g_autofree char *figures = iso_describe_figures (self->session, &self->figures);
   /* Translators: how many functions match, and their costs together. */
   g_autofree char *text =
-      g_strdup_printf (ngettext ("%s match: %s", "%s matches: %s", self->ranked.len),
-                       iso_format_count ((gint64) self->ranked.len).text, figures);
+      g_strdup_printf (ngettext ("%s match: %s", "%s matches: %s", self->n_found),
+                       iso_format_count (self->n_found).text, figures);
 
-  gtk_inscription_set_text (self->outcome, self->ranked.len > 0 ? text : _ ("No matches"));
+  gtk_inscription_set_text (self->outcome, self->n_found > 0 ? text : _ ("No matches"));
+}
+
+/* Forwards, the heavier comes first. */
+static bool
+precedes (const IsoAnalysis *analysis, IsoFunctionId a, IsoFunctionId b, int direction)
+{
+  int order = ISO_COMPARE (analysis->functions[b].total, analysis->functions[a].total);
+
+  return (order != 0 ? order : ISO_COMPARE (a, b)) * direction < 0;
 }
 
 static void
 step (IsoSearchBar *self, int direction)
 {
-  gssize n = (gssize) self->ranked.len;
-  gssize position = direction > 0 ? -1 : n;
+  const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
+  const bool *matches = iso_session_get_matches (self->session);
+  IsoFunctionId current = iso_session_get_function (self->session);
+  IsoFunctionId first = 0;
+  IsoFunctionId next = 0;
 
   if (iso_worker_get_job (self->searcher) != NULL) {
     self->pending_step = direction;
     return;
   }
-  for (gssize i = 0; i < n; i++) {
-    if (self->ranked.data[i] == iso_session_get_function (self->session))
-      position = i;
+  for (IsoFunctionId id = 1; matches != NULL && id < analysis->profile->functions.len; id++) {
+    if (!is_found (analysis, matches, id))
+      continue;
+    if (first == 0 || precedes (analysis, id, first, direction))
+      first = id;
+    if (matches[current] && precedes (analysis, current, id, direction) &&
+        (next == 0 || precedes (analysis, id, next, direction)))
+      next = id;
   }
-  if (n > 0)
-    iso_session_select_function (self->session, self->ranked.data[(position + direction + n) % n]);
+  if (first != 0)
+    iso_session_select_function (self->session, next != 0 ? next : first);
 }
 
 static void
@@ -143,7 +153,7 @@ set_matches (IsoSearchBar *self, bool *matches)
 static void
 forget (IsoSearchBar *self, const char *reason)
 {
-  self->ranked.len = 0;
+  self->n_found = 0;
   self->pending_step = 0;
   gtk_inscription_set_text (self->outcome, reason);
   set_matches (self, NULL);
@@ -162,12 +172,9 @@ searched (gpointer owner, gpointer result, const GError *error)
     return;
   }
 
-  IsoIds earlier = self->ranked;
-
-  self->ranked = answer->ranked;
+  self->n_found = answer->n_found;
   self->figures = answer->figures;
   self->pending_step = 0;
-  answer->ranked = earlier;
   gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
   show_totals (self);
   set_matches (self, g_steal_pointer (&answer->matches));
@@ -251,7 +258,6 @@ static void
 iso_search_bar_dispose (GObject *object)
 {
   g_clear_pointer (&ISO_SEARCH_BAR (object)->searcher, iso_worker_free);
-  iso_vector_free (&ISO_SEARCH_BAR (object)->ranked);
   G_OBJECT_CLASS (iso_search_bar_parent_class)->dispose (object);
 }
 

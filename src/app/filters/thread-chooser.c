@@ -9,6 +9,11 @@
 
 #include <glib/gi18n.h>
 
+/* GtkListView makes 205 rows at once if it has the items, so it gets them a few to a frame. */
+#define FIRST_ROWS 14
+#define ROWS_PER_FRAME 8
+#define MOST_ROWS_MADE 210
+
 typedef enum { BY_NOTHING, BY_RUN, BY_PART, BY_PROCESS, BY_THREAD } Grouping;
 
 /* A row of the list: the threads that have this key. */
@@ -24,6 +29,7 @@ struct _IsoThreadChooser {
   GtkPopover parent_instance;
 
   GtkStringList *titles;
+  GtkSliceListModel *listed;
 
   IsoSession *session; /* its watch keeps it alive */
   IsoWorker *weigher;
@@ -269,6 +275,7 @@ iso_thread_chooser_class_init (IsoThreadChooserClass *class)
   G_OBJECT_CLASS (class)->finalize = iso_thread_chooser_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/thread-chooser.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoThreadChooser, titles);
+  gtk_widget_class_bind_template_child (widget_class, IsoThreadChooser, listed);
   gtk_widget_class_bind_template_callback (widget_class, row_activated);
   gtk_widget_class_bind_template_callback (widget_class, set_up_row);
   gtk_widget_class_bind_template_callback (widget_class, bind_row);
@@ -281,6 +288,17 @@ iso_thread_chooser_init (IsoThreadChooser *self)
   self->bound = g_ptr_array_new ();
   self->weigher = iso_worker_new (&weighing, self);
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static gboolean
+list_more (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  IsoThreadChooser *self = ISO_THREAD_CHOOSER (widget);
+  guint size = gtk_slice_list_model_get_size (self->listed) + ROWS_PER_FRAME;
+  bool all = size >= MIN (self->choices.len, MOST_ROWS_MADE);
+
+  gtk_slice_list_model_set_size (self->listed, all ? self->choices.len : size);
+  return all ? G_SOURCE_REMOVE : G_SOURCE_CONTINUE;
 }
 
 GtkWidget *
@@ -296,6 +314,8 @@ iso_thread_chooser_new (IsoSession *session)
 
   g_auto (GStrv) titles = g_strv_builder_end (builder);
 
+  gtk_slice_list_model_set_size (self->listed, FIRST_ROWS);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), list_more, NULL, NULL);
   gtk_string_list_splice (self->titles, 0, 0, (const char *const *) titles);
   return GTK_WIDGET (self);
 }

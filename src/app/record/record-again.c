@@ -71,7 +71,6 @@ recorded_again (IsoWindow *window, const char *path)
     iso_open_past_run (window, path);
     return;
   }
-  iso_document_set_path (iso_window_get_document (window), path);
   show_past_run (iso_window_get_document (window), path);
 }
 

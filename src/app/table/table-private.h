@@ -34,6 +34,8 @@ struct _IsoTable {
   GPtrArray *titles;             /* a button for each column */
   GPtrArray *line_widgets;       /* line n is shown by widget n modulo their number */
   ISO_VECTOR (IsoColumnPlace) places;
+  IsoNumbers dragged_widths; /* of all columns, once the user has resized one; else empty */
+  int dragged_column;
   int digit_width;
   int line_height;
   int header_height;
@@ -69,6 +71,9 @@ void iso_table_activate (IsoTable *self);
 
 /* table-header.c */
 void iso_table_update_titles (IsoTable *self);
+
+/* column-widths.c */
+void iso_table_init_resizing (IsoTable *self);
 
 /* Sets `places` for a table of this width, and returns how wide they are together. */
 int iso_table_place_columns (IsoTable *self, int width);

@@ -338,6 +338,7 @@ iso_table_finalize (GObject *object)
   iso_arrangement_clear (&self->arrangement);
   iso_vector_free (&self->to_reveal);
   iso_vector_free (&self->places);
+  iso_vector_free (&self->dragged_widths);
   g_ptr_array_unref (self->titles);
   g_ptr_array_unref (self->line_widgets);
   G_OBJECT_CLASS (iso_table_parent_class)->finalize (object);
@@ -387,4 +388,5 @@ iso_table_init (IsoTable *self)
   /* Names, paths and source read from the left in every language. */
   gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);
   iso_table_init_input (self);
+  iso_table_init_resizing (self);
 }
