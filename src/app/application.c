@@ -5,6 +5,7 @@
 #include "app/button-names.h"
 #include "app/preferences.h"
 #include "app/remote.h"
+#include "app/tab-drag.h"
 #include "app/views.h"
 
 #include <adwaita.h>
@@ -107,6 +108,7 @@ started (GtkApplication *application)
   set_accelerators (application);
   load_styles ();
   iso_name_icon_buttons ();
+  iso_rescue_dropped_tabs ();
   g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed),
                     NULL);
 }

@@ -79,6 +79,7 @@ app_sources = files(
   'summary/problem-list.c',
   'summary/summary-view.c',
   'symbol-bar.c',
+  'tab-drag.c',
   'tab.c',
   'table/cell.c',
   'table/column-widths.c',

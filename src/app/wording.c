@@ -24,7 +24,8 @@ describe_cost (IsoSession *session, const IsoRow *row, IsoFigure figure)
   g_autofree char *share = iso_cell_format_share (&cell);
 
   if (analysis->baseline != NULL && row->before != NULL) {
-    IsoCell earlier = iso_cost_cell (analysis->baseline->metric, row->before, figure);
+    IsoCell earlier = iso_cost_cell (analysis->baseline->metric,
+                                     iso_side_figures (analysis, row, true, figure), figure);
 
     earlier.estimated = cell.estimated;
 

@@ -117,6 +117,10 @@ test_search_totals_its_matches (void)
   assert_shows ("Callers of solve");
   press ("Return");
   assert_shows ("Callers of step");
+  press ("Return");
+  assert_shows ("Callers of solve");
+  press ("ctrl+shift+g");
+  assert_shows ("Callers of step");
 
   press ("Escape");
   g_assert_null (iso_session_get_matches (iso_window_get_session (window)));

@@ -182,6 +182,20 @@ test_a_comparison_is_in_absolute_units (void)
 }
 
 static void
+test_a_baseline_without_calls_has_no_totals (void)
+{
+  g_autoptr (TestWindow) window = open_text ("# callgrind format\nevents: Ir\nfn=main\n1 2\n"
+                                             "cfn=f\ncalls=1 1\n1 5\nfn=f\n1 5\n",
+                                             "functions");
+
+  write_file ("before", "# callgrind format\nevents: Ir\nfn=main\n1 1\nfn=f\n1 9\n");
+  press ("ctrl+d");
+  choose_file ("before");
+  assert_contains (table_text (LIST, false),
+                   "main, Self Before 1, After 2, Change +1, Total Before –, After 7, Change –");
+}
+
+static void
 test_combined_recordings_stand_side_by_side (void)
 {
   g_autoptr (TestWindow) window = open_text ("main;work;dot 3\nmain;work 1\n", "functions");
@@ -239,6 +253,8 @@ main (int argc, char **argv)
   g_test_add_func ("/functions/a-cycle-gives-a-range", test_a_cycle_gives_a_range);
   g_test_add_func ("/functions/a-comparison-is-in-absolute-units",
                    test_a_comparison_is_in_absolute_units);
+  g_test_add_func ("/functions/a-baseline-without-calls-has-no-totals",
+                   test_a_baseline_without_calls_has_no_totals);
   g_test_add_func ("/functions/combined-recordings-stand-side-by-side",
                    test_combined_recordings_stand_side_by_side);
   g_test_add_func ("/functions/hover-fills-the-status-line", test_hover_fills_the_status_line);

@@ -62,12 +62,24 @@ iso_columns_add_name (IsoRows *rows, const char *title)
   iso_columns_add (rows, (IsoColumn){ title, ISO_CELL_NAME, name_cell });
 }
 
+const IsoFigures *
+iso_side_figures (const IsoAnalysis *both, const IsoRow *row, bool before, IsoFigure figure)
+{
+  const IsoAnalysis *side = before ? both->baseline : both;
+  const IsoAnalysis *other = before ? both : both->baseline;
+
+  if (figure == ISO_FIGURE_TOTAL && side->flat && other != NULL && !other->flat)
+    return NULL;
+  return before ? row->before : row->figures;
+}
+
 static IsoCell
 measured_cell (const IsoRows *rows, const IsoRow *row, const IsoAnalysis *analysis,
                IsoFigure figure)
 {
   bool now = analysis == rows->query.analysis;
-  IsoCell cell = iso_cost_cell (analysis->metric, now ? row->figures : row->before, figure);
+  IsoCell cell = iso_cost_cell (analysis->metric,
+                                iso_side_figures (rows->query.analysis, row, !now, figure), figure);
 
   iso_cell_add_share (&cell, rows, analysis, now ? row->parent_total : ISO_UNKNOWN);
   cell.estimated = row->estimated || (figure == ISO_FIGURE_TOTAL && analysis->estimated);

@@ -10,6 +10,11 @@ typedef enum { ISO_FIGURE_SELF, ISO_FIGURE_TOTAL } IsoFigure;
 /* A cost without a share. `figures` may be NULL. */
 IsoCell iso_cost_cell (const IsoMetric *metric, const IsoFigures *figures, IsoFigure figure);
 
+/* The row's figures, or those before. NULL for the total of a side that recorded no calls when the
+ * other did, because it can't be compared. */
+const IsoFigures *iso_side_figures (const IsoAnalysis *both, const IsoRow *row, bool before,
+                                    IsoFigure figure);
+
 /* Gives a cost its share of the percent base. `parent` may be ISO_UNKNOWN. */
 void iso_cell_add_share (IsoCell *cell, const IsoRows *rows, const IsoAnalysis *analysis,
                          IsoCost parent);

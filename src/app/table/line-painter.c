@@ -159,7 +159,8 @@ paint_left_out_column (const Painter *painter, const IsoRow *row, double x)
     const char *text = iso_path_last_part (iso_rows_cell (table->rows, row, column).text);
     int room = table->places.data[0].width - (int) x - CELL_PADDING;
 
-    if (table->places.data[column].width == 0 && room >= LEAST_ASIDE_DIGITS * table->digit_width)
+    if (table->places.data[column].width == 0 && room >= LEAST_ASIDE_DIGITS * table->digit_width &&
+        !g_str_has_prefix (row->name, text))
       paint_text (painter, text, x, room, FAINT);
     return;
   }
@@ -188,8 +189,9 @@ paint_name (Painter painter, const IsoRow *row, gsize line)
   else
     x += paint_text (&painter, row->name, x, room, 1);
   if (row->tag != NULL)
-    x += CELL_PADDING + paint_text (&painter, row->tag, x + CELL_PADDING, tag_width, FAINT);
-  paint_left_out_column (&painter, row, x + CELL_PADDING);
+    paint_text (&painter, row->tag, x + CELL_PADDING, tag_width, FAINT);
+  else
+    paint_left_out_column (&painter, row, x + CELL_PADDING);
 }
 
 static void

@@ -150,11 +150,14 @@ configure_scrolling (IsoTable *self, GtkOrientation orientation, double content,
     return;
 
   double value = gtk_adjustment_get_value (adjustment);
+  double earlier_page = gtk_adjustment_get_page_size (adjustment);
+  double top = (double) self->cursor * self->line_height;
 
-  if (orientation == GTK_ORIENTATION_VERTICAL && self->cursor_wanted_in_sight &&
-      self->cursor != ISO_NO_LINE) {
-    double top = (double) self->cursor * self->line_height;
+  /* As when the source pane opens below. */
+  bool pushed_out = page < earlier_page && top >= value && top < value + earlier_page;
 
+  if (orientation == GTK_ORIENTATION_VERTICAL && self->cursor != ISO_NO_LINE &&
+      (self->cursor_wanted_in_sight || pushed_out)) {
     /* A far jump shows what surrounds the cursor. */
     if (top < value - page || top > value + 2 * page)
       value = top - page / 2;
