@@ -110,22 +110,12 @@ static json_object *
 metrics_array (const IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
+  g_autoptr (IsoMetricTable) table = iso_metric_table_new (analysis, 0);
   json_object *array = json_object_new_array ();
 
-  if (iso_selection_is_partial (analysis->selection)) {
-    g_autoptr (IsoMetricTable) table = iso_metric_table_new (analysis, 0);
-
-    for (gsize i = 0; i < table->metrics.len; i++)
-      add_metric (array, profile, table->metrics.data[i].metric, table->metrics.data[i].selected,
-                  table->metrics.data[i].figures.samples);
-    return array;
-  }
-  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
-    const IsoMetric *metric = &profile->metrics.data[id];
-
-    if (!(metric->flags & ISO_METRIC_HIDDEN))
-      add_metric (array, profile, id, metric->total, metric->n_samples);
-  }
+  for (gsize i = 0; i < table->metrics.len; i++)
+    add_metric (array, profile, table->metrics.data[i].metric, table->metrics.data[i].selected,
+                table->metrics.data[i].figures.samples);
   return array;
 }
 

@@ -13,10 +13,19 @@ add_costs (IsoArcSet *set, IsoNumbers *table, gsize row, const IsoCost *costs)
   }
 }
 
+static bool
+row_has_frame (const void *frames, guint32 row, const void *frame)
+{
+  return ((const IsoFrameId *) frames)[row - 1] == *(const IsoFrameId *) frame;
+}
+
 void
 iso_arc_set_add_self (IsoArcSet *set, IsoFrameId frame, const IsoCost *costs)
 {
-  guint32 *row = iso_id_map_place (&set->frame_index, frame);
+  /* Frames are numbered in the order in which they come, so neighbours share a cache line. */
+  guint32 hash = iso_hash_mix (frame / 8) * 8 + frame % 8;
+  guint32 *row =
+      iso_id_hash_place (&set->frame_index, hash, row_has_frame, set->frames.data, &frame);
 
   if (*row == 0) {
     iso_vector_push (&set->frames, frame);
@@ -61,7 +70,7 @@ iso_arc_set_free (IsoArcSet *set)
   iso_vector_free (&set->arcs);
   iso_vector_free (&set->arc_costs);
   iso_vector_free (&set->jumps);
-  iso_id_map_clear (&set->frame_index);
+  iso_id_hash_clear (&set->frame_index);
   iso_id_map_clear (&set->arc_index);
   g_free (set);
 }

@@ -30,7 +30,7 @@ typedef struct {
   IsoNumbers arc_costs;
   ISO_VECTOR (IsoJump) jumps; /* a pair of frames may recur */
 
-  IsoIdMap frame_index; /* both are empty in a finished profile */
+  IsoIdHash frame_index; /* both are empty in a finished profile */
   IsoIdMap arc_index;
   bool overflowed; /* a sum left 64 bits, so the profile will be refused */
 } IsoArcSet;

@@ -98,12 +98,22 @@ frame_matches (const void *table, guint32 id, const void *key)
          a->line == b->line && a->inlined == b->inlined;
 }
 
+/* Readers go through a function's instructions in order, so neighbours share a cache line. */
+static guint64
+hash_frame (const IsoFrame *frame)
+{
+  guint64 place = frame->address != 0 ? frame->address / 4 : frame->line;
+  guint64 block = iso_hash_mix (iso_pair (frame->function, frame->file)) +
+                  (place / 8 ^ iso_pair (frame->line / 64, 0));
+
+  return iso_hash_mix (block) * 8 + place % 8;
+}
+
 IsoFrameId
 iso_builder_frame (IsoBuilder *builder, IsoFrame frame)
 {
   IsoProfile *profile = builder->profile;
-  guint64 hash = iso_hash_mix (iso_hash_mix (iso_pair (frame.function, frame.line)) +
-                               (frame.address ^ iso_pair (frame.file, 0)));
+  guint64 hash = hash_frame (&frame);
   guint32 *id =
       iso_id_hash_place (&builder->frames, hash, frame_matches, profile->frames.data, &frame);
 

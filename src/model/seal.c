@@ -197,7 +197,7 @@ total_arc_set (IsoProfile *profile, IsoArcSet *set, IsoCost *calls)
     set->overflowed |= !add_magnitude (calls, set->jumps.data[i].executed);
     set->overflowed |= !add_magnitude (calls, set->jumps.data[i].taken);
   }
-  iso_id_map_clear (&set->frame_index);
+  iso_id_hash_clear (&set->frame_index);
   iso_id_map_clear (&set->arc_index);
 }
 

@@ -30,6 +30,21 @@ iso_analysis_blank_table (const IsoAnalysis *analysis, gsize n)
   return table;
 }
 
+static bool
+has_callers (const IsoProfile *profile, const IsoMetric *metric)
+{
+  for (gsize i = 0; i < profile->tracks.len; i++) {
+    const IsoTrack *track = profile->tracks.data[i];
+    gsize n = iso_metric_coefficient (metric, track->metric) != 0 ? track->stack.len : 0;
+
+    for (gsize j = 0; j < n; j++) {
+      if (profile->stacks.parent.data[track->stack.data[j]] != 0)
+        return true;
+    }
+  }
+  return false;
+}
+
 static void
 analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
 {
@@ -51,8 +66,8 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
   const IsoCallTree *tree = analysis->tree;
   IsoNodeCost *nodes = analysis->nodes = g_new0 (IsoNodeCost, tree->n_nodes);
 
-  analysis->flat = analysis->metric->evidence == ISO_EVIDENCE_SAMPLES && tree->max_depth <= 1 &&
-                   selection->transforms.len == 0;
+  analysis->flat = analysis->metric->evidence == ISO_EVIDENCE_SAMPLES &&
+                   !has_callers (profile, analysis->metric);
   analysis->functions = iso_analysis_blank_table (analysis, profile->functions.len);
   analysis->overall = iso_analysis_blank_figures (analysis);
   iso_weigh (analysis, tree->node_of_stack, nodes);

@@ -93,12 +93,14 @@ iso_measure_functions (const IsoAnalysis *analysis, const bool *members)
 {
   guint32 n = analysis->profile->functions.len;
   g_autofree guint32 *group_of = g_new (guint32, n);
+  bool arcs = analysis->tree == NULL;
 
-  /* The others stay apart, so that they form no cycles with the members that aren't there. */
+  /* In a graph the others stay apart, so that they form no cycles with the members that aren't
+   * there. */
   for (IsoFunctionId id = 0; id < n; id++)
-    group_of[id] = members[id] ? 0 : id;
+    group_of[id] = members[id] ? 0 : arcs ? id : 1;
 
-  g_autofree IsoFigures *figures = measure (analysis, group_of, n);
+  g_autofree IsoFigures *figures = measure (analysis, group_of, arcs ? n : 2);
 
   return figures[0];
 }

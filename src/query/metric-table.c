@@ -65,8 +65,17 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
   g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
 
   for (selection->metric = 0; selection->metric < profile->metrics.len; selection->metric++) {
-    if (profile->metrics.data[selection->metric].flags & ISO_METRIC_HIDDEN)
+    const IsoMetric *metric = &profile->metrics.data[selection->metric];
+
+    if (metric->flags & ISO_METRIC_HIDDEN)
       continue;
+    if (function == 0 && !iso_selection_is_partial (selection)) {
+      IsoFigures whole = { 0,           metric->total,     metric->total,
+                           ISO_UNKNOWN, metric->n_samples, ISO_UNKNOWN };
+
+      iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, whole, metric->total });
+      continue;
+    }
 
     g_autoptr (IsoAnalysis) other = selection->metric == analysis->selection->metric
                                         ? iso_analysis_ref (analysis)

@@ -1,4 +1,5 @@
 #include "model/builder.h"
+#include "query/comparison.h"
 #include "query/metric-table.h"
 #include "query/path-tree.h"
 #include "query/regions.h"
@@ -39,6 +40,18 @@ test_recursion_counts_once (void)
 
   g_assert_cmpint (total_of (profile, "a"), ==, 40);
   g_assert_cmpint (total_of (profile, "b"), ==, 30);
+}
+
+static void
+test_baseline_without_stacks_is_flat (void)
+{
+  g_autoptr (IsoProfile) before = profile_from_text ("f 9\nmain 1\n");
+  g_autoptr (IsoProfile) after = profile_from_text ("main;f 5\nmain 2\n");
+  g_autoptr (IsoProfile) both = iso_profile_compare (before, after, NULL, NULL);
+  g_autoptr (IsoAnalysis) analysis = analyse (both, NULL);
+
+  g_assert_false (analysis->flat);
+  g_assert_true (analysis->baseline->flat);
 }
 
 static void
@@ -225,6 +238,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/query/recursion-counts-once", test_recursion_counts_once);
+  g_test_add_func ("/query/baseline-without-stacks-is-flat", test_baseline_without_stacks_is_flat);
   g_test_add_func ("/query/cycle-members-get-bounds", test_cycle_members_get_bounds);
   g_test_add_func ("/query/recursive-cost-gets-a-box-of-its-own",
                    test_recursive_cost_gets_a_box_of_its_own);
