@@ -10,6 +10,7 @@
 
 /* Back references let a short symbol stand for a name of any length. */
 #define MAX_NAME_BYTES ((gsize) 256 * 1024)
+#define MAX_D_WORK ((guint64) 1 << 26)
 
 typedef struct {
   GString *text;
@@ -38,13 +39,45 @@ run_demangler (Demangler demangler, const char *symbol, int options, Name *name)
   return demangler (symbol, options, append, name) != 0;
 }
 
+/* How far back a reference points: capitals and then one small letter, in base 26. 0 if nowhere. */
+static gsize
+d_reference_distance (const char *digits, gsize limit)
+{
+  gsize distance = 0;
+
+  for (; g_ascii_isupper (*digits) && distance <= limit; digits++)
+    distance = distance * 26 + (*digits - 'A');
+  distance = distance * 26 + (*digits - 'a');
+  return g_ascii_islower (*digits) && distance <= limit ? distance : 0;
+}
+
+/* D's demangler can't be stopped, so its work is bounded beforehand. A "Q" repeats an identifier,
+ * which starts with a digit, or a type, which is at most all that lies between. */
+static bool
+d_name_may_explode (const char *symbol)
+{
+  gsize length = strlen (symbol);
+  g_autofree guint64 *work_before = g_new0 (guint64, length + 1);
+
+  for (gsize i = 0; i < length; i++) {
+    gsize from = i - (symbol[i] == 'Q' ? d_reference_distance (symbol + i + 1, i) : 0);
+    guint64 repeated =
+        g_ascii_isdigit (symbol[from]) ? i - from : work_before[i] - work_before[from];
+
+    work_before[i + 1] = work_before[i] + 1 + repeated;
+    if (work_before[i + 1] > MAX_D_WORK)
+      return true;
+  }
+  return false;
+}
+
 char *
 iso_demangle (const char *symbol)
 {
   if (symbol[0] != '_' || strlen (symbol) > MAX_SYMBOL_BYTES)
     return NULL;
   if (symbol[1] == 'D')
-    return dlang_demangle (symbol, DMGL_PARAMS);
+    return d_name_may_explode (symbol) ? NULL : dlang_demangle (symbol, DMGL_PARAMS);
 
   Name name = { g_string_new (NULL) };
 

@@ -264,6 +264,19 @@ test_name_that_explodes_stays_mangled (void)
   g_assert_cmpstr (start, ==, "f(a, b<a, a>, b<b<a, a>, b<a, a> >)");
 }
 
+/* Each argument is a table from the one before it to the same. */
+static void
+test_d_name_that_explodes_stays_mangled (void)
+{
+  g_autoptr (GString) symbol = g_string_new ("_D1fFHAiAi");
+  g_autofree char *start = iso_demangle ("_D1fFHAiAiHQgQiZv");
+
+  for (int level = 0; level < 40; level++)
+    g_string_append (symbol, "HQgQi");
+  g_assert_null (iso_demangle (g_string_append (symbol, "Zv")->str));
+  g_assert_cmpstr (start, ==, "f(int[][int[]], int[][int[]][int[][int[]]])");
+}
+
 static void
 test_expressions_are_bounded (void)
 {
@@ -312,6 +325,8 @@ main (int argc, char **argv)
   g_test_add_func ("/native/symbols-become-function-names", test_symbols_become_function_names);
   g_test_add_func ("/native/name-that-explodes-stays-mangled",
                    test_name_that_explodes_stays_mangled);
+  g_test_add_func ("/native/d-name-that-explodes-stays-mangled",
+                   test_d_name_that_explodes_stays_mangled);
   g_test_add_func ("/native/expressions-are-bounded", test_expressions_are_bounded);
   return g_test_run ();
 }

@@ -1,6 +1,6 @@
 /* Which code and which thread a sample belongs to, as processes and mappings come and go. */
 
-#include "import/perf/address-map.h"
+#include "import/perf/modules.h"
 #include "support/perf-recordings.h"
 #include "support/perf-writer.h"
 #include "support/profiles.h"
@@ -332,6 +332,41 @@ test_jitdump_follows_reuse_and_moves (void)
   assert_samples (profile, "1 cycles 1 early\n1 cycles 1 early;late\n");
 }
 
+static void
+test_jitdump_of_a_later_boot_is_not_used (void)
+{
+  g_autofree char *path = g_canonicalize_filename ("jit-2.dump", NULL);
+  IsoPerfJitSearch search = { &(IsoSearch){ 0 }, G_MAXUINT32, path, .written_by = G_MAXINT64,
+                              .same_host = true };
+
+  write_file (path, "");
+
+  IsoPerfJit *of_this_boot = iso_perf_jit_find (&search);
+
+  g_assert_nonnull (of_this_boot);
+  iso_perf_jit_free (of_this_boot);
+  search.written_by = 1;
+  g_assert_null (iso_perf_jit_find (&search));
+}
+
+static void
+test_binary_overwritten_while_in_use_is_noticed (void)
+{
+  g_autofree char *path = g_canonicalize_filename ("program", NULL);
+  IsoPerfModules modules = { .recorded_by = G_MAXINT64, .same_host = true };
+  g_autoptr (GError) error = NULL;
+
+  must_run ("sh", "-c", "cp /bin/true program && touch -d 2020-01-01 program");
+  iso_perf_modules_init (&modules);
+  iso_perf_modules_add (&modules, &(IsoPerfModule){ ISO_PERF_MODULE_FILE, path, "" });
+  iso_perf_module_open (iso_vector_last (&modules.all), &modules);
+  g_assert_true (iso_perf_modules_check_files (&modules, NULL));
+  must_run ("cp", "/bin/false", "program");
+  g_assert_false (iso_perf_modules_check_files (&modules, &error));
+  assert_contains (error->message, "changed while it was being read");
+  iso_perf_modules_clear (&modules);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -357,5 +392,9 @@ main (int argc, char **argv)
                    test_perf_map_names_generated_code);
   g_test_add_func ("/perf-history/jitdump-follows-reuse-and-moves",
                    test_jitdump_follows_reuse_and_moves);
+  g_test_add_func ("/perf-history/jitdump-of-a-later-boot-is-not-used",
+                   test_jitdump_of_a_later_boot_is_not_used);
+  g_test_add_func ("/perf-history/binary-overwritten-while-in-use-is-noticed",
+                   test_binary_overwritten_while_in_use_is_noticed);
   return g_test_run ();
 }

@@ -30,78 +30,6 @@ typedef struct {
   IsoIds kernel_frames;
 } Merge;
 
-IsoThreadId
-iso_perf_thread (IsoPerfRecording *recording, guint32 life, guint32 pid, guint32 tid)
-{
-  const IsoPerfLife *lives = recording->history.lives.data;
-  guint32 *known = iso_id_map_place (&recording->threads, iso_pair (life != 0 ? life : ~pid, tid));
-
-  if (*known != 0)
-    return *known - 1;
-
-  /* A thread id that the kernel gives out again is another thread. */
-  guint32 n_lives = ++*iso_id_map_place (&recording->n_lives, iso_pair (pid, tid));
-  IsoStringId idle = pid == 0 ? iso_builder_string (recording->builder, "swapper") : 0;
-  IsoThread thread = { .pid = pid != PERF_NO_ID ? (gint64) pid : ISO_UNKNOWN,
-                       .tid = tid != PERF_NO_ID ? (gint64) tid : ISO_UNKNOWN,
-                       .part = n_lives > 1 ? n_lives : 0,
-                       .name = life != 0 ? lives[life].name : idle,
-                       .process_name = life != 0 ? lives[lives[life].leader].name : idle };
-
-  *known = iso_builder_thread (recording->builder, thread) + 1;
-  return *known - 1;
-}
-
-/* The part of "cpu_core/cycles/" that is the same for each kind of core. */
-static const char *
-hybrid_name (const IsoPerfEvent *event)
-{
-  return g_str_has_prefix (event->name, "cpu_") ? strchr (event->name, '/') : NULL;
-}
-
-static bool
-is_better_default (const IsoPerfEvent *event, guint64 n_samples, const IsoPerfEvent *best,
-                   guint64 best_n_samples)
-{
-  if (iso_perf_event_is_switch (best) != iso_perf_event_is_switch (event))
-    return iso_perf_event_is_switch (best);
-  return hybrid_name (event) != NULL && g_strcmp0 (hybrid_name (event), hybrid_name (best)) == 0 &&
-         n_samples > best_n_samples;
-}
-
-/* An event without samples is no metric, unless there is no other. */
-static void
-add_metrics (Merge *merge)
-{
-  IsoPerfRecording *recording = merge->recording;
-  const IsoPerfEvent *events = recording->header.events.all.data;
-  gsize n_events = recording->header.events.all.len, best = n_events;
-  g_autofree guint64 *n_samples = g_new0 (guint64, n_events);
-
-  for (gsize i = 0; i < merge->inlets.len; i++) {
-    const IsoPerfWorker *worker = merge->inlets.data[i].worker;
-
-    for (gsize j = 0; j < worker->series.len; j++)
-      n_samples[worker->series.data[j].event] += worker->n_rows.data[j];
-  }
-  for (gsize i = 0; i < n_events; i++) {
-    if (n_samples[i] > 0 &&
-        (best == n_events ||
-         is_better_default (&events[i], n_samples[i], &events[best], n_samples[best])))
-      best = i;
-  }
-  if (best == n_events)
-    best = 0;
-  iso_vector_extend (&merge->metrics, n_events);
-  for (gsize i = 0; i < n_events; i++) {
-    if (n_samples[i] > 0 || i == best)
-      merge->metrics.data[i] = iso_builder_metric (
-          recording->builder, iso_builder_string (recording->builder, events[i].name),
-          iso_perf_event_unit (&events[i]), ISO_EVIDENCE_SAMPLES);
-  }
-  recording->builder->profile->default_metric = merge->metrics.data[best];
-}
-
 static guint64
 deferral_key (const IsoPerfDeferral *deferral)
 {
@@ -275,7 +203,7 @@ iso_perf_add_tracks (IsoPerfRecording *recording, const IsoPerfWorkers *workers,
                               .outlets = g_new0 (Outlet, workers->data[i]->series.len) });
     iso_vector_extend (&merge.inlets.data[i].stacks, 1);
   }
-  add_metrics (&merge);
+  iso_perf_add_metrics (recording, workers, &merge.metrics);
   iso_job_begin (job, _ ("Adding up"), recording->chunks.len);
   for (gsize i = 0; i < recording->chunks.len; i++) {
     add_stacks (&merge, &recording->chunks.data[i]);

@@ -38,6 +38,10 @@ typedef ISO_VECTOR (IsoPerfWorker *) IsoPerfWorkers;
 bool iso_perf_workers_run (IsoPerfWorkers *workers, IsoPerfRecording *recording, GError **error);
 void iso_perf_workers_clear (IsoPerfWorkers *workers);
 
+/* Fills `metrics` for each event. One without samples is no metric, unless there is no other. */
+void iso_perf_add_metrics (IsoPerfRecording *recording, const IsoPerfWorkers *workers,
+                           IsoIds *metrics);
+
 /* Adds the sample or the deferred stack to the chunk. `n_before` counts such records in the file.
  */
 void iso_perf_worker_read (IsoPerfWorker *worker, IsoPerfChunk *chunk, const IsoPerfRecord *record,
