@@ -13,7 +13,8 @@
 
 struct IsoKallsyms {
   GBytes *text; /* which the names point into */
-  GHashTable *tables;
+  IsoSymbolTable own;
+  GHashTable *tables; /* of the modules */
   guint64 text_start;
   guint64 stext_start;
 };
@@ -63,28 +64,27 @@ read_line (IsoKallsyms *kallsyms, IsoText line)
     return;
 
   char type = line.start[1];
-  char *name = (char *) line.start + 3;
-  char *after = name + strcspn (name, " \t\r\n");
-  char *module = memchr (after, '[', line.end - after);
-  bool is_code = g_ascii_tolower (type) == 't' || g_ascii_tolower (type) == 'w';
+  char *start = (char *) line.start + 3;
+  IsoText name = { start, start + strcspn (start, " \t\r\n") };
+  char *module = name.end < line.end ? memchr (name.end, '[', line.end - name.end) : NULL;
 
-  *after = '\0';
+  start[iso_text_length (name)] = '\0';
   if (module != NULL)
     module[strcspn (module, "]\n")] = '\0';
-  if (g_str_equal (name, "_text"))
+  if (iso_text_equals (name, "_text"))
     kallsyms->text_start = address;
-  if (g_str_equal (name, "_stext"))
+  if (iso_text_equals (name, "_stext"))
     kallsyms->stext_start = address;
-  if (!is_code || name[0] == '$')
+  if ((type != 't' && type != 'T' && type != 'w' && type != 'W') || start[0] == '$')
     return;
 
-  IsoSymbolTable *table = get_table (kallsyms, module != NULL ? module + 1 : "");
+  IsoSymbolTable *table = module != NULL ? get_table (kallsyms, module + 1) : &kallsyms->own;
 
   /* What lies past the end of the text belongs to no function. */
-  bool ends_text = g_str_equal (name, "_etext") || g_str_equal (name, "_einittext");
+  bool ends_text = iso_text_equals (name, "_etext") || iso_text_equals (name, "_einittext");
 
   iso_vector_push (&table->symbols,
-                   (IsoSymbol){ address, address + (ends_text ? 0 : MAX_FUNCTION_BYTES), name,
+                   (IsoSymbol){ address, address + (ends_text ? 0 : MAX_FUNCTION_BYTES), start,
                                 type == 'T' ? 2 : type == 't' });
 }
 
@@ -111,6 +111,7 @@ iso_kallsyms_read (const char *path, GError **error)
     read_line (kallsyms, line);
     start = line.end + 1;
   }
+  iso_symbol_table_finish (&kallsyms->own);
   g_hash_table_iter_init (&tables, kallsyms->tables);
   while (g_hash_table_iter_next (&tables, NULL, &table))
     iso_symbol_table_finish (table);
@@ -120,6 +121,7 @@ iso_kallsyms_read (const char *path, GError **error)
 void
 iso_kallsyms_free (IsoKallsyms *kallsyms)
 {
+  iso_symbol_table_clear (&kallsyms->own);
   g_hash_table_unref (kallsyms->tables);
   g_bytes_unref (kallsyms->text);
   g_free (kallsyms);
@@ -128,6 +130,8 @@ iso_kallsyms_free (IsoKallsyms *kallsyms)
 const IsoSymbolTable *
 iso_kallsyms_table (const IsoKallsyms *kallsyms, const char *module)
 {
+  if (module[0] == '\0')
+    return kallsyms->own.symbols.len > 0 ? &kallsyms->own : NULL;
   return g_hash_table_lookup (kallsyms->tables, module);
 }
 

@@ -64,6 +64,19 @@ begin_dwarf (IsoResolver *resolver)
   iso_source_files_init (&resolver->files, resolver->file, resolver->dwarf, resolver->strings);
 }
 
+guint64
+iso_resolver_opening_cost (IsoBinary *binary)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  const IsoElf *file = binary->debug_file != NULL ? binary->debug_file : binary->file;
+  GElf_Shdr header;
+
+  return iso_elf_section (file, ".debug_info", &header) != NULL &&
+                 (header.sh_flags & SHF_COMPRESSED)
+             ? header.sh_size
+             : 0;
+}
+
 IsoResolver *
 iso_resolver_new (IsoBinary *binary, IsoArena *strings)
 {

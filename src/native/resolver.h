@@ -27,6 +27,9 @@ typedef struct {
 
 typedef ISO_VECTOR (IsoLocation) IsoLocations;
 
+/* How many bytes the binary's first resolver has to inflate, as far as that is known already. */
+guint64 iso_resolver_opening_cost (IsoBinary *binary);
+
 /* What locations point to is kept in `strings`, and so outlives the resolver and the binary. */
 IsoResolver *iso_resolver_new (IsoBinary *binary, IsoArena *strings);
 void iso_resolver_free (IsoResolver *resolver);

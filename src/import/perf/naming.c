@@ -15,9 +15,14 @@ typedef struct {
 } Met;
 
 typedef struct {
+  guint64 urgency;
+  gsize task;
+} Turn;
+
+typedef struct {
   IsoPerfRecording *recording;
   ISO_VECTOR (IsoPerfNamingTask) tasks; /* in the order of their places */
-  IsoIds schedule;                      /* the order in which to run them */
+  ISO_VECTOR (Turn) schedule;           /* the order in which to run them */
 } Naming;
 
 static int
@@ -32,7 +37,7 @@ compare_met (gconstpointer a, gconstpointer b, gpointer unused)
   return ISO_COMPARE (x->place.function, y->place.function);
 }
 
-/* The kernel's places come first, because reading its symbols takes long however few they are. */
+/* The places of the kernel and its drivers come first, to be named together. */
 static void
 merge_places (IsoPerfNames *names, const IsoPerfModules *modules, const IsoPerfWorkers *workers)
 {
@@ -73,32 +78,35 @@ are_named_together (const Naming *naming, const IsoPerfPlace *a, const IsoPerfPl
                                     iso_perf_module_is_kernel (module_of (naming, b)));
 }
 
-/* A module's first task opens its debug information, which can take longer than all the naming,
- * and which its other tasks would only wait for. So those come last. */
+static int
+compare_turns (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return ISO_COMPARE (((const Turn *) b)->urgency, ((const Turn *) a)->urgency);
+}
+
+/* Opening a module's debug information can take longer than all the naming, so the slowest start
+ * first. A module's other tasks would only wait for that, and come last. */
 static void
 plan_tasks (Naming *naming, const IsoPerfNames *names)
 {
-  g_auto (IsoIds) later = { 0 };
-
   for (gsize first = 0, n; first < names->places.len; first += n) {
     IsoPerfPlace *places = &names->places.data[first];
+    IsoBinary *binary = module_of (naming, places)->binary;
 
     for (n = 1; first + n < names->places.len && are_named_together (naming, places, &places[n]);)
       n++;
 
-    gsize n_tasks = module_of (naming, places)->binary != NULL
-                        ? CLAMP (n / PLACES_PER_TASK, 1, iso_parallel_n_workers ())
-                        : 1;
+    gsize n_tasks = binary != NULL ? CLAMP (n / PLACES_PER_TASK, 1, iso_parallel_n_workers ()) : 1;
+    guint64 urgency = 1 + (binary != NULL ? iso_resolver_opening_cost (binary) : 0);
 
     for (gsize i = 0; i < n_tasks; i++) {
-      iso_vector_push (i == 0 ? &naming->schedule : &later, naming->tasks.len);
+      iso_vector_push (&naming->schedule, (Turn){ i == 0 ? urgency : 0, naming->tasks.len });
       iso_vector_push (
           &naming->tasks,
           (IsoPerfNamingTask){ places + n * i / n_tasks, n * (i + 1) / n_tasks - n * i / n_tasks });
     }
   }
-  for (gsize i = 0; i < later.len; i++)
-    iso_vector_push (&naming->schedule, later.data[i]);
+  iso_vector_sort (&naming->schedule, compare_turns, NULL);
 }
 
 void
@@ -114,7 +122,7 @@ static bool
 run_task (gsize item, guint worker, void *context, GError **error)
 {
   Naming *naming = context;
-  IsoPerfNamingTask *task = &naming->tasks.data[naming->schedule.data[item]];
+  IsoPerfNamingTask *task = &naming->tasks.data[naming->schedule.data[item].task];
   const IsoPerfModule *module = module_of (naming, task->places);
 
   if (iso_perf_module_is_kernel (module))
