@@ -1,5 +1,8 @@
 #include "query/cycles.h"
 
+/* The bounds hold after any number of sweeps; more only narrow them. */
+#define MAX_SWEEPS 16
+
 IsoComponents
 iso_cycles_find (const IsoCallGraph *graph, const bool *usable)
 {
@@ -46,6 +49,41 @@ sum_flows (const IsoCallGraph *graph, const guint32 *component, IsoFigures *figu
   return flows;
 }
 
+static bool
+raise_total (IsoFigures *figures, IsoCost at_least)
+{
+  IsoCost before = figures->total;
+
+  figures->total = CLAMP (at_least, before, figures->total_max);
+  return figures->total > before;
+}
+
+/* Of the stacks that hold one end of a call, all hold the other end too, but for those that can
+ * have left or come another way. */
+static void
+spread_lower_bounds (const IsoCallGraph *graph, const Flows *flows, IsoFigures *figures)
+{
+  bool raised = true;
+
+  for (int sweep = 0; raised && sweep < MAX_SWEEPS; sweep++) {
+    raised = false;
+    for (guint32 i = 0; i < graph->n_edges; i++) {
+      const IsoEdge *edge = &graph->edges[i];
+      IsoFigures *caller = &figures[edge->caller], *callee = &figures[edge->callee];
+
+      if (caller == callee || !(flows[edge->caller].in_cycle || flows[edge->callee].in_cycle))
+        continue;
+
+      IsoCost other_exits = caller->self + flows[edge->caller].out - edge->flow;
+      IsoCost other_entries =
+          MAX (flows[edge->callee].in, callee->self + flows[edge->callee].out) - edge->flow;
+
+      raised |= raise_total (callee, caller->total - other_exits);
+      raised |= raise_total (caller, callee->total - other_entries);
+    }
+  }
+}
+
 void
 iso_bound_totals (IsoCallGraph *graph, IsoFigures *figures, IsoCost whole)
 {
@@ -71,6 +109,7 @@ iso_bound_totals (IsoCallGraph *graph, IsoFigures *figures, IsoCost whole)
           MIN (function->total_max, MAX (function->self + flow->leaving, flow->entering + as_root));
     }
   }
+  spread_lower_bounds (graph, flows, figures);
   for (guint32 i = 0; i < graph->n_edges; i++) {
     IsoEdge *edge = &graph->edges[i];
 

@@ -156,6 +156,10 @@ iso_name_shorten (const char *name, IsoNameLength length)
 {
   Signature signature;
 
+  /* Callgrind calls a function that has no symbol by its address, in sixteen digits. */
+  if (length != ISO_NAME_FULL && g_str_has_prefix (name, "0x00") &&
+      name[2 + strspn (name + 2, "0")] != '\0')
+    return g_strconcat ("0x", name + 2 + strspn (name + 2, "0"), NULL);
   if (length == ISO_NAME_FULL || !parse_signature (name, &signature) ||
       signature.last_name == signature.arguments)
     return g_strdup (name);

@@ -18,6 +18,7 @@ test_names_shorten_from_the_outside_in (void)
     { "decltype ({parm#1}->g()) f(A)", "f(A)", "f", "f", "f" },
     { "S& std::operator>><char>(S&)", "std::operator>><char>(S&)", "std::operator>><char>",
       "std::operator>><…>", "operator>>" },
+    { "0x0000000000220890", "0x220890", "0x220890", "0x220890", "0x220890" },
     { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new",
       "operator new" },
     { "f(int)::{lambda(int)#1}::operator()(int) const",

@@ -67,6 +67,21 @@ test_cycle_members_get_bounds (void)
   g_assert_cmpint (figures_of (analysis, "A").calls, ==, 2);
 }
 
+/* The stacks main;pool;clone 1 and clone;start;pool 99, as a thread pool gives them. */
+static void
+test_bounds_spread_along_a_cycle (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text ("events: Ir\n"
+                                                      "fn=main\ncfn=pool\ncalls=1 0\n0 1\n"
+                                                      "fn=pool\n0 99\ncfn=clone\ncalls=1 0\n0 1\n"
+                                                      "fn=clone\n0 1\ncfn=start\ncalls=1 0\n0 99\n"
+                                                      "fn=start\ncfn=pool\ncalls=1 0\n0 99\n");
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+
+  g_assert_cmpint (figures_of (analysis, "start").total, ==, 98);
+  g_assert_cmpint (figures_of (analysis, "start").total_max, ==, 99);
+}
+
 static void
 test_recursive_cost_gets_a_box_of_its_own (void)
 {
@@ -240,6 +255,7 @@ main (int argc, char **argv)
   g_test_add_func ("/query/recursion-counts-once", test_recursion_counts_once);
   g_test_add_func ("/query/baseline-without-stacks-is-flat", test_baseline_without_stacks_is_flat);
   g_test_add_func ("/query/cycle-members-get-bounds", test_cycle_members_get_bounds);
+  g_test_add_func ("/query/bounds-spread-along-a-cycle", test_bounds_spread_along_a_cycle);
   g_test_add_func ("/query/recursive-cost-gets-a-box-of-its-own",
                    test_recursive_cost_gets_a_box_of_its_own);
   g_test_add_func ("/query/library-time-goes-to-the-caller", test_library_time_goes_to_the_caller);
