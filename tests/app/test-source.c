@@ -230,7 +230,7 @@ test_combined_recordings_share_a_line (void)
   /* From the hottest line to the function's CV_TRACE_FUNCTION. */
   press ("Up Up Up Up Up Up Up Up Up");
   g_assert_cmpuint (iso_code_view_get_row (pane ()->source_view)->line, ==, 71);
-  assert_shows ("time: 146 ms");
+  assert_shows ("time: 101 ms");
 }
 
 static void
