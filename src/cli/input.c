@@ -94,20 +94,33 @@ load_and_fetch (const char *path, const IsoLoadOptions *options, GError **not_fe
                        : g_steal_pointer (&profile);
 }
 
-IsoProfile *
-iso_input_load_path (const IsoInput *input, const char *path, GError **error)
+static IsoProfile *
+load_file (const IsoInput *input, const char *path, GError **error)
 {
   g_autoptr (GError) not_fetched = NULL;
   IsoProfile *profile = load_and_fetch (path, input->load, &not_fetched, error);
 
   if (not_fetched != NULL)
     iso_output_say ("%s", not_fetched->message);
+  return profile;
+}
+
+/* Passes the profile on, which may be NULL. */
+static IsoProfile *
+say_problems (IsoProfile *profile, const char *path)
+{
   for (gsize i = 0; profile != NULL && i < profile->problems.len; i++) {
     g_autofree char *sentence = iso_problem_sentence (profile, &profile->problems.data[i]);
 
     iso_output_say ("%s: %s", g_str_equal (path, "-") ? _ ("standard input") : path, sentence);
   }
   return profile;
+}
+
+IsoProfile *
+iso_input_load_path (const IsoInput *input, const char *path, GError **error)
+{
+  return say_problems (load_file (input, path, error), path);
 }
 
 static IsoProfile *
@@ -124,17 +137,18 @@ derive (const IsoProfile *profile, const char *definition, GError **error)
 IsoProfile *
 iso_input_load_with_columns (const IsoInput *input, guint file, IsoIds *columns, GError **error)
 {
-  IsoProfile *profile = iso_input_load_path (input, input->files[file], error);
+  IsoProfile *profile = load_file (input, input->files[file], error);
 
   for (GStrv path = input->added; profile != NULL && path != NULL && *path != NULL; path++) {
     g_autoptr (IsoProfile) base = profile;
-    g_autoptr (IsoProfile) added = iso_input_load_path (input, *path, error);
+    g_autoptr (IsoProfile) added = load_file (input, *path, error);
 
     if (added == NULL)
       return NULL;
     iso_vector_push (columns, base->metrics.len + added->default_metric);
     profile = iso_profile_combine (base, added, error);
   }
+  say_problems (profile, input->files[file]);
   for (GStrv formula = input->formulas; profile != NULL && formula != NULL && *formula != NULL;
        formula++) {
     g_autoptr (IsoProfile) before = profile;

@@ -126,6 +126,13 @@ test_edit_and_rebuild_after_callgrind (void)
   assert_contains (text.err, "hot.c has changed");
   g_assert_null (strstr (text.out, "/* @"));
   assert_hot_text (kept);
+
+  /* A copy made now is newer than the edit and the new program. */
+  must_run ("install", "-D", "--mode=644", "hot.callgrind", "copy/hot.callgrind");
+
+  g_autoptr (json_object) copied = annotate ("copy/hot.callgrind");
+
+  assert_no_text (copied, "newer");
 }
 
 static void
@@ -311,10 +318,11 @@ test_added_recording_of_another_text (void)
 
   g_autoptr (json_object) old_text = annotate ("first.saved", "--add", "second");
   g_autoptr (json_object) old_costs = annotate ("first", "--add", "second.saved");
+  g_auto (Outcome) said = run (CLI, "annotate", "first.saved", "--add", "second");
 
   g_assert_cmpstr (text_at (old_text, "/lines/0/text"), ==, "old");
   g_assert_cmpint (number_at (old_text, "/lines/0/columns/0/total"), ==, 0);
-  assert_contains (text_at (old_text, "/warnings"), "different builds");
+  assert_contains (said.err, "different builds");
   g_assert_null (json_at (old_costs, "/lines/0/text"));
 }
 

@@ -97,7 +97,7 @@ char *
 iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path, IsoModuleId built_into)
 {
   gint64 written = iso_file_time (path);
-  gint64 recorded = finder->provenance.recorded;
+  gint64 recorded = iso_provenance_recorded (&finder->provenance, finder->profile, path);
   gint64 built = iso_provenance_built (&finder->provenance, finder->profile, built_into);
 
   if (recorded == ISO_UNKNOWN)

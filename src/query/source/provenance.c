@@ -20,13 +20,20 @@ to_nanoseconds (gint64 seconds, gint64 fraction)
   return CLAMP (seconds, -MAX_SECONDS, MAX_SECONDS) * SECOND + fraction;
 }
 
+static bool
+stat_regular (const char *path, struct stat *status)
+{
+  g_autofree char *real = iso_host_path (path);
+
+  return stat (real, status) == 0 && S_ISREG (status->st_mode);
+}
+
 gint64
 iso_file_time (const char *path)
 {
-  g_autofree char *real = iso_host_path (path);
   struct stat status;
 
-  if (stat (real, &status) < 0 || !S_ISREG (status.st_mode))
+  if (!stat_regular (path, &status))
     return ISO_UNKNOWN;
   return to_nanoseconds (status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
@@ -130,6 +137,28 @@ iso_provenance_checksum (const IsoProvenance *provenance, const IsoProfile *prof
     if (checksum != NULL || strchr (tail, '/') == NULL)
       return checksum;
   }
+}
+
+gint64
+iso_provenance_recorded (const IsoProvenance *provenance, const IsoProfile *profile,
+                         const char *path)
+{
+  const char *recording = iso_profile_string (profile, profile->path);
+  g_autofree char *folder = g_strdup (path);
+  gint64 recorded = provenance->recorded;
+  struct stat copy, original;
+
+  if (recorded == ISO_UNKNOWN || !stat_regular (recording, &copy))
+    return recorded;
+  for (char *slash; (slash = strrchr (folder, '/')) != NULL;) {
+    *slash = '\0';
+
+    g_autofree char *namesake = g_strconcat (folder, "/", iso_path_last_part (recording), NULL);
+
+    if (stat_regular (namesake, &original) && original.st_size == copy.st_size)
+      recorded = MIN (recorded, to_nanoseconds (original.st_mtim.tv_sec, original.st_mtim.tv_nsec));
+  }
+  return recorded;
 }
 
 gint64

@@ -20,6 +20,11 @@ void iso_provenance_clear (IsoProvenance *provenance);
 const char *iso_provenance_checksum (const IsoProvenance *provenance, const IsoProfile *profile,
                                      IsoFileId file);
 
+/* When the recording was made, for judging the file at `path`. A copy has lost that time, so this
+ * looks for the original in the folders above the file. */
+gint64 iso_provenance_recorded (const IsoProvenance *provenance, const IsoProfile *profile,
+                                const char *path);
+
 /* When the module was built, if that is known and lies before the recording; else ISO_UNKNOWN. */
 gint64 iso_provenance_built (const IsoProvenance *provenance, const IsoProfile *profile,
                              IsoModuleId id);
