@@ -1,5 +1,6 @@
 #include "app/harness.h"
 #include "app/settings.h"
+#include "app/source/code-view-private.h"
 #include "app/source/pane-private.h"
 #include "support/hot-program.h"
 
@@ -357,7 +358,7 @@ test_comparison_aligns_the_two_texts (void)
 }
 
 static void
-test_long_file_opens_at_its_hot_line (void)
+write_long_file (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -366,6 +367,57 @@ test_long_file_opens_at_its_hot_line (void)
   enter_new_folder ();
   write_file ("long.c", text->str);
   write_file ("profile", "events: Ir\nfl=long.c\nfn=f\n7 1\n43210 9\n");
+}
+
+static int
+top_line (IsoCodeView *view)
+{
+  GdkRectangle visible;
+  GtkTextIter iter;
+
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (view), &visible);
+  gtk_text_view_get_line_at_y (GTK_TEXT_VIEW (view), &iter, visible.y, NULL);
+  return gtk_text_iter_get_line (&iter) + 1;
+}
+
+static gboolean
+keep_busy (gpointer unused)
+{
+  g_usleep (1000);
+  return G_SOURCE_CONTINUE;
+}
+
+/* The busy source stands for a slow machine: it keeps the text from being laid out in idle time. */
+static void
+test_scrolling_up_skips_no_lines (void)
+{
+  write_long_file ();
+
+  g_autoptr (TestWindow) window = open_window ("profile");
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.source", NULL);
+
+  IsoCodeView *view = pane ()->source_view;
+  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
+
+  wait_until (view->cursor != 0 && view->frames_to_arrive == 0 && cursor_is_in_sight (view));
+
+  guint busy = g_idle_add_full (GTK_TEXT_VIEW_PRIORITY_VALIDATE - 1, keep_busy, NULL, NULL);
+
+  for (int step = 0; step < 30; step++) {
+    gtk_adjustment_set_value (down, gtk_adjustment_get_value (down) - 60);
+    g_assert_cmpint (top_line (view), >, 43000);
+    for (int turn = 0; turn < 10; turn++)
+      g_main_context_iteration (NULL, FALSE);
+  }
+  g_assert_cmpint (top_line (view), <, 43140);
+  g_source_remove (busy);
+}
+
+static void
+test_long_file_opens_at_its_hot_line (void)
+{
+  write_long_file ();
 
   g_autoptr (TestWindow) window = open_source ("profile");
 
@@ -391,5 +443,6 @@ main (int argc, char **argv)
   g_test_add_func ("/source/assembly", test_assembly_is_linked_both_ways);
   g_test_add_func ("/source/comparison", test_comparison_aligns_the_two_texts);
   g_test_add_func ("/source/long-file", test_long_file_opens_at_its_hot_line);
+  g_test_add_func ("/source/scrolling", test_scrolling_up_skips_no_lines);
   return g_test_run ();
 }

@@ -18,6 +18,8 @@ struct _IsoCodeView {
   guint frames_to_arrive; /* for which the view is still held at the cursor */
   guint laying_out;       /* the idle source that runs once a new text is laid out */
   double roomy_height;    /* what the text is said to have until then */
+  guint looking_ahead;    /* the idle source that follows a scroll until then */
+  guint32 middle_row;     /* of those in view; only kept until then */
   IsoFileId linked_file;
   guint32 linked_line;
 

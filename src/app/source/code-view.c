@@ -288,8 +288,15 @@ iso_code_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnap
 static void
 iso_code_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (widget));
+  GtkWidget *slider = gtk_widget_get_first_child (
+      gtk_scrolled_window_get_vscrollbar (GTK_SCROLLED_WINDOW (gtk_widget_get_parent (widget))));
+
+  /* Lines that are laid out above the view move it too, and the scrollbar is yet to be painted. */
   iso_code_hold_ranges (ISO_CODE_VIEW (widget));
+  g_signal_handlers_block_matched (down, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, slider);
   GTK_WIDGET_CLASS (iso_code_view_parent_class)->snapshot (widget, snapshot);
+  g_signal_handlers_unblock_matched (down, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, slider);
 }
 
 static gboolean
@@ -350,6 +357,7 @@ iso_code_view_dispose (GObject *object)
 
   g_clear_pointer (&self->callee_menu, gtk_widget_unparent);
   g_clear_handle_id (&self->laying_out, g_source_remove);
+  g_clear_handle_id (&self->looking_ahead, g_source_remove);
   g_clear_weak_pointer (&self->captions);
   g_clear_pointer (&self->text, g_free);
   iso_vector_free (&self->ranking);
