@@ -326,6 +326,29 @@ test_added_recording_of_another_text (void)
   g_assert_null (json_at (old_costs, "/lines/0/text"));
 }
 
+/* Callgrind gives a header's instructions the header's line, and perf the line that calls it. */
+static void
+test_added_recording_leaves_the_assembly (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  record_with_perf ("gcc");
+  record_hot_program ();
+
+  g_autoptr (json_object) alone = annotate ("perf.data", "--function", "wave", "--asm");
+  g_autoptr (json_object) both =
+      annotate ("perf.data", "--function", "wave", "--asm", "--add", "hot.callgrind");
+
+  g_assert_cmpuint (length_at (alone, "/instructions"), >, 0);
+  g_assert_cmpuint (length_at (both, "/instructions"), ==, length_at (alone, "/instructions"));
+  for (gsize i = 0; i < length_at (alone, "/instructions"); i++) {
+    g_autofree char *line = g_strdup_printf ("/instructions/%zu/line", i);
+
+    if (number_at (alone, line) == HEADER_LINE)
+      g_assert_cmpint (number_at (both, line), ==, HEADER_LINE);
+  }
+}
+
 /* Copying gives the files new times, as a checkout does. */
 static void
 test_examples_show_their_source (void)
@@ -378,6 +401,7 @@ main (int argc, char **argv)
   g_test_add_func ("/annotate/baseline-untrusted", test_trust_leaves_out_the_baseline);
   g_test_add_func ("/annotate/columns", test_added_recording_has_columns);
   g_test_add_func ("/annotate/added-edit", test_added_recording_of_another_text);
+  g_test_add_func ("/annotate/added-assembly", test_added_recording_leaves_the_assembly);
   g_test_add_func ("/annotate/examples", test_examples_show_their_source);
   return g_test_run ();
 }

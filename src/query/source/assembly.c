@@ -128,6 +128,22 @@ disassemble_host (gsize item, guint worker, void *context, GError **error)
   return host->code != NULL;
 }
 
+/* In a combined profile, stacks and arcs give one inlined instruction different lines. */
+static bool *
+find_frames_of_evidence (const IsoAnalysis *analysis)
+{
+  const IsoStackTable *stacks = &analysis->profile->stacks;
+  bool *used = g_new0 (bool, analysis->profile->frames.len);
+
+  for (gsize i = 0; analysis->tree != NULL && i < stacks->frame.len; i++)
+    used[stacks->frame.data[i]] = true;
+  for (gsize i = 0; i < analysis->arc_costs.self.len; i++)
+    used[analysis->arc_costs.self.data[i].frame] = true;
+  for (gsize i = 0; i < analysis->arc_costs.arcs.len; i++)
+    used[analysis->arc_costs.arcs.data[i].arc.site] = true;
+  return used;
+}
+
 /* A caller's address lies inside its call instruction, so an address goes to the row that holds it.
  */
 static guint32 *
@@ -135,6 +151,7 @@ assign_places (const Work *work, const IsoInstructionRows *rows)
 {
   const IsoProfile *profile = work->analysis->profile;
   IsoModuleId module = profile->functions.data[work->assembly->function].module;
+  g_autofree bool *used = find_frames_of_evidence (work->analysis);
   guint32 *place_of_frame = g_new0 (guint32, profile->frames.len);
 
   for (gsize i = 1; i < profile->frames.len; i++) {
@@ -145,7 +162,7 @@ assign_places (const Work *work, const IsoInstructionRows *rows)
     place_of_frame[i] = iso_instruction_rows_find (rows, frame->address);
 
     /* The profile knows the lines that were recorded even where the debug file is gone. */
-    if (place_of_frame[i] != 0 && frame->function == work->assembly->function) {
+    if (place_of_frame[i] != 0 && used[i] && frame->function == work->assembly->function) {
       IsoCodeRow *row = &work->assembly->rows.data[place_of_frame[i]];
 
       row->file = frame->file;
