@@ -125,8 +125,8 @@ iso_command_compare (int argc, char **argv, GError **error)
   double threshold;
 
   if (input == NULL ||
-      (json = iso_input_choose ("--format", options.format,
-                                (const char *const[]){ "text", "json", NULL }, error)) < 0 ||
+      (json = iso_input_choose_format (options.format,
+                                       (const char *const[]){ "text", "json", NULL }, error)) < 0 ||
       (by_total = iso_input_choose ("--sort", options.sort,
                                     (const char *const[]){ "self", "total", NULL }, error)) < 0 ||
       !parse_threshold (options.fail_above, &threshold, error))

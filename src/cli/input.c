@@ -12,6 +12,7 @@
 #include "query/selection-options.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
 
 struct IsoInput {
   GStrv files;
@@ -195,4 +196,16 @@ iso_input_choose (const char *option, const char *value, const char *const *choi
 
   iso_fail (error, ISO_ERROR_USAGE, _ ("%s can’t be “%s”; choose from: %s"), option, value, listed);
   return -1;
+}
+
+int
+iso_input_choose_format (const char *value, const char *const *choices, GError **error)
+{
+  int format = iso_input_choose ("--format", value, choices, error);
+
+  if (format > 0) {
+    setlocale (LC_MESSAGES, "C");
+    setlocale (LC_NUMERIC, "C");
+  }
+  return format;
 }

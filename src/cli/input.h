@@ -39,4 +39,8 @@ IsoSelection *iso_input_select (const IsoInput *input, const IsoProfile *profile
 int iso_input_choose (const char *option, const char *value, const char *const *choices,
                       GError **error);
 
+/* The same for --format, whose first choice is for people. Any other is for programs, so it turns
+ * the user's language off: the profile's warnings are part of the output. */
+int iso_input_choose_format (const char *value, const char *const *choices, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoInput, iso_input_free)

@@ -79,9 +79,8 @@ choose (const Options *options, Format *format, IsoListingRequest *request, bool
 {
   int written, sort, by, percent;
 
-  if ((written = iso_input_choose ("--format", options->format,
-                                   (const char *const[]){ "text", "json", "csv", NULL }, error)) <
-          0 ||
+  if ((written = iso_input_choose_format (
+           options->format, (const char *const[]){ "text", "json", "csv", NULL }, error)) < 0 ||
       (sort = iso_input_choose ("--sort", options->sort,
                                 (const char *const[]){ "self", "total", NULL }, error)) < 0 ||
       (by = iso_input_choose (

@@ -106,6 +106,26 @@ test_names_stay_text (void)
 }
 
 static void
+test_only_text_is_localised (void)
+{
+  write_file ("damaged", "main;f 1.5\nmain;g 1\nno weight\nmain;h 1\n");
+  must_run ("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8");
+
+  g_autofree char *here = g_get_current_dir ();
+  g_autofree char *locales = g_strconcat ("LOCPATH=", here, NULL);
+  g_autofree char *text =
+      output_of ("env", locales, "LC_ALL=de_DE.UTF-8", CLI, "report", "damaged");
+  g_autofree char *german = output_of ("env", locales, "LC_ALL=de_DE.UTF-8", CLI, "report",
+                                       "damaged", "--format", "json");
+  g_autofree char *plain = report_json ("damaged");
+
+  assert_contains (text, "Funktion");
+  assert_contains (text, "1,50");
+  assert_contains (plain, "line 3");
+  g_assert_cmpstr (german, ==, plain);
+}
+
+static void
 test_standard_input_is_a_file (void)
 {
   g_autofree char *piped = output_of ("sh", "-c", "cat stacks | \"$ISOTHERM_CLI\" report -");
@@ -156,6 +176,7 @@ main (int argc, char **argv)
   g_test_add_func ("/report/other-kinds-of-row", test_other_kinds_of_row);
   g_test_add_func ("/report/time-and-thread-select-spans", test_time_and_thread_select_spans);
   g_test_add_func ("/report/names-stay-text", test_names_stay_text);
+  g_test_add_func ("/report/only-text-is-localised", test_only_text_is_localised);
   g_test_add_func ("/report/standard-input-is-a-file", test_standard_input_is_a_file);
   g_test_add_func ("/report/exit-status-tells-input-from-usage",
                    test_exit_status_tells_input_from_usage);
