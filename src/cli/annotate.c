@@ -71,8 +71,8 @@ parse (int argc, char **argv, Options *options, GError **error)
 static bool
 check (Options *options, const IsoInput *input, GError **error)
 {
-  int format = iso_input_choose ("--format", options->format,
-                                 (const char *const[]){ "text", "json", NULL }, error);
+  int format = iso_input_choose_format (options->format,
+                                        (const char *const[]){ "text", "json", NULL }, error);
   int syntax = format < 0 ? -1
                           : iso_input_choose ("--syntax", options->syntax,
                                               (const char *const[]){ "att", "intel", NULL }, error);
