@@ -145,6 +145,28 @@ test_says_why_there_is_no_graph (void)
   assert_shows ("doesn’t say when each cost arose");
 }
 
+static void
+test_a_large_graph_opens_with_legible_names (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i < 60; i++)
+    g_string_append_printf (text, "main;dispatch;a_rather_long_name_%d 1\n", i);
+
+  g_autoptr (TestWindow) window = open_text (text->str, "graph");
+
+  /* The first layout may have come before the window had a size. */
+  press ("ctrl+j");
+
+  IsoGraphPicture shown = picture ();
+  IsoRect fork = iso_graph_picture_place (&shown, shown.layout->nodes[node_named ("dispatch")]);
+
+  g_assert_cmpfloat (shown.zoom, >=, 0.4);
+  g_assert_true (iso_rect_holds (iso_graph_picture_area (&shown), iso_rect_center (fork)));
+  press ("Escape");
+  g_assert_cmpfloat (picture ().zoom * shown.layout->width, <=, shown.width + 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,5 +176,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/threshold", test_threshold_prunes);
   g_test_add_func ("/graph/minimap", test_minimap_steers);
   g_test_add_func ("/graph/no-calls", test_says_why_there_is_no_graph);
+  g_test_add_func ("/graph/a-large-graph-opens-with-legible-names",
+                   test_a_large_graph_opens_with_legible_names);
   return g_test_run ();
 }

@@ -14,6 +14,9 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+/* At the top of the list, in the smallest window. */
+#define LINES_IN_SIGHT 12
+
 #define ISO_TYPE_FUNCTIONS_VIEW (iso_functions_view_get_type ())
 G_DECLARE_FINAL_TYPE (IsoFunctionsView, iso_functions_view, ISO, FUNCTIONS_VIEW, AdwBin)
 
@@ -102,11 +105,12 @@ session_changed (gpointer widget, IsoChanges changes)
     reveal_subject (self);
 }
 
-/* It is the likeliest to have callers, callees and source. Failing that, the first. */
+/* It is the likeliest to have callers, callees and source. The list must open at its top, so
+ * failing one in sight, the first. */
 static IsoFunctionId
 first_own_function (const IsoRows *rows)
 {
-  for (gsize line = 0; line < rows->lines.len; line++) {
+  for (gsize line = 0; line < MIN (rows->lines.len, LINES_IN_SIGHT); line++) {
     IsoFunctionId function = iso_rows_describe (rows, rows->lines.data[line].id).function;
 
     if (rows->query.analysis->ownership->own_function[function])

@@ -11,6 +11,10 @@
 #define MAX_ZOOM 3
 #define EDGE_REACH 6
 
+/* A graph that fits only below the first zoom would show no names, and opens at the second. */
+#define NAMELESS_ZOOM 0.3
+#define LEGIBLE_ZOOM 0.5
+
 struct _IsoGraphCanvas {
   IsoCanvas parent_instance;
   IsoWorker *worker;
@@ -153,6 +157,41 @@ follow_session (IsoGraphCanvas *self)
   show_selection (self);
 }
 
+/* The last node on the way from the top that has most of the cost. */
+static guint32
+first_fork (const IsoGraphLayout *layout)
+{
+  const IsoGraphSlice *slice = layout->slice;
+  IsoGraphWalk walk = iso_graph_walk_along (layout, iso_graph_walk_at (ISO_NO_ITEM), true);
+
+  for (gsize i = 0; i < slice->nodes.len; i++) {
+    IsoGraphWalk next = iso_graph_walk_along (layout, walk, true);
+
+    if (slice->analysis->functions[slice->nodes.data[next.node]].total <=
+        slice->analysis->overall.total / 2)
+      break;
+    walk = next;
+  }
+  return walk.node;
+}
+
+static void
+place_new_layout (IsoGraphCanvas *self)
+{
+  iso_canvas_move (self, 0, (IsoPoint){ 0 });
+  follow_session (self);
+  if (iso_canvas_get_zoom (self) >= NAMELESS_ZOOM)
+    return;
+
+  guint32 node = self->walk.node != ISO_NO_ITEM ? self->walk.node : first_fork (self->layout);
+  IsoPoint middle = iso_rect_center (self->layout->nodes[node]);
+
+  iso_canvas_move (
+      self, LEGIBLE_ZOOM,
+      (IsoPoint){ middle.x * LEGIBLE_ZOOM - gtk_widget_get_width (GTK_WIDGET (self)) / 2.,
+                  middle.y * LEGIBLE_ZOOM - gtk_widget_get_height (GTK_WIDGET (self)) / 3. });
+}
+
 static void
 take_layout (gpointer owner, gpointer result, const GError *error)
 {
@@ -172,8 +211,7 @@ take_layout (gpointer owner, gpointer result, const GError *error)
                                "Record with Callgrind, or with “perf record --call-graph dwarf”."));
   } else {
     iso_canvas_show_content (self);
-    iso_canvas_move (self, 0, (IsoPoint){ 0 });
-    follow_session (self);
+    place_new_layout (self);
   }
 }
 
