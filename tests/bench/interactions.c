@@ -1,5 +1,7 @@
 /* Works each view of the real window with real pointer and key events, and prints how long the
- * frames took, and how long it was from the input to the last frame that it caused. */
+ * frames took, and how long it was from the input to the last frame that it caused.
+ *
+ * Usage: interactions FILE [VIEW...] [INTERACTION...] */
 
 #include "app/harness.h"
 
@@ -102,9 +104,10 @@ send_input (const char *commands, const GPtrArray *targets)
 
 /* Clicks down the view until two places have selected different functions. */
 static GPtrArray *
-find_targets (IsoSession *session)
+find_targets (IsoWindow *window, Watch *watch)
 {
   GPtrArray *targets = g_ptr_array_new_with_free_func (g_free);
+  IsoSession *session = iso_window_get_session (window);
   IsoFunctionId first = 0;
 
   for (int x = 400; x < 1200; x += 120) {
@@ -113,9 +116,15 @@ find_targets (IsoSession *session)
       g_autofree char *command = g_strconcat (move, " click 1", NULL);
 
       iso_session_select_function (session, 0);
+      watch->changes = 0;
       send_input (command, targets);
       settle ();
-      if (iso_session_get_function (session) != 0 && iso_session_get_function (session) != first) {
+
+      /* An edge of the call graph opens the source. */
+      if (watch->changes & ISO_CHANGE_SOURCE)
+        press ("ctrl+u");
+      else if (iso_session_get_function (session) != 0 &&
+               iso_session_get_function (session) != first) {
         first = iso_session_get_function (session);
         g_ptr_array_add (targets, g_steal_pointer (&move));
       }
@@ -133,8 +142,7 @@ measure (const Interaction *interaction, const GPtrArray *targets, Watch *watch)
   double frame = 0, update = 0;
   bool missed = false;
 
-  /* It gives the view the focus, and a selected function. */
-  send_input ("@2 click 1", targets);
+  send_input ("@2", targets);
   settle ();
   for (int i = 0; i < 2 * REPEATS; i++) {
     send_input (i % 2 ? interaction->back : interaction->there, targets);
@@ -179,21 +187,40 @@ main (int argc, char **argv)
   g_signal_connect_swapped (clock, "paint", G_CALLBACK (on_paint), &watch);
   g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (after_frame), &watch);
 
-  printf ("%-10s", "ms");
+  const char *const *names = (const char *const *) argv + 2;
+  bool any_view = true;
+  bool any_interaction = true;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+    any_view &= !g_strv_contains (names, views[i]);
   for (gsize i = 0; i < G_N_ELEMENTS (interactions); i++)
-    printf (" %9s", interactions[i].title);
+    any_interaction &= !g_strv_contains (names, interactions[i].title);
+
+  printf ("%-10s", "ms");
+  for (gsize i = 0; i < G_N_ELEMENTS (interactions); i++) {
+    if (any_interaction || g_strv_contains (names, interactions[i].title))
+      printf (" %9s", interactions[i].title);
+  }
   for (gsize view = 0; view < G_N_ELEMENTS (views); view++) {
     g_autofree char *key = g_strdup_printf ("alt+%zu", view + 1);
 
-    if (argc > 2 && !g_strv_contains ((const char *const *) argv + 2, views[view]))
+    if (!any_view && !g_strv_contains (names, views[view]))
       continue;
     press (key);
 
-    g_autoptr (GPtrArray) targets = find_targets (session);
+    g_autoptr (GPtrArray) targets = find_targets (window, &watch);
+    IsoFunctionId function = iso_session_get_function (session);
 
     printf ("\n%-10s", views[view]);
-    for (gsize i = 0; i < G_N_ELEMENTS (interactions); i++)
+    for (gsize i = 0; i < G_N_ELEMENTS (interactions); i++) {
+      if (!any_interaction && !g_strv_contains (names, interactions[i].title))
+        continue;
+
+      /* The one before may have taken the focus or the selection away. */
+      iso_session_select_function (session, function);
+      press (key);
       measure (&interactions[i], targets, &watch);
+    }
   }
   printf ("\nEach cell: the longest frame / from the input to the last frame. Medians of %d.\n"
           "A dash: the input did nothing in this view.\n",
