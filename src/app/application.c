@@ -97,6 +97,18 @@ windows_changed (GListModel *windows, guint position, guint n_removed, guint n_a
   }
 }
 
+/* A quarter of a second after it loads its styles, libadwaita has every widget styled and drawn
+ * again, to allow transitions. Before there is a window, that costs nothing. */
+static void
+finish_styles_now (void)
+{
+  GSource *timer = g_main_context_find_source_by_user_data (
+      NULL, adw_style_manager_get_for_display (gdk_display_get_default ()));
+
+  if (timer != NULL)
+    g_source_set_ready_time (timer, 0);
+}
+
 static void
 started (GtkApplication *application)
 {
@@ -107,6 +119,7 @@ started (GtkApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), &entry, 1, application);
   set_accelerators (application);
   load_styles ();
+  finish_styles_now ();
   iso_name_icon_buttons ();
   iso_rescue_dropped_tabs ();
   g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed),

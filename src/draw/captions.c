@@ -94,3 +94,9 @@ iso_caption_change (const IsoAnalysis *analysis, const IsoFigures *before, const
   return iso_caption_printf ("%s (%s%s)", amount.text, change < 0 ? "−" : "+",
                              iso_format_share (iso_share (ABS (change), ABS (before->total))).text);
 }
+
+bool
+iso_totals_compare (const IsoAnalysis *analysis)
+{
+  return analysis->baseline != NULL && analysis->baseline->flat == analysis->flat;
+}

@@ -25,3 +25,7 @@ IsoCaption iso_caption_difference (const IsoAnalysis *analysis, const IsoFigures
                                    const IsoFigures *after);
 IsoCaption iso_caption_change (const IsoAnalysis *analysis, const IsoFigures *before,
                                const IsoFigures *after);
+
+/* Whether there is a baseline whose totals mean the same. Those of a side that recorded no calls
+ * are only its self costs. */
+bool iso_totals_compare (const IsoAnalysis *analysis);

@@ -54,18 +54,28 @@ iso_card_add (IsoCard *card, const char *label, const char *value)
   iso_vector_push (&card->rows, (IsoCardRow){ label, g_strdup (value) });
 }
 
+static void
+add_cost (IsoCard *card, const char *label, IsoCaption cost, bool estimated)
+{
+  iso_card_add (card, label, iso_caption_printf ("%s%s", estimated ? "≈" : "", cost.text).text);
+}
+
 void
 iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigures *figures,
-                      const IsoFigures *before, IsoCost whole)
+                      const IsoFigures *before, IsoCost whole, bool estimated)
 {
-  iso_card_add (card, _ ("Total"),
-                iso_caption_cost (analysis, figures->total, figures->total_max, whole).text);
-  iso_card_add (card, _ ("Self"),
-                iso_caption_cost (analysis, figures->self, figures->self, whole).text);
-  if (before != NULL) {
-    iso_card_add (card, _ ("Total before"),
-                  iso_caption_amount (analysis->baseline, before->total, before->total_max).text);
-    iso_card_add (card, _ ("Change"), iso_caption_change (analysis, before, figures).text);
+  bool total_estimated = estimated || analysis->estimated;
+
+  add_cost (card, _ ("Total"),
+            iso_caption_cost (analysis, figures->total, figures->total_max, whole),
+            total_estimated);
+  add_cost (card, _ ("Self"), iso_caption_cost (analysis, figures->self, figures->self, whole),
+            estimated && figures->self != 0);
+  if (before != NULL && iso_totals_compare (analysis)) {
+    add_cost (card, _ ("Total before"),
+              iso_caption_amount (analysis->baseline, before->total, before->total_max),
+              total_estimated);
+    add_cost (card, _ ("Change"), iso_caption_change (analysis, before, figures), total_estimated);
   }
   if (figures->calls != ISO_UNKNOWN)
     iso_card_add (card, _ ("Calls"), iso_format_count (figures->calls).text);

@@ -27,9 +27,10 @@ void iso_card_free (IsoCard *card);
 
 void iso_card_add (IsoCard *card, const char *label, const char *value);
 
-/* `before` is NULL unless there is a baseline. Shares are of `whole`. */
+/* `before` is NULL unless there is a baseline. Shares are of `whole`. The costs are marked if they
+ * are `estimated`. */
 void iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigures *figures,
-                           const IsoFigures *before, IsoCost whole);
+                           const IsoFigures *before, IsoCost whole, bool estimated);
 
 /* All but the title, with the separator between the parts. */
 char *iso_card_details (const IsoCard *card, const char *separator);

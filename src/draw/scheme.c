@@ -1,5 +1,7 @@
 #include "draw/scheme.h"
 
+#include "draw/captions.h"
+
 #include <math.h>
 
 #include "model/quantity.h"
@@ -67,7 +69,7 @@ iso_scheme_new (const IsoAnalysis *analysis, const IsoPalette *palette, IsoEmpha
 {
   IsoScheme scheme = { .analysis = analysis, .palette = *palette, .emphasis = emphasis };
 
-  if (emphasis.coloring == ISO_COLOR_BY_CHANGE && analysis->baseline == NULL)
+  if (emphasis.coloring == ISO_COLOR_BY_CHANGE && !iso_totals_compare (analysis))
     scheme.emphasis.coloring = ISO_COLOR_BY_KIND;
   if (emphasis.coloring == ISO_COLOR_BY_MODULE)
     order_modules (&scheme);

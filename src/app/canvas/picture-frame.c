@@ -2,6 +2,8 @@
 
 #include <adwaita.h>
 
+#include "draw/captions.h"
+
 struct _IsoPictureFrame {
   GtkBox parent_instance;
   IsoCanvas *canvas;
@@ -73,7 +75,7 @@ iso_picture_frame_new (gpointer canvas, GtkBuilder *parts, IsoColoring coloring)
   if (details != NULL)
     gtk_box_append (GTK_BOX (self), GTK_WIDGET (details));
 
-  if (iso_session_get_analysis (iso_canvas_get_session (canvas))->baseline != NULL)
+  if (iso_totals_compare (iso_session_get_analysis (iso_canvas_get_session (canvas))))
     coloring = ISO_COLOR_BY_CHANGE;
   else
     gtk_string_list_remove (GTK_STRING_LIST (gtk_drop_down_get_model (self->coloring)),

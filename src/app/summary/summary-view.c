@@ -33,7 +33,7 @@ struct _IsoSummaryView {
   GtkGrid *facts;
 
   IsoSession *session; /* its watch keeps it alive */
-  GBytes *finder;
+  GBytes *lines_memo;
 };
 
 G_DEFINE_FINAL_TYPE (IsoSummaryView, iso_summary_view, ADW_TYPE_BIN)
@@ -167,14 +167,22 @@ iso_summary_view_grab_focus (GtkWidget *widget)
 {
   IsoSummaryView *self = ISO_SUMMARY_VIEW (widget);
   bool has_lines = gtk_widget_get_visible (gtk_widget_get_parent (GTK_WIDGET (self->lines)));
+  GtkWidget *table = GTK_WIDGET (has_lines ? self->lines : self->functions);
+  GtkViewport *viewport = GTK_VIEWPORT (gtk_widget_get_ancestor (table, GTK_TYPE_VIEWPORT));
 
-  return gtk_widget_grab_focus (GTK_WIDGET (has_lines ? self->lines : self->functions));
+  /* The page stays where it was. GTK would animate for a dozen frames even a move by nothing. */
+  gtk_viewport_set_scroll_to_focus (viewport, false);
+
+  bool focused = gtk_widget_grab_focus (table);
+
+  gtk_viewport_set_scroll_to_focus (viewport, true);
+  return focused;
 }
 
 static void
 iso_summary_view_finalize (GObject *object)
 {
-  g_bytes_unref (ISO_SUMMARY_VIEW (object)->finder);
+  g_bytes_unref (ISO_SUMMARY_VIEW (object)->lines_memo);
   G_OBJECT_CLASS (iso_summary_view_parent_class)->finalize (object);
 }
 
@@ -220,17 +228,16 @@ iso_summary_view_new (IsoSession *session)
 {
   IsoSummaryView *self = g_object_new (ISO_TYPE_SUMMARY_VIEW, NULL);
   const IsoProfile *profile = iso_session_get_profile (session);
-  IsoSourceFinder *finder = iso_source_finder_ref (iso_session_get_finder (session));
 
   self->session = session;
-  self->finder =
-      g_bytes_new_with_free_func (finder, 1, (GDestroyNotify) iso_source_finder_unref, finder);
+  self->lines_memo = iso_hot_line_memo_new (iso_session_get_finder (session));
   iso_session_watch (session, self, ISO_CHANGE_ANALYSIS, analysis_changed);
 
   show_heading (self, profile);
   show_facts (self, profile);
-  set_up_table (self, self->lines,
-                (IsoTableContent){ &iso_hot_line_rows, .limit = N_HOTTEST, .memo = self->finder });
+  set_up_table (
+      self, self->lines,
+      (IsoTableContent){ &iso_hot_line_rows, .limit = N_HOTTEST, .memo = self->lines_memo });
   set_up_table (
       self, self->functions,
       (IsoTableContent){ &iso_function_rows, .variant = ISO_FUNCTIONS_BRIEF, .limit = N_HOTTEST });

@@ -7,11 +7,59 @@
 
 #include <glib/gi18n.h>
 
+/* Sorting and searching don't rank the lines again. */
+typedef struct {
+  IsoSourceFinder *finder;
+  IsoAnalysis *analysis; /* NULL at first, as `hot` is */
+  IsoHotLines *hot;
+} Memo;
+
 typedef struct {
   IsoRows rows;
-  IsoHotLines *hot;
+  const IsoHotLines *hot;
   GPtrArray *places; /* for each line, "file.c:12 in f" */
 } HotLineRows;
+
+static void
+memo_free (gpointer data)
+{
+  Memo *memo = data;
+
+  g_clear_pointer (&memo->hot, iso_hot_lines_free);
+  g_clear_pointer (&memo->analysis, iso_analysis_unref);
+  iso_source_finder_unref (memo->finder);
+  g_free (memo);
+}
+
+static GBytes *
+wrap_memo (Memo memo)
+{
+  Memo *copy = g_memdup2 (&memo, sizeof memo);
+
+  return g_bytes_new_with_free_func (copy, sizeof memo, memo_free, copy);
+}
+
+GBytes *
+iso_hot_line_memo_new (IsoSourceFinder *finder)
+{
+  return wrap_memo ((Memo){ iso_source_finder_ref (finder) });
+}
+
+static const IsoHotLines *
+hot_lines_for (IsoRowsQuery *query)
+{
+  const Memo *known = g_bytes_get_data (query->memo, NULL);
+
+  if (known->analysis == query->analysis)
+    return known->hot;
+
+  Memo memo = { iso_source_finder_ref (known->finder), iso_analysis_ref (query->analysis),
+                iso_hot_lines_new (query->analysis, query->limit, known->finder, NULL) };
+
+  g_bytes_unref (query->memo);
+  query->memo = wrap_memo (memo);
+  return memo.hot;
+}
 
 static IsoCell
 cost_cell (const IsoRows *rows, const IsoRow *row, guint32 argument)
@@ -49,9 +97,8 @@ static void
 init (IsoRows *rows)
 {
   HotLineRows *self = (HotLineRows *) rows;
-  IsoSourceFinder *finder = (IsoSourceFinder *) g_bytes_get_data (rows->query.memo, NULL);
 
-  self->hot = iso_hot_lines_new (rows->query.analysis, rows->query.limit, finder, NULL);
+  self->hot = hot_lines_for (&rows->query);
   self->places = g_ptr_array_new_with_free_func (g_free);
   for (gsize i = 0; i < self->hot->lines.len; i++)
     g_ptr_array_add (self->places,
@@ -66,7 +113,6 @@ init (IsoRows *rows)
 static void
 clear (IsoRows *rows)
 {
-  iso_hot_lines_free (((HotLineRows *) rows)->hot);
   g_ptr_array_unref (((HotLineRows *) rows)->places);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/table/rows.h"
+#include "query/source/hot-lines.h"
 
 /* Every function once. The variant is an IsoGrouping, or one of these. */
 extern const IsoRowsKind iso_function_rows;
@@ -17,8 +18,9 @@ extern const IsoRowsKind iso_hot_path_rows;
 /* The query's function, or with function 0 the whole selection, by every metric. */
 extern const IsoRowsKind iso_metric_rows;
 
-/* The hottest lines of own code. The memo holds the IsoSourceFinder that gives their text. */
+/* The hottest lines of own code. They start from a memo with the finder that gives their text. */
 extern const IsoRowsKind iso_hot_line_rows;
+GBytes *iso_hot_line_memo_new (IsoSourceFinder *finder);
 
 /* How evenly each parallel loop was spread over threads. */
 extern const IsoRowsKind iso_spread_rows;

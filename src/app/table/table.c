@@ -39,9 +39,7 @@ rebuild (IsoTable *self)
 
   const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
   const bool *matches = iso_session_get_matches (self->session);
-  GBytes *memo = self->content.memo != NULL ? self->content.memo
-                 : self->stale              ? NULL
-                                            : self->rows->query.memo;
+  GBytes *memo = self->stale ? self->content.memo : self->rows->query.memo;
   Order *order = g_new (Order, 1);
 
   order->kind = self->content.kind;

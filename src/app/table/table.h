@@ -20,7 +20,7 @@ typedef struct {
   int variant;
   guint32 limit;
   const IsoIds *other_metrics; /* borrowed until the next call; may be NULL */
-  GBytes *memo;                /* borrowed; may be NULL */
+  GBytes *memo;                /* to start from; borrowed, may be NULL */
   const char *if_empty;        /* static; may be NULL */
   bool keeps_cursor;           /* when another function is selected elsewhere */
 } IsoTableContent;

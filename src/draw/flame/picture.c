@@ -145,7 +145,7 @@ figure_of (const IsoFlamePicture *picture, guint32 block)
 {
   const IsoAnalysis *analysis = picture->flame->tree->analysis;
   const IsoPath *path = iso_flame_path (picture->flame, block);
-  IsoCaption figure = analysis->baseline != NULL
+  IsoCaption figure = iso_totals_compare (analysis)
                           ? iso_caption_change (analysis, &path->before, &path->figures)
                           : iso_caption_cost (analysis, path->figures.total,
                                               path->figures.total_max, whole_for (picture, block));
@@ -274,7 +274,7 @@ iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block)
 
   iso_card_add_figures (card, analysis, &path->figures,
                         analysis->baseline != NULL ? &path->before : NULL,
-                        whole_for (picture, block));
+                        whole_for (picture, block), path->estimated);
   if (path->function != 0 && everywhere->total_max != path->figures.total_max)
     iso_card_add (
         card, _ ("Total on all paths"),

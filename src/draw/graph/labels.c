@@ -20,7 +20,7 @@ iso_node_label (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
   const IsoFigures *figures = iso_function_figures (analysis, function);
   IsoNodeLabel label = { 0 };
 
-  if (analysis->baseline != NULL) {
+  if (iso_totals_compare (analysis)) {
     const IsoFigures *before = iso_function_figures (analysis->baseline, function);
 
     label.lines[label.n_lines++] = iso_caption_printf (
@@ -47,7 +47,7 @@ iso_node_brief (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
   const IsoAnalysis *analysis = slice->analysis;
   const IsoFigures *figures = iso_function_figures (analysis, slice->nodes.data[node]);
 
-  if (analysis->baseline != NULL)
+  if (iso_totals_compare (analysis))
     return iso_caption_difference (
         analysis, iso_function_figures (analysis->baseline, slice->nodes.data[node]), figures);
   return iso_caption_brief (analysis, figures->total, figures->total_max, whole);
@@ -67,7 +67,7 @@ iso_edge_label (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
   const IsoEdge *now = &edge->call.now;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (edge->measured && slice->analysis->baseline != NULL)
+  if (edge->measured && iso_totals_compare (slice->analysis))
     g_string_printf (text, "%s → %s", cost_of_edge (slice->analysis, &edge->call.before).text,
                      cost_of_edge (slice->analysis, now).text);
   else if (edge->measured)
@@ -93,7 +93,7 @@ iso_node_describe (const IsoGraphSlice *slice, guint32 node, IsoCost whole)
   iso_card_add_figures (
       card, analysis, iso_function_figures (analysis, function),
       analysis->baseline != NULL ? iso_function_figures (analysis->baseline, function) : NULL,
-      whole);
+      whole, false);
   return card;
 }
 
@@ -130,7 +130,7 @@ iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
 
   iso_card_add (card, now->at_most ? _ ("Cost at most") : _ ("Cost"),
                 iso_caption_cost (analysis, now->cost, now->cost, whole).text);
-  if (analysis->baseline != NULL)
+  if (iso_totals_compare (analysis))
     iso_card_add (card, _ ("Cost before"), cost_of_edge (analysis, &edge->call.before).text);
   if (now->calls != ISO_UNKNOWN && edge->n_skipped == 0)
     iso_card_add (card, _ ("Calls"), iso_format_count (now->calls).text);
