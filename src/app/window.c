@@ -20,6 +20,7 @@ struct _IsoWindow {
   AdwTabView *tabs;
   AdwBin *start;
 
+  AdwToast *toast;       /* the one on show, or NULL */
   GActionGroup *adopted; /* the current workspace's actions, which are the window's too */
 };
 
@@ -189,15 +190,25 @@ iso_window_get_session (IsoWindow *self)
   return workspace != NULL ? iso_workspace_get_session (workspace) : NULL;
 }
 
+static void
+toast_dismissed (IsoWindow *self)
+{
+  self->toast = NULL;
+}
+
 void
 iso_window_message (IsoWindow *self, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autofree char *markup = g_markup_escape_text (valid, -1);
-  AdwToast *toast = adw_toast_new (markup);
 
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_overlay_add_toast (self->toasts, toast);
+  /* It replaces the last. libadwaita 1.2 aborts if one that made way comes back too soon. */
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  self->toast = adw_toast_new (markup);
+  g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed), self,
+                           G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
 static void

@@ -189,6 +189,20 @@ test_threads (void)
   g_assert_cmpstr (table_text (LIST, true), ==, ">c\nb\na\n");
 }
 
+static void
+test_a_message_replaces_the_last (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+
+  press ("alt+c");
+  assert_shows ("Copied the name");
+  press ("ctrl+shift+c");
+  assert_shows ("Copied its heaviest stack");
+  click (gtk_widget_get_last_child (
+      gtk_widget_get_parent (gtk_widget_get_parent (find_named ("Copied its heaviest stack")))));
+  g_assert_false (shows ("Copied"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -200,5 +214,6 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/metrics", test_metrics);
   g_test_add_func ("/filters/own-code-only", test_own_code_only);
   g_test_add_func ("/filters/threads", test_threads);
+  g_test_add_func ("/filters/a-message-replaces-the-last", test_a_message_replaces_the_last);
   return g_test_run ();
 }

@@ -163,6 +163,22 @@ test_saves_what_it_shows (void)
   g_assert_null (strstr (svg, "<title>solve\n"));
 }
 
+static void
+test_an_estimate_is_marked_under_the_pointer (void)
+{
+  g_autoptr (TestWindow) window =
+      open_text ("# callgrind format\nevents: Ir\n"
+                 "fn=main\ncfn=a\ncalls=1 1\n1 75\ncfn=b\ncalls=1 1\n1 25\n"
+                 "fn=a\ncfn=shared\ncalls=1 1\n1 75\nfn=b\ncfn=shared\ncalls=1 1\n1 25\n"
+                 "fn=shared\n1 20\ncfn=leaf\ncalls=2 1\n1 80\nfn=leaf\n1 80\n",
+                 "flame");
+
+  point_at_row (2, 0.3);
+  assert_shows ("a  ·  Total 75 (75.0%)");
+  point_at_row (4, 0.3);
+  assert_shows ("leaf  ·  Total ≈60 (60.0%)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -173,5 +189,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/filter", test_zoom_outlasts_a_filter);
   g_test_add_func ("/flame/detail", test_zooming_brings_detail);
   g_test_add_func ("/flame/save", test_saves_what_it_shows);
+  g_test_add_func ("/flame/an-estimate-is-marked-under-the-pointer",
+                   test_an_estimate_is_marked_under_the_pointer);
   return g_test_run ();
 }
