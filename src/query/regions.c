@@ -114,7 +114,9 @@ iso_region_stats_new (const IsoAnalysis *analysis, bool by_path)
   g_autofree Seen *seen = g_new0 (Seen, n);
 
   for (gsize key = 1; key < n; key++)
-    iso_vector_reserve (&seen[key].lengths, by_path ? analysis->nodes[key].self_samples : (gsize) MAX (0, analysis->functions[key].self_samples));
+    iso_vector_reserve (&seen[key].lengths,
+                        by_path ? analysis->nodes[key].self_samples
+                                : (gsize) MAX (0, analysis->functions[key].self_samples));
   for (guint32 i = 0; i < profile->lanes.len; i++) {
     if (iso_analysis_selects_lane (analysis, profile->lanes.data[i]))
       add_lane (analysis, i, by_path, stats, seen);

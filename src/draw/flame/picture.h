@@ -36,7 +36,7 @@ IsoRect iso_flame_picture_area (const IsoFlamePicture *picture);
 IsoRect iso_flame_picture_place (const IsoFlamePicture *picture, guint32 index);
 
 /* The same on whole pixels, and cut off at the sides. */
-IsoBox iso_flame_picture_box (const IsoFlamePicture *picture, guint32 index);
+IsoBox iso_flame_picture_box (const IsoFlamePicture *picture, guint32 block);
 
 /* The boxes on show. The work depends on the picture's size, not on the number of blocks. */
 IsoFlameBoxes iso_flame_picture_boxes (const IsoFlamePicture *picture);
@@ -47,6 +47,6 @@ guint32 iso_flame_picture_pick (const IsoFlamePicture *picture, IsoPoint point);
 void iso_flame_picture_paint (const IsoFlamePicture *picture, const IsoPainter *painter,
                               IsoEmphasis emphasis);
 
-IsoCard *iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 index);
+IsoCard *iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoFlameBoxes, iso_vector_free)
