@@ -202,12 +202,15 @@ iso_window_message (IsoWindow *self, const char *text)
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autofree char *markup = g_markup_escape_text (valid, -1);
 
-  /* It replaces the last. libadwaita 1.2 aborts if one that made way comes back too soon. */
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-  self->toast = adw_toast_new (markup);
-  g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed), self,
-                           G_CONNECT_SWAPPED);
+  /* The toast on show is used again, which restarts its time. libadwaita 1.2 crashes if one that
+   * is still sliding in has to make way for another. */
+  if (self->toast != NULL) {
+    adw_toast_set_title (g_object_ref (self->toast), markup);
+  } else {
+    self->toast = adw_toast_new (markup);
+    g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed), self,
+                             G_CONNECT_SWAPPED);
+  }
   adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 

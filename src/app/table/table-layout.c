@@ -45,13 +45,14 @@ iso_table_indent_of (const IsoTable *self, gsize line)
          CELL_PADDING / 2.;
 }
 
-/* Laying out the table moves its scrollbars. GTK 4.8 loses track of that, and of every later
- * request, unless the scrolled window is being laid out too. */
+/* Laying out the table moves its scrollbars and adds lines, which marks all that holds it for a new
+ * layout. In GTK 4.8, an ancestor that isn't being laid out too keeps that mark and isn't drawn. */
 void
 iso_table_queue_layout (IsoTable *self)
 {
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-  gtk_widget_queue_allocate (gtk_widget_get_parent (GTK_WIDGET (self)));
+  for (GtkWidget *widget = GTK_WIDGET (self); widget != NULL && !GTK_IS_ROOT (widget);
+       widget = gtk_widget_get_parent (widget))
+    gtk_widget_queue_allocate (widget);
 }
 
 static void
