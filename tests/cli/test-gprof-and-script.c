@@ -135,7 +135,7 @@ test_script_equals_report (void)
     return;
   must_run ("c++", "-g", "-pthread", SOURCE, "-o", "calls");
   must_run ("perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock:u", "-F",
-            "1000", "-g", "--sample-cpu", "./calls", "5000000", "thread");
+            "1000", "-g", "--user-callchains", "--sample-cpu", "./calls", "5000000", "thread");
 
   g_autoptr (NameSums) expected = samples_by_report ();
 
