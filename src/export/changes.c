@@ -142,13 +142,14 @@ iso_changes_text (GString *out, const IsoChangeReport *report)
 }
 
 static json_object *
-figures_object (const IsoAnalysis *side, IsoFunctionId function)
+figures_object (const IsoAnalysis *side, const IsoAnalysis *other, IsoFunctionId function)
 {
   const IsoFigures *figures = &side->functions[function];
   json_object *object = json_object_new_object ();
 
   iso_json_set (object, "self", iso_json_cost (side->metric, figures->self));
-  iso_json_set (object, "total", iso_json_cost (side->metric, figures->total));
+  iso_json_set (object, "total",
+                side->flat && !other->flat ? NULL : iso_json_cost (side->metric, figures->total));
   if (figures->total_max != figures->total)
     iso_json_set (object, "total_max", iso_json_cost (side->metric, figures->total_max));
   iso_json_set (object, "calls", iso_json_count (figures->calls));
@@ -165,8 +166,8 @@ function_object (const IsoAnalysis *analysis, IsoFunctionId id)
   iso_json_set (object, "name", iso_json_text (iso_function_name (profile, id)));
   iso_json_set (object, "module", iso_json_text (iso_module_path (profile, function->module)));
   iso_json_set (object, "file", iso_json_text (iso_file_path (profile, function->file)));
-  iso_json_set (object, "before", figures_object (analysis->baseline, id));
-  iso_json_set (object, "after", figures_object (analysis, id));
+  iso_json_set (object, "before", figures_object (analysis->baseline, analysis, id));
+  iso_json_set (object, "after", figures_object (analysis, analysis->baseline, id));
   return object;
 }
 

@@ -76,9 +76,12 @@ test_totals_are_not_compared_with_a_recording_without_calls (void)
                        "fn=f\n1 200\n");
 
   g_autofree char *text = output_of (CLI, "compare", "flat", "calls");
+  g_autoptr (json_object) report = compare_as_json ("flat", "calls");
 
   assert_contains (text, "f itself went from 100 to 200");
   assert_contains (text, "Self before  after  change  Function\n");
+  g_assert_null (member (member (only_row (report, "main"), "before"), "total"));
+  g_assert_cmpfloat (cost (only_row (report, "main"), "after", "total"), ==, 201);
 }
 
 static void
