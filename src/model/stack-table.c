@@ -23,15 +23,3 @@ iso_stack_table_clear (IsoStackTable *table)
   iso_vector_free (&table->frame);
   iso_stack_table_drop_index (table);
 }
-
-IsoStackId *
-iso_stack_table_merge (IsoStackTable *table, const IsoStackTable *other,
-                       const IsoFrameId *frame_map)
-{
-  IsoStackId *map = g_new0 (IsoStackId, other->parent.len);
-
-  for (IsoStackId stack = 1; stack < other->parent.len; stack++)
-    map[stack] = iso_stack_table_intern (table, map[other->parent.data[stack]],
-                                         frame_map[other->frame.data[stack]]);
-  return map;
-}

@@ -5,7 +5,7 @@
 /* Stacks as a tree of (parent, frame). Stack 0 is the empty one, and a parent's id is always lower
  * than its child's.
  *
- * A reader's workers can each fill one with frame ids of their own, and merge them afterwards. */
+ * A reader's workers can each fill one with frame ids of their own. */
 typedef struct {
   IsoIds parent;
   IsoIds frame;
@@ -36,9 +36,5 @@ iso_stack_table_intern (IsoStackTable *table, IsoStackId parent, IsoFrameId fram
   iso_vector_push (&table->first_child, 0);
   return table->parent.len - 1;
 }
-
-/* Adds the stacks of `other`, whose frame f is frame_map[f] here. Returns the new id of each. */
-IsoStackId *iso_stack_table_merge (IsoStackTable *table, const IsoStackTable *other,
-                                   const IsoFrameId *frame_map);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoStackTable, iso_stack_table_clear)

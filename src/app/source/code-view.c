@@ -211,12 +211,6 @@ iso_code_view_show (IsoCodeView *self, const IsoCode *code)
   return is_new;
 }
 
-const IsoCode *
-iso_code_view_get_code (IsoCodeView *self)
-{
-  return &self->code;
-}
-
 const IsoCodeRow *
 iso_code_view_get_row (IsoCodeView *self)
 {

@@ -31,8 +31,6 @@ void iso_code_view_attach (IsoCodeView *self, IsoSession *session, GtkDrawingAre
 /* NULL shows nothing. Returns whether the text is new; otherwise the view stays where it was. */
 bool iso_code_view_show (IsoCodeView *self, const IsoCode *code);
 
-const IsoCode *iso_code_view_get_code (IsoCodeView *self);
-
 /* The row at the cursor; NULL if there are no rows. */
 const IsoCodeRow *iso_code_view_get_row (IsoCodeView *self);
 
