@@ -7,6 +7,7 @@ app_sources = files(
   'canvas/canvas.c',
   'canvas/hover.c',
   'canvas/nodes.c',
+  'canvas/picture-draft.c',
   'canvas/picture-frame.c',
   'command-line.c',
   'compare/banner.c',

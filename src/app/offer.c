@@ -3,9 +3,10 @@
 #include "app/offer.h"
 
 #include "app/alert.h"
+#include "app/errand.h"
 #include "app/file-dialog.h"
 #include "app/widget-walk.h"
-#include "base/error.h"
+#include "app/workspace.h"
 
 #include <glib/gi18n.h>
 
@@ -52,35 +53,79 @@ list_extensions (const Offer *offer)
   return g_strconcat (".", joined, NULL);
 }
 
-static bool
-write_offered (GtkWidget *widget, const char *path, GError **error)
+/* NULL if the path ends in none of them. Where there is no choice, it may end in anything. */
+static const char *
+choose_extension (const Offer *offer, const char *path)
 {
-  const Offer *offer = offer_of (widget);
   const char *dot = strrchr (path, '.');
+  const char *const *extension = offer->extensions;
 
-  for (const char *const *extension = offer->extensions; *extension != NULL; extension++) {
-    if (offer->extensions[1] != NULL &&
-        (dot == NULL || g_ascii_strcasecmp (dot + 1, *extension) != 0))
-      continue;
+  while (offer->extensions[1] != NULL && *extension != NULL &&
+         (dot == NULL || g_ascii_strcasecmp (dot + 1, *extension) != 0))
+    extension++;
+  return *extension;
+}
 
-    g_autoptr (GBytes) bytes = offer->func (widget, *extension, error);
+typedef struct {
+  IsoDraft draft;
+  char *path;
+} Export;
 
-    return bytes != NULL && iso_write_chosen_file (path, bytes, error);
-  }
+static void
+export_free (gpointer data)
+{
+  Export *export = data;
 
-  g_autofree char *extensions = list_extensions (offer);
+  export->draft.free_input (export->draft.input);
+  g_free (export->path);
+  g_free (export);
+}
 
-  return iso_fail (error, ISO_ERROR_USAGE, _ ("End the file’s name in one of these: %s"),
-                   extensions);
+/* Returns what to tell the user. */
+static gpointer
+write_file (gpointer input, IsoJob *job, GError **error)
+{
+  const Export *export = input;
+  g_autoptr (GBytes) bytes = export->draft.make (export->draft.input, job->cancellable, error);
+  g_autofree char *name = g_filename_display_basename (export->path);
+
+  if (bytes == NULL || !iso_job_advance (job, 0, error) ||
+      !iso_write_chosen_file (export->path, bytes, error))
+    return NULL;
+  return g_strdup_printf (_ ("Exported “%s”"), name);
+}
+
+static void
+written (gpointer widget, gpointer result, const GError *error)
+{
+  g_autofree char *message = result;
+  GtkWidget *workspace = gtk_widget_get_ancestor (widget, ISO_TYPE_WORKSPACE);
+
+  if (workspace != NULL)
+    iso_session_message (iso_workspace_get_session (ISO_WORKSPACE (workspace)), message);
 }
 
 static void
 path_chosen (gpointer widget, const char *path)
 {
-  g_autoptr (GError) error = NULL;
+  static const IsoErrand exporting = { N_ ("Exporting"),
+                                       N_ ("Could Not Export"),
+                                       { write_file, written, export_free, g_free } };
+  const Offer *offer = offer_of (widget);
+  const char *extension = choose_extension (offer, path);
 
-  if (!write_offered (widget, path, &error))
-    iso_alert (widget, _ ("Could Not Export"), error->message);
+  if (extension == NULL) {
+    g_autofree char *extensions = list_extensions (offer);
+    g_autofree char *advice =
+        g_strdup_printf (_ ("End the file’s name in one of these: %s"), extensions);
+
+    iso_alert (widget, _ ("Could Not Export"), advice);
+    return;
+  }
+
+  Export export = { offer->func (widget, extension), g_strdup (path) };
+
+  iso_errand_run (&exporting, widget, g_memdup2 (&export, sizeof export));
 }
 
 void

@@ -2,8 +2,15 @@
 
 #include <gtk/gtk.h>
 
-/* What the widget shows, as the bytes of a file with one of the extensions that it offered. */
-typedef GBytes *(*IsoOfferFunc) (gpointer widget, const char *extension, GError **error);
+/* A file that is yet to be made, on another thread, from nothing but its input. */
+typedef struct {
+  GBytes *(*make) (gpointer input, GCancellable *cancellable, GError **error);
+  gpointer input;
+  GDestroyNotify free_input;
+} IsoDraft;
+
+/* What the widget shows, as a file with one of the extensions that it offered. */
+typedef IsoDraft (*IsoOfferFunc) (gpointer widget, const char *extension);
 
 /* Lets "Export View…" save the widget's picture or table. `extensions` is static, ends in NULL, and
  * is made of "svg", "png", "pdf", "dot" and "csv". */

@@ -44,7 +44,7 @@ iso_picture_emphasis (const IsoPictureOptions *options, const IsoAnalysis *analy
   IsoEmphasis emphasis = options->emphasis;
 
   if (!options->has_coloring)
-    emphasis.coloring = analysis->baseline != NULL ? ISO_COLOR_BY_CHANGE : usual;
+    emphasis.coloring = iso_totals_compare (analysis) ? ISO_COLOR_BY_CHANGE : usual;
   return emphasis;
 }
 
@@ -87,7 +87,7 @@ iso_export_graph (const IsoAnalysis *analysis, const IsoPictureOptions *options,
   g_autoptr (IsoPaper) paper = iso_paper_new (options);
   IsoFontSize font = paper->painter.typesetter->size;
   g_autoptr (IsoGraphLayout) layout =
-      iso_graph_layout_new (analysis, options->slice, font, NULL, error);
+      iso_graph_layout_new (analysis, options->slice, font, options->cancellable, error);
 
   if (layout == NULL)
     return NULL;
@@ -127,6 +127,22 @@ add_timeline_tips (IsoPaper *paper, const IsoTimelinePicture *picture)
   }
 }
 
+/* The analysis's selection, with the times that the picture is to show as its range. */
+static IsoSelection *
+times_to_show (const IsoAnalysis *analysis, const IsoPictureOptions *options)
+{
+  IsoSelection *shown = iso_selection_copy (analysis->selection);
+  IsoTime duration = MAX (analysis->profile->duration, 1);
+
+  if (options->to > 0) {
+    shown->from = llround (options->from * duration);
+    shown->to = llround (options->to * duration);
+  }
+  shown->from = CLAMP (shown->from, 0, duration - 1);
+  shown->to = CLAMP (shown->to, shown->from + 1, duration);
+  return shown;
+}
+
 GBytes *
 iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *options, GError **error)
 {
@@ -141,22 +157,18 @@ iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *optio
   IsoEmphasis emphasis = options->emphasis;
   g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, emphasis.lit, emphasis.matches);
   g_autofree bool *usual = iso_bands_choose_open (timeline);
-  g_autoptr (IsoBands) bands = iso_bands_new (timeline, analysis->selection,
-                                              options->open != NULL ? options->open : usual, font);
-  IsoTime duration = MAX (analysis->profile->duration, 1);
+  g_autoptr (IsoSelection) shown = times_to_show (analysis, options);
+  g_autoptr (IsoBands) bands =
+      iso_bands_new (timeline, shown, options->open != NULL ? options->open : usual, font);
   IsoTimelinePicture picture = { bands, options->width,
-                                 bands->height + iso_timeline_frame_height (font),
-                                 options->from * duration, options->to * duration };
+                                 bands->height + iso_timeline_frame_height (font), shown->from,
+                                 shown->to };
 
-  if (options->to == 0) {
-    picture.from = CLAMP (analysis->selection->from, 0, duration - 1);
-    picture.to = CLAMP (analysis->selection->to, picture.from + 1, duration);
-  }
   if (!options->has_coloring)
     emphasis.coloring = iso_timeline_default_coloring (analysis->profile);
   if (!iso_paper_begin (paper, picture.width, picture.height, error))
     return NULL;
-  iso_timeline_picture_paint (&picture, &paper->painter, emphasis);
+  iso_timeline_picture_paint (&picture, &paper->painter, analysis, emphasis);
   add_timeline_tips (paper, &picture);
   return iso_paper_finish (paper, error);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gio/gio.h>
+
 #include "draw/scheme.h"
 #include "query/graph-slice.h"
 #include "query/path-tree.h"
@@ -22,24 +24,24 @@ typedef struct {
   double from;
   double to;
 
-  bool inverted;         /* for a flame graph */
-  IsoSliceOptions slice; /* for a call graph */
-  const bool *open;      /* for each thread of a timeline; may be NULL */
+  bool inverted;             /* for a flame graph */
+  IsoSliceOptions slice;     /* for a call graph */
+  const bool *open;          /* for each thread of a timeline; may be NULL */
+  GCancellable *cancellable; /* may be NULL */
 } IsoPictureOptions;
 
 IsoPictureOptions iso_picture_options_default (void);
 
-/* The same pictures as the window shows. */
-GBytes *iso_export_flame (const IsoAnalysis *analysis, const IsoPictureOptions *options,
-                          GError **error);
-GBytes *iso_export_graph (const IsoAnalysis *analysis, const IsoPictureOptions *options,
-                          GError **error);
-GBytes *iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *options,
-                             GError **error);
+typedef GBytes *IsoPictureExporter (const IsoAnalysis *analysis, const IsoPictureOptions *options,
+                                    GError **error);
+
+/* The same pictures as the window shows. Any thread may make them. */
+IsoPictureExporter iso_export_flame;
+IsoPictureExporter iso_export_graph;
+IsoPictureExporter iso_export_timeline;
 
 /* The call graph in Graphviz's language. It doesn't run dot. */
-GBytes *iso_export_dot (const IsoAnalysis *analysis, const IsoPictureOptions *options,
-                        GError **error);
+IsoPictureExporter iso_export_dot;
 
 /* The options' emphasis, with the colouring that is usual unless they have their own. */
 IsoEmphasis iso_picture_emphasis (const IsoPictureOptions *options, const IsoAnalysis *analysis,

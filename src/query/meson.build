@@ -48,6 +48,7 @@ core_sources += files(
   'source/whereabouts.c',
   'spelling.c',
   'spread.c',
+  'timeline/ledger.c',
   'timeline/overview.c',
   'timeline/spans.c',
   'timeline/stretches.c',

@@ -1,10 +1,9 @@
 #include "draw/boxes.h"
+#include "draw/graph/layout.h"
 #include "export/picture.h"
 #include "query/comparison.h"
 #include "support/profiles.h"
 #include "support/programs.h"
-
-typedef GBytes *(*Exporter) (const IsoAnalysis *, const IsoPictureOptions *, GError **);
 
 #define ODD_NAME "</title><script>&amp; \"] -> x [\\N"
 
@@ -14,7 +13,7 @@ static const char odd_trace[] =
     "  \"name\":\"</title><script>&amp; \\\"] -> x [\\\\N\\u0001\"}]";
 
 static GBytes *
-export_as (Exporter exporter, const IsoProfile *profile, IsoPictureFormat format)
+export_as (IsoPictureExporter *exporter, const IsoProfile *profile, IsoPictureFormat format)
 {
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   IsoPictureOptions options = iso_picture_options_default ();
@@ -29,7 +28,7 @@ export_as (Exporter exporter, const IsoProfile *profile, IsoPictureFormat format
 }
 
 static char *
-export_text (Exporter exporter, const IsoProfile *profile)
+export_text (IsoPictureExporter *exporter, const IsoProfile *profile)
 {
   g_autoptr (GBytes) bytes = export_as (exporter, profile, ISO_PICTURE_SVG);
 
@@ -59,7 +58,8 @@ text_of_svg (const char *svg)
 static void
 test_names_stay_text_in_svg (void)
 {
-  static const Exporter exporters[] = { iso_export_flame, iso_export_graph, iso_export_timeline };
+  static IsoPictureExporter *const exporters[] = { iso_export_flame, iso_export_graph,
+                                                   iso_export_timeline };
   g_autoptr (IsoProfile) profile = profile_from_text (odd_trace);
 
   for (gsize i = 0; i < G_N_ELEMENTS (exporters); i++) {
@@ -162,6 +162,53 @@ test_what_cannot_be_drawn_is_refused (void)
   assert_contains (large->message, "too large for a PNG");
 }
 
+#define SIZE "graph 1 2 3\n"
+#define NODES "node 0 1 2.5 1 1\nnode 1 1 0.5 1 1\n"
+#define EDGE "edge 0 1 4 1 2 1 1.7 1 1.4 1 1.1 solid #000000\n"
+
+/* For a graph of two nodes and one edge. */
+static IsoGraphLayout *
+lay_out_by (const char *text, GError **error)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text ("main;a 1\n");
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (GBytes) answer = g_bytes_new (text, strlen (text));
+
+  return iso_graph_layout_from_answer (iso_graph_slice_new (analysis, ISO_SLICE_DEFAULTS),
+                                       (IsoFontSize){ 16, 7 }, answer, error);
+}
+
+static void
+test_only_a_whole_answer_from_dot_counts (void)
+{
+  static const char *const damaged[] = {
+    "",
+    "rubbish\nstop\n",
+    SIZE NODES EDGE,
+    SIZE NODES "stop\n",
+    SIZE "node 0 1 2.5 1 1\n" EDGE "stop\n",
+    "graph 1 inf 3\n" NODES EDGE "stop\n",
+    "graph 1 -2 3\n" NODES EDGE "stop\n",
+    SIZE NODES "node 1 nan 1\n" EDGE "stop\n",
+    SIZE NODES "node 1 500 1\n" EDGE "stop\n",
+    SIZE NODES "node 2 1 1\n" EDGE "stop\n",
+    SIZE NODES "edge\nstop\n",
+    SIZE NODES "edge 0 1 4 1 2 1 1e300 1 1.4 1 1.1 solid #000000\nstop\n",
+    SIZE NODES "edge 0 1 7 1 2 1 1.7 1 1.4 1 1.1 solid #000000\nstop\n",
+    SIZE NODES "edge 0 1 4 1 2 1 1.7 1 1.4 1 1.1 solid #000001\nstop\n",
+  };
+  g_autoptr (IsoGraphLayout) whole = lay_out_by (SIZE NODES EDGE "stop\n", NULL);
+
+  g_assert_cmpfloat_with_epsilon (
+      iso_rect_center (whole->nodes[1]).y - iso_rect_center (whole->nodes[0]).y, 2 * 72, 1);
+  for (gsize i = 0; i < G_N_ELEMENTS (damaged); i++) {
+    g_autoptr (GError) error = NULL;
+
+    g_assert_null (lay_out_by (damaged[i], &error));
+    assert_contains (error->message, "gave no layout");
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -171,5 +218,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pictures/cycle", test_a_cycle_shows_its_range);
   g_test_add_func ("/pictures/change", test_change_is_blue_or_orange);
   g_test_add_func ("/pictures/refusals", test_what_cannot_be_drawn_is_refused);
+  g_test_add_func ("/pictures/dot-answer", test_only_a_whole_answer_from_dot_counts);
   return g_test_run ();
 }

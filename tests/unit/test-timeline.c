@@ -58,12 +58,13 @@ test_activity_is_the_cost_of_random_profiles (void)
       double sum = 0;
 
       for (gsize i = 0; i < timeline->threads.len; i++) {
-        double costs[RANDOM_DURATION + 1];
+        double layers[ISO_N_LAYERS][RANDOM_DURATION + 1];
+        const double *costs = layers[layer];
         IsoTime from = spans ? 0 : -1;
 
-        iso_timeline_measure (timeline, &timeline->threads.data[i], layer, from, step,
-                              G_N_ELEMENTS (costs), costs);
-        for (gsize j = 0; j < G_N_ELEMENTS (costs); j++, from += step) {
+        iso_timeline_measure (timeline, &timeline->threads.data[i], from, step,
+                              G_N_ELEMENTS (layers[0]), (double *) layers);
+        for (gsize j = 0; j < G_N_ELEMENTS (layers[0]); j++, from += step) {
           g_assert_cmpfloat_with_epsilon (
               costs[j],
               cost_of (layer == ISO_LAYER_ALL ? &all : &kept, timeline->threads.data[i].thread,
@@ -187,7 +188,8 @@ test_samples_make_a_flame_chart (void)
   assert_level (&view, ISO_BAND_CHART, 1, "a 0-2;b 2-3;b 8-9;");
   assert_level (&view, ISO_BAND_WAITS, 0, "b 3-8;");
   assert_at (&view, ISO_BAND_THREAD, 2500, "Sampled at 2.00 µs  ·  In b");
-  g_assert_cmpstr (iso_caption_busy (&view.timeline->threads.data[0]).text, ==, "50.0%");
+  g_assert_cmpstr (iso_caption_busy (view.bands, &view.timeline->threads.data[0]).text, ==,
+                   "50.0%");
 }
 
 static void
@@ -221,6 +223,86 @@ test_boxes_follow_pixels_not_spans (void)
   assert_level (&view, ISO_BAND_LANE, 0, "a 6000-6001;b 6002-6003;c 6004-6005;");
 }
 
+#define LONG_RUN 6000
+
+/* Cuts a lane at random into spans up to five deep, some with no length. `innermost` gets the stack
+ * of each nanosecond. */
+static void
+add_random_spans (GRand *random, IsoLane *lane, const IsoStackId stacks[2], IsoStackId *innermost)
+{
+  for (guint32 depth = 0; depth < 5 && depth <= lane->rows.len; depth++) {
+    for (gsize i = 0; i < (depth > 0 ? lane->rows.data[depth - 1].start.len : 1); i++) {
+      IsoTime now = depth > 0 ? lane->rows.data[depth - 1].start.data[i] : 0;
+      IsoTime limit = depth > 0 ? lane->rows.data[depth - 1].end.data[i] : LONG_RUN;
+
+      while ((now += g_rand_int_range (random, 0, 3)) < limit) {
+        IsoTime end = now + g_rand_int_range (random, 0, 200 >> depth);
+        IsoStackId stack = stacks[g_rand_boolean (random)];
+
+        end = MIN (end, limit);
+        iso_lane_add (lane, depth, now, end, stack, 0);
+        for (; now < end; now++)
+          innermost[now] = stack;
+      }
+    }
+  }
+}
+
+static void
+add_random_samples (GRand *random, IsoTrack *track, const IsoStackId stacks[2],
+                    IsoStackId *innermost)
+{
+  for (IsoTime time = 0; time < LONG_RUN; time++) {
+    if (g_rand_int_range (random, 0, 4) > 0) {
+      innermost[time] = stacks[g_rand_boolean (random)];
+      iso_track_add_timed (track, time, innermost[time], 1);
+    }
+  }
+}
+
+/* Wide steps skip whole batches, and narrow ones cut stretches. */
+static void
+test_any_steps_measure_a_long_thread (void)
+{
+  for (guint32 seed = 0; seed < 60; seed++) {
+    g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+    g_autoptr (IsoBuilder) builder = iso_builder_new ();
+    IsoThreadId thread = iso_builder_only_thread (builder);
+    IsoMetricId metric =
+        add_metric (builder, "time", seed % 3 ? ISO_EVIDENCE_SPANS : ISO_EVIDENCE_SAMPLES);
+    IsoStackId stacks[] = { add_call (builder, 0, "a"), add_call (builder, 0, "b") };
+    g_autofree IsoStackId *innermost = g_new0 (IsoStackId, LONG_RUN);
+
+    /* A profile's times count from its first event. */
+    iso_vector_push (&builder->profile->marks, (IsoMark){ 0, thread });
+    if (seed % 3)
+      add_random_spans (random, iso_builder_add_lane (builder, thread, metric, 0), stacks,
+                        innermost);
+    else
+      add_random_samples (random, iso_builder_track (builder, thread, metric), stacks, innermost);
+
+    g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+    g_autoptr (IsoTimeline) timeline =
+        iso_timeline_new (analysis, function_named (profile, "b"), NULL);
+    int step = 1 << seed % 10;
+    int from = g_rand_int_range (random, 0, 500);
+    double costs[ISO_N_LAYERS][10];
+
+    iso_timeline_measure (timeline, timeline->threads.data, from, step, 10, (double *) costs);
+    for (int i = 0; i < 10; i++) {
+      int all = 0, lit = 0;
+
+      for (int time = from + i * step; time < from + (i + 1) * step; time++) {
+        all += innermost[time] != 0;
+        lit += innermost[time] == stacks[1];
+      }
+      g_assert_cmpfloat_with_epsilon (costs[ISO_LAYER_ALL][i], all, 1e-6);
+      g_assert_cmpfloat_with_epsilon (costs[ISO_LAYER_LIT][i], lit, 1e-6);
+    }
+  }
+}
+
 static const char trace[] =
     "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"outer\",\"ts\":0,\"dur\":100,\"args\":{\"n\":7}}"
     ","
@@ -245,6 +327,25 @@ test_each_band_tells_what_is_there (void)
   assert_at (&view, ISO_BAND_COUNTER, 80000, "Value 9");
   assert_at (&view, ISO_BAND_THREAD, 80000, "Busy 100%  ·  Share of all cost 66.7%");
   assert_at (&view, ISO_BAND_PROCESS, 80000, "Threads 2");
+}
+
+static void
+test_busy_share_is_of_the_range (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (trace);
+  g_auto (View) view = view_of (profile);
+  const IsoThreadLine *second = &view.timeline->threads.data[1];
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+
+  g_assert_cmpstr (iso_busy_title (view.bands), ==, "Busy");
+  g_assert_cmpstr (iso_caption_busy (view.bands, second).text, ==, "50.0%");
+  selection->from = 20000;
+  selection->to = 60000;
+
+  g_autoptr (IsoBands) bands = iso_bands_new (view.timeline, selection, (bool[2]){ 0 }, font);
+
+  g_assert_cmpstr (iso_busy_title (bands), ==, "Busy in range");
+  g_assert_cmpstr (iso_caption_busy (bands, second).text, ==, "75.0%");
 }
 
 static void
@@ -287,6 +388,8 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   g_test_add_func ("/timeline/random", test_activity_is_the_cost_of_random_profiles);
+  g_test_add_func ("/timeline/long-thread", test_any_steps_measure_a_long_thread);
+  g_test_add_func ("/timeline/busy", test_busy_share_is_of_the_range);
   g_test_add_func ("/timeline/flame-chart", test_samples_make_a_flame_chart);
   g_test_add_func ("/timeline/folding", test_boxes_follow_pixels_not_spans);
   g_test_add_func ("/timeline/bands", test_each_band_tells_what_is_there);

@@ -163,21 +163,6 @@ iso_canvas_announce (gpointer self, IsoCard *card)
     iso_session_set_hover (priv->session, text);
 }
 
-IsoPictureOptions
-iso_canvas_picture_options (gpointer self, const char *extension)
-{
-  IsoPictureOptions options = iso_picture_options_default ();
-  g_autofree char *name = g_strconcat (".", extension, NULL);
-
-  iso_picture_format_for_path (name, &options.format, NULL);
-  options.dark = iso_canvas_get_palette (self).dark;
-  options.has_coloring = true;
-  options.emphasis = iso_canvas_get_emphasis (self);
-  options.whole =
-      iso_canvas_get_whole (self, iso_session_get_analysis (iso_canvas_get_session (self)));
-  return options;
-}
-
 static void
 iso_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {

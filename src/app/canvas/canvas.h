@@ -2,7 +2,7 @@
 
 #include "app/session.h"
 #include "draw/card.h"
-#include "export/picture.h"
+#include "draw/scheme.h"
 
 /* A widget that shows a picture of a session, and can scroll and zoom it.
  *
@@ -101,6 +101,3 @@ void iso_canvas_light (gpointer self, IsoRect rect);
 /* Tells the status line and screen readers what is selected. It takes over the card, which is NULL
  * for nothing. */
 void iso_canvas_announce (gpointer self, IsoCard *card);
-
-/* For saving what it shows as a file with this extension. */
-IsoPictureOptions iso_canvas_picture_options (gpointer self, const char *extension);

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "app/canvas/picture-draft.h"
 #include "app/canvas/picture-frame.h"
 #include "app/flame/flame-canvas.h"
-#include "app/offer.h"
 
-static GBytes *
-export_picture (gpointer canvas, const char *extension, GError **error)
+static IsoDraft
+draft_picture (gpointer canvas, const char *extension)
 {
   IsoPictureOptions options = iso_canvas_picture_options (canvas, extension);
   IsoFlamePicture picture = iso_flame_canvas_get_picture (canvas);
@@ -17,8 +17,7 @@ export_picture (gpointer canvas, const char *extension, GError **error)
   options.inverted = inverted;
   options.from = picture.from;
   options.to = picture.to;
-  return iso_export_flame (iso_session_get_analysis (iso_canvas_get_session (canvas)), &options,
-                           error);
+  return iso_canvas_draft (canvas, iso_export_flame, &options);
 }
 
 GtkWidget *
@@ -32,6 +31,6 @@ iso_flame_view_new (IsoSession *session)
                           G_BINDING_BIDIRECTIONAL);
   g_object_bind_property (canvas, "inverted", gtk_builder_get_object (parts, "top_down"), "active",
                           G_BINDING_INVERT_BOOLEAN);
-  iso_offer_export (canvas, extensions, export_picture);
+  iso_offer_export (canvas, extensions, draft_picture);
   return iso_picture_frame_new (canvas, parts, ISO_COLOR_BY_KIND);
 }

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/canvas/picture-draft.h"
 #include "app/canvas/picture-frame.h"
 #include "app/graph/graph-canvas.h"
-#include "app/offer.h"
 
 /* The toolbar and the canvas's options follow each other. */
 typedef struct {
@@ -60,15 +60,14 @@ apply_options (Tools *tools)
   iso_graph_canvas_set_options (tools->canvas, options);
 }
 
-static GBytes *
-export_picture (gpointer canvas, const char *extension, GError **error)
+static IsoDraft
+draft_picture (gpointer canvas, const char *extension)
 {
-  const IsoAnalysis *analysis = iso_session_get_analysis (iso_canvas_get_session (canvas));
   IsoPictureOptions options = iso_canvas_picture_options (canvas, extension);
 
   options.slice = iso_graph_canvas_get_options (canvas);
-  return (g_str_equal (extension, "dot") ? iso_export_dot : iso_export_graph) (analysis, &options,
-                                                                               error);
+  return iso_canvas_draft (
+      canvas, g_str_equal (extension, "dot") ? iso_export_dot : iso_export_graph, &options);
 }
 
 GtkWidget *
@@ -92,6 +91,6 @@ iso_graph_view_new (IsoSession *session)
   g_signal_connect_swapped (tools->depth, "value-changed", G_CALLBACK (apply_options), tools);
   g_signal_connect_swapped (tools->every_call, "toggled", G_CALLBACK (apply_options), tools);
   g_object_set_data_full (G_OBJECT (tools->canvas), "tools", tools, g_free);
-  iso_offer_export (tools->canvas, extensions, export_picture);
+  iso_offer_export (tools->canvas, extensions, draft_picture);
   return iso_picture_frame_new (tools->canvas, parts, ISO_COLOR_BY_TOTAL);
 }

@@ -31,12 +31,9 @@ order_free (gpointer data)
   g_free (order);
 }
 
-static void
-rebuild (IsoTable *self)
+static Order *
+order_new (IsoTable *self)
 {
-  if (self->content.kind == NULL || self->builder == NULL)
-    return;
-
   const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
   const bool *matches = iso_session_get_matches (self->session);
   GBytes *memo = self->stale ? self->content.memo : self->rows->query.memo;
@@ -56,7 +53,14 @@ rebuild (IsoTable *self)
   for (gsize i = 0; self->content.other_metrics != NULL && i < self->content.other_metrics->len;
        i++)
     iso_vector_push (&order->query.other_metrics, self->content.other_metrics->data[i]);
-  iso_worker_run (self->builder, order);
+  return order;
+}
+
+static void
+rebuild (IsoTable *self)
+{
+  if (self->content.kind != NULL && self->builder != NULL)
+    iso_worker_run (self->builder, order_new (self));
 }
 
 static gpointer
@@ -156,11 +160,19 @@ session_changed (gpointer widget, IsoChanges changes)
 }
 
 static GBytes *
-export_csv (gpointer widget, const char *extension, GError **error)
+make_csv (gpointer input, GCancellable *cancellable, GError **error)
 {
-  const IsoRows *rows = ISO_TABLE (widget)->rows;
+  const Order *order = input;
+  g_autoptr (IsoRows) rows = order->kind != NULL ? build_rows (input, NULL, NULL) : NULL;
 
   return rows != NULL ? iso_rows_csv (rows) : g_bytes_new (NULL, 0);
+}
+
+/* The rows on show belong to the main thread, so the file gets rows of its own. */
+static IsoDraft
+draft_csv (gpointer widget, const char *extension)
+{
+  return (IsoDraft){ make_csv, order_new (widget), order_free };
 }
 
 void
@@ -173,7 +185,7 @@ iso_table_set_session (IsoTable *self, IsoSession *session)
                      ISO_CHANGE_ANALYSIS | ISO_CHANGE_SEARCH | ISO_CHANGE_PERCENT_BASE |
                          ISO_CHANGE_FUNCTION,
                      session_changed);
-  iso_offer_export (self, extensions, export_csv);
+  iso_offer_export (self, extensions, draft_csv);
 }
 
 void

@@ -249,7 +249,7 @@ changed (IsoCanvas *canvas, IsoChanges changes)
     iso_worker_run (self->worker, input);
   if (!iso_canvas_has_content (self))
     return;
-  if (self->bands->font.line_height != iso_canvas_get_typesetter (self)->size.line_height)
+  if (changes & ISO_CHANGE_ANALYSIS)
     lay_out_bands (self);
   if (self->selected.box.function != 0 &&
       self->selected.box.function != iso_session_get_function (session))
@@ -264,7 +264,9 @@ paint (IsoCanvas *canvas, const IsoPainter *painter)
 {
   IsoTimelinePicture picture = iso_timeline_canvas_get_picture (ISO_TIMELINE_CANVAS (canvas));
 
-  iso_timeline_picture_paint (&picture, painter, iso_canvas_get_emphasis (canvas));
+  iso_timeline_picture_paint (&picture, painter,
+                              iso_session_get_analysis (iso_canvas_get_session (canvas)),
+                              iso_canvas_get_emphasis (canvas));
 }
 
 static void

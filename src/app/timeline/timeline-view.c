@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/canvas/picture-draft.h"
 #include "app/canvas/picture-frame.h"
-#include "app/offer.h"
 #include "app/timeline/timeline-commands.h"
 #include "draw/timeline/describe.h"
 #include "draw/timeline/picture.h"
@@ -91,8 +91,8 @@ add_categories (IsoSession *session, GtkBuilder *parts)
   g_object_set (gtk_builder_get_object (parts, "categories"), "visible", n_added > 0, NULL);
 }
 
-static GBytes *
-export_picture (gpointer canvas, const char *extension, GError **error)
+static IsoDraft
+draft_picture (gpointer canvas, const char *extension)
 {
   const IsoAnalysis *analysis = iso_session_get_analysis (iso_canvas_get_session (canvas));
   IsoPictureOptions options = iso_canvas_picture_options (canvas, extension);
@@ -104,7 +104,7 @@ export_picture (gpointer canvas, const char *extension, GError **error)
     options.to = picture.to / MAX (analysis->profile->duration, 1);
     options.open = iso_timeline_canvas_get_open (canvas);
   }
-  return iso_export_timeline (analysis, &options, error);
+  return iso_canvas_draft (canvas, iso_export_timeline, &options);
 }
 
 static void
@@ -129,6 +129,6 @@ iso_timeline_view_new (IsoSession *session)
   g_signal_connect_data (canvas, "selection-changed", G_CALLBACK (show_details), parts, drop_parts,
                          G_CONNECT_DEFAULT);
   gtk_widget_insert_action_group (frame, "timeline", G_ACTION_GROUP (actions));
-  iso_offer_export (canvas, extensions, export_picture);
+  iso_offer_export (canvas, extensions, draft_picture);
   return frame;
 }

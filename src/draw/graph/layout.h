@@ -2,17 +2,11 @@
 
 #include <gio/gio.h>
 
-#include "draw/painter.h"
+#include "draw/graph/route.h"
 #include "query/graph-slice.h"
 
 #define ISO_NO_ITEM G_MAXUINT32
-
-typedef struct {
-  ISO_VECTOR (IsoPoint) points; /* a start, and three for each Bézier curve */
-  IsoPoint tip;                 /* of the arrow, whose base is the last point */
-  IsoRect bounds;
-  IsoRect label; /* with no width where there is no room for one */
-} IsoRoute;
+#define ISO_GRAPH_MARGIN 24
 
 /* Where a slice's nodes and edges go, in pixels at the natural size. It is immutable. */
 typedef struct {
@@ -24,14 +18,14 @@ typedef struct {
   IsoRoute *routes;
 } IsoGraphLayout;
 
-/* Runs Graphviz's dot, which sees nothing but numbers, and blocks until that ends or is cancelled.
- */
+/* Runs Graphviz's dot, and blocks until that ends or is cancelled. */
 IsoGraphLayout *iso_graph_layout_new (const IsoAnalysis *analysis, IsoSliceOptions options,
                                       IsoFontSize font, GCancellable *cancellable, GError **error);
-void iso_graph_layout_free (IsoGraphLayout *layout);
 
-/* From 0 at the route's start to 1 at its end. */
-IsoPoint iso_route_point (const IsoRoute *route, double along);
+/* The same from what `dot -Tplain` said of the slice, which it takes over. */
+IsoGraphLayout *iso_graph_layout_from_answer (IsoGraphSlice *slice, IsoFontSize font,
+                                              GBytes *answer, GError **error);
+void iso_graph_layout_free (IsoGraphLayout *layout);
 
 /* These give ISO_NO_ITEM if there is none. */
 guint32 iso_graph_layout_find (const IsoGraphLayout *layout, IsoFunctionId function);

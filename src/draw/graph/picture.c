@@ -111,7 +111,7 @@ paint_edge (const Job *job, guint32 index)
   double thickness = fmax (iso_edge_thickness (job->slice, index), 0.8 / zoom);
   double dashes[] = { 5 / fmin (zoom, 1) + thickness, 3 / fmin (zoom, 1) };
 
-  if (route->points.len == 0 || !is_on_show (job->picture, route->bounds))
+  if (!is_on_show (job->picture, route->bounds))
     return;
 
   cairo_save (cr);

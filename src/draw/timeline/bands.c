@@ -113,6 +113,8 @@ iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const
 
   bands->timeline = timeline;
   bands->font = font;
+  bands->from = selection->from;
+  bands->to = selection->to;
   for (guint32 i = 0; i < timeline->processes.len; i++) {
     const IsoProcessLine *process = &timeline->processes.data[i];
     IsoBandKey key = { .process = i };

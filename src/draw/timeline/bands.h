@@ -38,6 +38,8 @@ typedef struct {
 typedef struct {
   const IsoTimeline *timeline;
   IsoFontSize font;
+  IsoTime from; /* the selected range, which the threads' busy shares are of */
+  IsoTime to;
   ISO_VECTOR (IsoBand) bands;
   double height;
 } IsoBands;

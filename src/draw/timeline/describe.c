@@ -63,14 +63,20 @@ iso_band_title (const IsoBands *bands, IsoBandKey key)
 const char *
 iso_busy_title (const IsoBands *bands)
 {
-  return bands->timeline->analysis->metric->flags & ISO_METRIC_WAITING ? _ ("Waiting") : _ ("Busy");
+  bool waiting = bands->timeline->analysis->metric->flags & ISO_METRIC_WAITING;
+
+  if (bands->from > 0 || bands->to < profile_of (bands)->duration)
+    return waiting ? _ ("Waiting in range") : _ ("Busy in range");
+  return waiting ? _ ("Waiting") : _ ("Busy");
 }
 
 IsoCaption
-iso_caption_busy (const IsoThreadLine *line)
+iso_caption_busy (const IsoBands *bands, const IsoThreadLine *line)
 {
+  double share = iso_timeline_busy_share (bands->timeline, line, bands->from, bands->to);
+
   return iso_caption_printf ("%s%s", line->samples.period != 0 ? "≈ " : "",
-                             iso_format_share (line->busy).text);
+                             iso_format_share (share).text);
 }
 
 IsoCaption
@@ -170,8 +176,8 @@ describe_thread (const IsoBands *bands, const IsoItem *item)
   const IsoThreadLine *line = iso_bands_thread (bands, item->band);
   IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
 
-  if (line->activities.len > 0) {
-    iso_card_add (card, iso_busy_title (bands), iso_caption_busy (line).text);
+  if (line->ledgers.len > 0) {
+    iso_card_add (card, iso_busy_title (bands), iso_caption_busy (bands, line).text);
     add_cost (card, bands, line->cost);
   }
   if (line->samples.track != NULL && item->count > 0)

@@ -6,8 +6,8 @@
 /* The name that stands beside a band. It may be empty. */
 IsoCaption iso_band_title (const IsoBands *bands, IsoBandKey key);
 
-/* A thread's share of the run, marked where it is worked out from the gaps between samples. */
-IsoCaption iso_caption_busy (const IsoThreadLine *line);
+/* A thread's share of the range, marked where it is worked out from the gaps between samples. */
+IsoCaption iso_caption_busy (const IsoBands *bands, const IsoThreadLine *line);
 const char *iso_busy_title (const IsoBands *bands);
 
 /* What a folded box or mark stands for: "1,204 spans". */

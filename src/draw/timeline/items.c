@@ -101,16 +101,30 @@ end_of_cell (const Collector *collector, const IsoNumbers *starts, gsize first, 
   return MAX (iso_first_after (starts, first + 1, limit) - 1, first + 1);
 }
 
+/* Where a thread waits says little, as it is always in the kernel; who made it wait says more. */
+static IsoStackId
+own_part_of (const IsoAnalysis *analysis, IsoStackId whole)
+{
+  const IsoProfile *profile = analysis->profile;
+
+  for (IsoStackId stack = whole; stack != 0; stack = profile->stacks.parent.data[stack]) {
+    if (analysis->ownership->own_function[iso_stack_frame (profile, stack)->function])
+      return stack;
+  }
+  return whole;
+}
+
 static IsoItem
-item_in (const IsoAnalysis *analysis, const IsoSpanRow *spans, gsize index)
+item_in (const IsoAnalysis *analysis, const IsoSpanRow *spans, gsize index, bool wait)
 {
   IsoStackId stack = spans->stack.data[index];
+  IsoStackId named = wait ? own_part_of (analysis, stack) : stack;
   IsoItem item = { .start = spans->start.data[index],
                    .end = spans->end.data[index],
                    .index = index,
                    .count = 1,
-                   .node = analysis->tree->node_of_stack[stack],
-                   .box.function = iso_stack_frame (analysis->profile, stack)->function };
+                   .node = analysis->tree->node_of_stack[named],
+                   .box.function = iso_stack_frame (analysis->profile, named)->function };
 
   if (!iso_analysis_keeps (analysis, stack))
     item.box.flags |= ISO_BOX_DIMMED;
@@ -136,7 +150,7 @@ collect_spans (Collector *collector, const IsoSpanRow *spans, guint32 level)
 
   for (gsize i = iso_first_after (&spans->end, 0, collector->axis.from - 1), next;
        i < spans->start.len && spans->start.data[i] <= collector->axis.to; i = next) {
-    IsoItem item = item_in (analysis, spans, i);
+    IsoItem item = item_in (analysis, spans, i, waits);
 
     next = end_of_cell (collector, &spans->start, i, item.end);
     if (!waits && !analysis->tree->stack_shown[spans->stack.data[i]])
@@ -337,8 +351,9 @@ IsoItem
 iso_item_of_span (const IsoBands *bands, IsoSpanRef span)
 {
   const IsoAnalysis *analysis = bands->timeline->analysis;
-  IsoItem item = item_in (
-      analysis, &analysis->profile->lanes.data[span.lane]->rows.data[span.depth], span.index);
+  IsoItem item =
+      item_in (analysis, &analysis->profile->lanes.data[span.lane]->rows.data[span.depth],
+               span.index, false);
 
   item.band = iso_bands_key_of_lane (bands, span.lane);
   item.level = span.depth;

@@ -83,8 +83,8 @@ paint_thread_name (const IsoTimelinePicture *picture, const IsoPainter *painter,
 
   rect.x += INDENT;
   rect.width -= INDENT + CHECK_WIDTH;
-  if (line->activities.len > 0)
-    rect.width -= 6 + iso_paint_text (painter, rect, iso_caption_busy (line).text,
+  if (line->ledgers.len > 0)
+    rect.width -= 6 + iso_paint_text (painter, rect, iso_caption_busy (picture->bands, line).text,
                                       (IsoInk){ palette->faint_text, .align = ISO_ALIGN_END });
   paint_title (painter, rect, iso_band_title (picture->bands, band->key),
                (IsoInk){ band->hidden ? palette->faint_text : palette->text,

@@ -20,7 +20,7 @@ typedef struct {
   IsoLegend legend;
   gsize n_columns;
   double column_time;
-  double *columns;
+  double *columns; /* for one layer after the other */
 } Job;
 
 IsoColoring
@@ -45,13 +45,12 @@ paint_activity (Job *job, const IsoBand *band)
       band->hidden || job->timeline->analysis->stack_kept != NULL ? ISO_LAYER_ALL : ISO_LAYER_KEPT;
   IsoLayer last = band->hidden ? ISO_LAYER_ALL : ISO_LAYER_LIT;
 
-  for (IsoLayer layer = first; layer <= last; layer++) {
-    iso_timeline_measure (job->timeline, line, layer, job->axis.from, job->column_time,
-                          job->n_columns, job->columns);
-    iso_paint_columns (job->painter, graph_rect (job, band), job->columns, job->n_columns,
-                       job->timeline->full_rate * job->column_time,
+  iso_timeline_measure (job->timeline, line, job->axis.from, job->column_time, job->n_columns,
+                        job->columns);
+  for (IsoLayer layer = first; layer <= last; layer++)
+    iso_paint_columns (job->painter, graph_rect (job, band), job->columns + layer * job->n_columns,
+                       job->n_columns, job->timeline->full_rate * job->column_time,
                        iso_layer_color (&job->painter->palette, layer));
-  }
 }
 
 /* A column has the highest value within it, so that no peak is lost. */
@@ -104,14 +103,15 @@ paint_box (Job *job, const IsoItem *item)
 {
   const IsoAnalysis *analysis = job->timeline->analysis;
   IsoBox box = item->box;
-  IsoColor color =
-      iso_scheme_function_color (job->scheme, item->band.kind == ISO_BAND_WAITS ? 0 : box.function);
+  bool wait = item->band.kind == ISO_BAND_WAITS;
+  IsoColor color = iso_scheme_function_color (job->scheme, wait ? 0 : box.function);
 
   if (iso_scheme_dims (job->scheme, box.function))
     box.flags |= ISO_BOX_DIMMED;
   if (box.function != 0 && box.function == job->scheme->emphasis.lit)
     box.flags |= ISO_BOX_LIT;
-  job->legend.kinds |= 1 << analysis->ownership->function_kind[box.function];
+  if (!wait)
+    job->legend.kinds |= 1 << analysis->ownership->function_kind[box.function];
   job->legend.inlined |= (box.flags & ISO_BOX_INLINED) != 0;
 
   if (!iso_box_has_room (&box))
@@ -238,6 +238,7 @@ paint_frame (Job *job)
   const IsoPainter *painter = job->painter;
   const IsoEmphasis *emphasis = &job->scheme->emphasis;
   IsoRect ruler = { job->axis.x, 0, job->axis.width, job->area.y };
+  IsoRect titles = { 8, 0, ruler.x - 36, ruler.height };
   double bottom = job->area.y + job->area.height;
 
   iso_paint_rect (painter, (IsoRect){ 0, 0, job->area.width, ruler.height },
@@ -246,11 +247,10 @@ paint_frame (Job *job)
                   painter->palette.grid);
   iso_axis_paint_grid (job->axis, painter, ruler);
   iso_axis_paint_labels (job->axis, painter, ruler);
-  iso_paint_text (painter, (IsoRect){ 8, 0, ruler.x - 36, ruler.height }, _ ("Thread"),
-                  (IsoInk){ painter->palette.faint_text });
-  iso_paint_text (painter, (IsoRect){ 8, 0, ruler.x - 36, ruler.height },
-                  iso_busy_title (job->picture->bands),
-                  (IsoInk){ painter->palette.faint_text, .align = ISO_ALIGN_END });
+  titles.width -=
+      6 + iso_paint_text (painter, titles, iso_busy_title (job->picture->bands),
+                          (IsoInk){ painter->palette.faint_text, .align = ISO_ALIGN_END });
+  iso_paint_text (painter, titles, _ ("Thread"), (IsoInk){ painter->palette.faint_text });
 
   /* Translators: %s is a metric, such as "cpu-clock". */
   IsoCaption activity = iso_caption_printf (
@@ -268,14 +268,13 @@ paint_frame (Job *job)
 
 void
 iso_timeline_picture_paint (const IsoTimelinePicture *picture, const IsoPainter *painter,
-                            IsoEmphasis emphasis)
+                            const IsoAnalysis *analysis, IsoEmphasis emphasis)
 {
   const IsoBands *bands = picture->bands;
-  g_auto (IsoScheme) scheme =
-      iso_scheme_new (bands->timeline->analysis, &painter->palette, emphasis);
+  g_auto (IsoScheme) scheme = iso_scheme_new (analysis, &painter->palette, emphasis);
   IsoTimeAxis axis = iso_timeline_picture_axis (picture);
   gsize n_columns = ceil (axis.width / ISO_COLUMN_WIDTH);
-  g_autofree double *columns = g_new (double, n_columns);
+  g_autofree double *columns = g_new (double, ISO_N_LAYERS *n_columns);
   Job job = { picture,
               bands->timeline,
               painter,

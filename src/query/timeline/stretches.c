@@ -1,6 +1,26 @@
 #include "query/timeline/stretches.h"
 
+#include <math.h>
+
 #define GAPS_EXAMINED 255
+
+static gsize
+first_later (const IsoNumbers *times, gsize from, IsoTime time)
+{
+  gsize reach = 1;
+
+  for (; from + reach < times->len && times->data[from + reach - 1] <= time; reach *= 4)
+    from += reach;
+  if (from >= times->len)
+    return times->len;
+  return from + iso_lower_bound (times->data + from, MIN (reach, times->len - from), time + 1);
+}
+
+gsize
+iso_first_after (const IsoNumbers *times, gsize from, double time)
+{
+  return time < 0x1p63 ? first_later (times, from, (IsoTime) floor (fmax (time, -1))) : times->len;
+}
 
 static int
 compare_times (const void *a, const void *b, void *context)
@@ -63,79 +83,119 @@ iso_strand_sample_end (const IsoStrand *strand, gsize sample)
   return start + MIN (length, G_MAXINT64 - start);
 }
 
-static void
-walk_track (const IsoStrand *strand, IsoStretchFunc func, void *context)
+static gsize
+read_samples (IsoStrandWalk *walk)
 {
-  const IsoTrack *track = strand->track;
+  IsoStrand strand = *walk->strand;
+  IsoTrack track = *strand.track;
+  gsize first = MIN (walk->n_batches * ISO_BATCH_SIZE, track.time.len);
+  gsize n = MIN (track.time.len - first, ISO_BATCH_SIZE);
 
-  for (gsize i = 0; i < track->time.len; i++)
-    func ((IsoStretch){ track->time.data[i], iso_strand_sample_end (strand, i),
-                        track->stack.data[i], track->weight.data[i] * strand->coefficient },
-          context);
+  /* The compiler can tell that writing the batch leaves these copies alone. */
+  strand.track = &track;
+  for (gsize i = first; i < first + n; i++)
+    walk->batch[i - first] =
+        (IsoStretch){ track.time.data[i], iso_strand_sample_end (&strand, i), track.stack.data[i],
+                      track.weight.data[i] * strand.coefficient };
+  return n;
 }
 
-/* next[d] is the span that is open at depth d, or else the first there that hasn't begun. */
-static void
-walk_lane (const IsoStrand *strand, IsoStretchFunc func, void *context)
+/* When the first span of the row that isn't over begins, or never. A row is only brought up to date
+ * here, so a skip costs nothing at the depths that aren't reached. */
+static inline IsoTime
+next_start (const IsoSpanRow *row, guint32 *next, IsoTime now)
 {
-  const IsoSpanRow *rows = strand->lane->rows.data;
-  gsize n_rows = strand->lane->rows.len;
-  g_autofree gsize *next = g_new0 (gsize, n_rows);
-  gsize n_open = 0;
-  IsoTime now = 0;
+  if (*next < row->end.len && G_UNLIKELY (row->end.data[*next] <= now))
+    *next = first_later (&row->end, *next + 1, now);
+  return *next < row->end.len ? row->start.data[*next] : G_MAXINT64;
+}
 
-  while (n_open > 0 || next[0] < rows[0].start.len) {
-    if (n_open == 0) {
-      now = rows[0].start.data[next[0]];
-      n_open++;
-    }
+static gsize
+read_spans (IsoStrandWalk *walk)
+{
+  const IsoSpanRow *rows = walk->strand->lane->rows.data;
+  gsize n_rows = walk->strand->lane->rows.len;
+  gint64 coefficient = walk->strand->coefficient;
+  gsize n_open = walk->n_open;
+  IsoTime now = walk->now;
+  gsize n = 0;
 
-    const IsoSpanRow *row = &rows[n_open - 1];
-    IsoTime end = row->end.data[next[n_open - 1]];
-    bool has_child =
-        n_open < n_rows && next[n_open] < row[1].start.len && row[1].end.data[next[n_open]] <= end;
-    IsoTime until = has_child ? row[1].start.data[next[n_open]] : end;
+  iso_vector_extend (&walk->next, n_rows);
 
-    if (until > now)
-      func ((IsoStretch){ now, until, row->stack.data[next[n_open - 1]],
-                          (until - now) * strand->coefficient },
-            context);
+  guint32 *next = walk->next.data;
+
+  while (n < ISO_BATCH_SIZE && now < G_MAXINT64) {
+    IsoTime end = n_open > 0 ? rows[n_open - 1].end.data[next[n_open - 1]] : G_MAXINT64;
+    IsoTime child = n_open < n_rows ? next_start (&rows[n_open], &next[n_open], now) : G_MAXINT64;
+    IsoTime until = MIN (child, end);
+
+    if (until > now && n_open > 0)
+      walk->batch[n++] = (IsoStretch){ now, until, rows[n_open - 1].stack.data[next[n_open - 1]],
+                                       (until - now) * coefficient };
     now = MAX (now, until);
-    if (has_child)
+    if (child < end)
       n_open++;
-    else
+    else if (n_open > 0)
       next[--n_open]++;
   }
+  walk->n_open = n_open;
+  walk->now = now;
+  return n;
+}
+
+bool
+iso_strand_walk_next (IsoStrandWalk *walk)
+{
+  walk->length = walk->strand->track != NULL ? read_samples (walk) : read_spans (walk);
+  walk->n_batches++;
+  return walk->length > 0;
 }
 
 void
-iso_strand_walk (const IsoStrand *strand, IsoStretchFunc func, void *context)
+iso_strand_walk_skip (IsoStrandWalk *walk, gsize batch, IsoTime start)
 {
-  if (strand->track != NULL)
-    walk_track (strand, func, context);
-  else
-    walk_lane (strand, func, context);
+  walk->n_batches = batch;
+  walk->now = start;
+}
+
+void
+iso_strand_walk_clear (IsoStrandWalk *walk)
+{
+  iso_vector_free (&walk->next);
+}
+
+/* Sets `holds` for the stacks in which one of the functions is shown. */
+static void
+find_lit_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches, guint8 *holds)
+{
+  const IsoProfile *profile = analysis->profile;
+  const IsoStackId *parent = profile->stacks.parent.data;
+  const IsoFrameId *frame = profile->stacks.frame.data;
+  const bool *shown = analysis->tree->stack_shown;
+  gsize n_stacks = profile->stacks.parent.len;
+  g_autofree bool *is_lit = g_new (bool, profile->frames.len);
+
+  for (IsoFrameId i = 0; i < profile->frames.len; i++) {
+    IsoFunctionId function = profile->frames.data[i].function;
+
+    is_lit[i] = matches != NULL ? matches[function] : function == lit;
+  }
+  for (gsize stack = 1; stack < n_stacks; stack++)
+    holds[stack] = holds[parent[stack]] | (is_lit[frame[stack]] & shown[stack]);
 }
 
 guint8 *
 iso_layers_of_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches)
 {
-  const IsoProfile *profile = analysis->profile;
-  gsize n_stacks = profile->stacks.parent.len;
+  gsize n_stacks = analysis->profile->stacks.parent.len;
+  const bool *kept = analysis->stack_kept;
   guint8 *layers = g_new0 (guint8, n_stacks);
-  g_autofree bool *holds = g_new0 (bool, n_stacks);
 
-  if (lit == 0 && matches == NULL && analysis->stack_kept == NULL)
+  if (lit == 0 && matches == NULL && kept == NULL)
     return memset (layers, ISO_LAYER_KEPT, n_stacks);
-  for (IsoStackId stack = 0; stack < n_stacks; stack++) {
-    IsoFunctionId function = iso_stack_frame (profile, stack)->function;
-
-    if (stack != 0)
-      holds[stack] = holds[profile->stacks.parent.data[stack]] ||
-                     ((matches != NULL ? matches[function] : function == lit) &&
-                      analysis->tree->stack_shown[stack]);
-    if (iso_analysis_keeps (analysis, stack))
-      layers[stack] = holds[stack] ? ISO_LAYER_LIT : ISO_LAYER_KEPT;
-  }
+  if (lit != 0 || matches != NULL)
+    find_lit_stacks (analysis, lit, matches, layers);
+  for (gsize stack = 0; stack < n_stacks; stack++)
+    layers[stack] = (kept == NULL || kept[stack]) * (ISO_LAYER_KEPT + layers[stack]);
   return layers;
 }

@@ -2,60 +2,7 @@
 
 #include <math.h>
 
-typedef struct {
-  IsoTimeline *timeline;
-  const guint8 *layers;
-  IsoThreadLine *line;
-} Builder;
-
-gsize
-iso_first_after (const IsoNumbers *times, gsize from, double time)
-{
-  IsoTime wanted = (IsoTime) floor (CLAMP (time, -1, 0x1p62)) + 1;
-  gsize reach = 1;
-
-  for (; from + reach < times->len && times->data[from + reach - 1] < wanted; reach *= 4)
-    from += reach;
-  if (from >= times->len)
-    return times->len;
-  return from + iso_lower_bound (times->data + from, MIN (reach, times->len - from), wanted);
-}
-
-/* Times that follow each other at a cost of one for each nanosecond need only one entry. */
-static void
-extend_series (IsoSeries *series, IsoStretch stretch)
-{
-  gsize n = series->end.len;
-  IsoCost before = n > 0 ? series->until.data[n - 1] : 0;
-  IsoCost last_cost = before - (n > 1 ? series->until.data[n - 2] : 0);
-
-  if (n > 0 && series->end.data[n - 1] == stretch.start &&
-      stretch.cost == stretch.end - stretch.start &&
-      last_cost == stretch.start - series->start.data[n - 1]) {
-    series->end.data[n - 1] = stretch.end;
-    series->until.data[n - 1] += stretch.cost;
-    return;
-  }
-  iso_vector_push (&series->start, stretch.start);
-  iso_vector_push (&series->end, stretch.end);
-  iso_vector_push (&series->until, before + stretch.cost);
-}
-
-static void
-add_stretch (IsoStretch stretch, void *context)
-{
-  Builder *builder = context;
-  const IsoAnalysis *analysis = builder->timeline->analysis;
-  IsoThreadLine *line = builder->line;
-  IsoActivity *activity = &iso_vector_last (&line->activities);
-
-  for (IsoLayer layer = 0; layer <= builder->layers[stretch.stack]; layer++) {
-    if (layer != ISO_LAYER_KEPT || analysis->stack_kept != NULL)
-      extend_series (&activity->layers[layer], stretch);
-  }
-  line->cost += stretch.cost;
-  line->busy += stretch.end - stretch.start;
-}
+#include "base/parallel.h"
 
 static guint32
 deepest_stack (const IsoCallTree *tree, const IsoTrack *track)
@@ -67,62 +14,60 @@ deepest_stack (const IsoCallTree *tree, const IsoTrack *track)
   return depth;
 }
 
-static void
-add_strands (Builder *builder, IsoThreadLine *lines)
+typedef struct {
+  IsoTimeline *timeline;
+  IsoThreadLine *lines; /* for each thread of the profile */
+} Builder;
+
+static bool
+measure_thread (gsize thread, guint worker, void *context, GError **error)
 {
-  const IsoAnalysis *analysis = builder->timeline->analysis;
-  g_auto (IsoStrands) strands = iso_strands_new (analysis->profile, analysis->metric);
+  const Builder *builder = context;
+  IsoThreadLine *line = &builder->lines[thread];
 
-  for (gsize i = 0; i < strands.len; i++) {
-    const IsoStrand *strand = &strands.data[i];
-    IsoThreadLine *line = &lines[strand->thread];
-    double other_time = line->busy;
-    IsoCost other_cost = line->cost;
+  for (gsize i = 0; i < line->ledgers.len; i++) {
+    IsoLedger *ledger = &builder->timeline->ledgers.data[line->ledgers.data[i]];
 
-    builder->line = line;
-    line->busy = 0;
-    iso_vector_push (&line->activities, (IsoActivity){ 0 });
-    iso_strand_walk (strand, add_stretch, builder);
+    iso_ledger_fill (ledger);
+    line->cost += ledger->cost;
+    if (ledger->strand.track != NULL && line->samples.track == NULL) {
+      line->samples = ledger->strand;
+      line->depth = deepest_stack (builder->timeline->analysis->tree, ledger->strand.track);
+    }
+  }
+  return true;
+}
 
-    /* Where samples are times, those are more exact than the gaps between them. */
-    if (strand->period == 0)
-      line->busy = (double) (line->cost - other_cost) / strand->coefficient;
-    line->busy = fmax (line->busy, other_time);
-    if (strand->track != NULL && line->samples.track == NULL) {
-      line->samples = *strand;
-      line->depth = deepest_stack (analysis->tree, strand->track);
+static void
+add_ledgers (IsoTimeline *timeline, IsoThreadLine *lines)
+{
+  const IsoProfile *profile = timeline->analysis->profile;
+  g_auto (IsoStrands) strands = iso_strands_new (profile, timeline->analysis->metric);
+
+  for (guint32 i = 0; i < strands.len; i++) {
+    iso_vector_push (&timeline->ledgers, (IsoLedger){ strands.data[i], timeline->layers });
+    iso_vector_push (&lines[strands.data[i].thread].ledgers, i);
+  }
+  iso_parallel_for (profile->threads.len, measure_thread, &(Builder){ timeline, lines }, NULL);
+}
+
+static void
+list_waits (const IsoStrand *strand, IsoSpanRow *waits)
+{
+  g_auto (IsoStrandWalk) walk = { strand };
+
+  while (iso_strand_walk_next (&walk)) {
+    for (gsize i = 0; i < walk.length; i++) {
+      iso_vector_push (&waits->start, walk.batch[i].start);
+      iso_vector_push (&waits->end, walk.batch[i].end);
+      iso_vector_push (&waits->stack, walk.batch[i].stack);
     }
   }
 }
 
-static IsoStackId
-own_part_of (const IsoAnalysis *analysis, IsoStackId whole)
-{
-  const IsoProfile *profile = analysis->profile;
-
-  for (IsoStackId stack = whole; stack != 0; stack = profile->stacks.parent.data[stack]) {
-    if (analysis->ownership->own_function[iso_stack_frame (profile, stack)->function])
-      return stack;
-  }
-  return whole;
-}
-
 static void
-add_wait (IsoStretch stretch, void *context)
+add_waits (const IsoProfile *profile, IsoThreadLine *lines)
 {
-  const Builder *builder = context;
-  IsoSpanRow *waits = &builder->line->waits;
-
-  iso_vector_push (&waits->start, stretch.start);
-  iso_vector_push (&waits->end, stretch.end);
-  iso_vector_push (&waits->stack, own_part_of (builder->timeline->analysis, stretch.stack));
-}
-
-static void
-add_waits (Builder *builder, IsoThreadLine *lines)
-{
-  const IsoProfile *profile = builder->timeline->analysis->profile;
-
   for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
     const IsoMetric *metric = &profile->metrics.data[id];
 
@@ -132,9 +77,10 @@ add_waits (Builder *builder, IsoThreadLine *lines)
     g_auto (IsoStrands) strands = iso_strands_new (profile, metric);
 
     for (gsize i = 0; i < strands.len; i++) {
-      builder->line = &lines[strands.data[i].thread];
-      if (builder->line->waits.start.len == 0)
-        iso_strand_walk (&strands.data[i], add_wait, builder);
+      IsoSpanRow *waits = &lines[strands.data[i].thread].waits;
+
+      if (waits->start.len == 0)
+        list_waits (&strands.data[i], waits);
     }
   }
 }
@@ -253,33 +199,43 @@ iso_timeline_is_possible (const IsoAnalysis *analysis)
   return analysis->tree != NULL && (analysis->metric->timed || has_others);
 }
 
+/* Its strands may cover the same time, so they don't add up. */
+static double
+busy_time (const IsoTimeline *timeline, const IsoThreadLine *line, double from, double to)
+{
+  double time = 0;
+
+  for (gsize i = 0; i < line->ledgers.len; i++)
+    time = fmax (time,
+                 iso_ledger_busy_time (&timeline->ledgers.data[line->ledgers.data[i]], from, to));
+  return time;
+}
+
 IsoTimeline *
 iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches)
 {
   const IsoProfile *profile = analysis->profile;
   IsoTimeline *timeline = g_new0 (IsoTimeline, 1);
-  g_autofree guint8 *layers = iso_layers_of_stacks (analysis, lit, matches);
   g_autofree IsoThreadLine *lines = g_new0 (IsoThreadLine, profile->threads.len);
-  Builder builder = { timeline, layers };
-  double busy_time = 0;
+  double busy = 0;
   double cost = 0;
 
   timeline->analysis = iso_analysis_ref (analysis);
-  add_strands (&builder, lines);
-  add_waits (&builder, lines);
+  timeline->layers = iso_layers_of_stacks (analysis, lit, matches);
+  add_ledgers (timeline, lines);
+  add_waits (profile, lines);
   add_lanes_and_marks (profile, lines);
 
   for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
     IsoThreadLine line = lines[thread];
 
-    busy_time += line.busy;
+    busy += busy_time (timeline, &line, -INFINITY, INFINITY);
     cost += line.cost;
     line.thread = thread;
-    line.busy = CLAMP (line.busy / MAX (profile->duration, 1), 0, 1);
-    if (line.activities.len + line.waits.start.len + line.lanes.len + line.mark_times.len > 0)
+    if (line.ledgers.len + line.waits.start.len + line.lanes.len + line.mark_times.len > 0)
       iso_vector_push (&timeline->threads, line);
   }
-  timeline->full_rate = cost > 0 && busy_time > 0 ? cost / busy_time : 1;
+  timeline->full_rate = cost > 0 && busy > 0 ? cost / busy : 1;
   group_by_process (timeline);
   return timeline;
 }
@@ -287,16 +243,7 @@ iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *ma
 static void
 clear_thread_line (IsoThreadLine *line)
 {
-  for (gsize i = 0; i < line->activities.len; i++) {
-    for (IsoLayer layer = 0; layer < ISO_N_LAYERS; layer++) {
-      IsoSeries *series = &line->activities.data[i].layers[layer];
-
-      iso_vector_free (&series->start);
-      iso_vector_free (&series->end);
-      iso_vector_free (&series->until);
-    }
-  }
-  iso_vector_free (&line->activities);
+  iso_vector_free (&line->ledgers);
   iso_vector_free (&line->waits.start);
   iso_vector_free (&line->waits.end);
   iso_vector_free (&line->waits.stack);
@@ -313,42 +260,42 @@ iso_timeline_free (IsoTimeline *timeline)
     iso_vector_free (&timeline->processes.data[i].threads);
     iso_vector_free (&timeline->processes.data[i].counters);
   }
+  for (gsize i = 0; i < timeline->ledgers.len; i++)
+    iso_ledger_clear (&timeline->ledgers.data[i]);
+  iso_vector_free (&timeline->ledgers);
   iso_vector_free (&timeline->threads);
   iso_vector_free (&timeline->processes);
   iso_analysis_unref (timeline->analysis);
+  g_free (timeline->layers);
   g_free (timeline);
 }
 
-/* `cursor` only moves on, so times must ascend from one call to the next. */
-static double
-cost_until (const IsoSeries *series, gsize *cursor, double time)
-{
-  gsize i = *cursor = iso_first_after (&series->end, *cursor, time);
-  double cost = i > 0 ? series->until.data[i - 1] : 0;
-
-  if (i < series->start.len && series->start.data[i] < time)
-    cost += (series->until.data[i] - cost) * (time - series->start.data[i]) /
-            (series->end.data[i] - series->start.data[i]);
-  return cost;
-}
-
 void
-iso_timeline_measure (const IsoTimeline *timeline, const IsoThreadLine *line, IsoLayer layer,
-                      double from, double step, gsize n, double *costs)
+iso_timeline_measure (const IsoTimeline *timeline, const IsoThreadLine *line, double from,
+                      double step, gsize n, double *costs)
 {
-  if (layer == ISO_LAYER_KEPT && timeline->analysis->stack_kept == NULL)
-    layer = ISO_LAYER_ALL;
-  memset (costs, 0, n * sizeof *costs);
-  for (gsize strand = 0; strand < line->activities.len; strand++) {
-    const IsoSeries *series = &line->activities.data[strand].layers[layer];
-    gsize cursor = 0;
-    double before = cost_until (series, &cursor, from);
+  memset (costs, 0, ISO_N_LAYERS * n * sizeof *costs);
+  for (gsize strand = 0; strand < line->ledgers.len; strand++) {
+    g_auto (IsoLedgerReader) reader = { &timeline->ledgers.data[line->ledgers.data[strand]] };
+    IsoSums before = iso_ledger_read (&reader, from);
 
-    for (gsize i = 0; i < n && cursor < series->end.len; i++) {
-      double after = cost_until (series, &cursor, from + (i + 1) * step);
+    for (gsize i = 0; i < n; i++) {
+      IsoSums after = iso_ledger_read (&reader, from + (i + 1) * step);
 
-      costs[i] += after - before;
+      for (IsoLayer layer = 0; layer < ISO_N_LAYERS; layer++)
+        costs[layer * n + i] += after.cost[layer] - before.cost[layer];
       before = after;
     }
   }
+}
+
+double
+iso_timeline_busy_share (const IsoTimeline *timeline, const IsoThreadLine *line, IsoTime from,
+                         IsoTime to)
+{
+  IsoTime duration = timeline->analysis->profile->duration;
+  double length = (double) MIN (to, duration) - MAX (from, 0);
+  double share = busy_time (timeline, line, from, to) / fmax (length, 1);
+
+  return CLAMP (share, 0, 1);
 }

@@ -1,29 +1,17 @@
 #pragma once
 
-#include "query/timeline/stretches.h"
-
-/* Cost over time, as times that don't overlap. The cost of any range takes two binary searches. */
-typedef struct {
-  IsoNumbers start;
-  IsoNumbers end;
-  IsoNumbers until; /* the cost up to each end */
-} IsoSeries;
-
-typedef struct {
-  IsoSeries layers[ISO_N_LAYERS]; /* without filters, the second is empty: the first serves */
-} IsoActivity;
+#include "query/timeline/ledger.h"
 
 /* All that one thread has to show. */
 typedef struct {
   IsoThreadId thread;
-  ISO_VECTOR (IsoActivity) activities; /* one for each strand */
+  IsoIds ledgers; /* one for each strand */
   IsoCost cost;
-  double busy; /* the share of the run */
 
   IsoStrand samples; /* for a flame chart; its track may be NULL */
   guint32 depth;     /* of their deepest stack */
 
-  IsoSpanRow waits; /* off-CPU time; a stack ends at the innermost own function, if it has one */
+  IsoSpanRow waits; /* off-CPU time */
   IsoIds lanes;
   IsoNumbers mark_times;
   gsize first_mark;
@@ -48,6 +36,8 @@ typedef struct {
  * of threads. */
 typedef struct {
   IsoAnalysis *analysis;
+  guint8 *layers;
+  ISO_VECTOR (IsoLedger) ledgers;
   ISO_VECTOR (IsoThreadLine) threads;
   ISO_VECTOR (IsoProcessLine) processes; /* the costliest first */
   double full_rate;                      /* the cost of a nanosecond in a busy thread */
@@ -60,11 +50,12 @@ bool iso_timeline_is_possible (const IsoAnalysis *analysis);
 IsoTimeline *iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches);
 void iso_timeline_free (IsoTimeline *timeline);
 
-/* Fills `costs` with those of n equal steps, from a time on. */
-void iso_timeline_measure (const IsoTimeline *timeline, const IsoThreadLine *line, IsoLayer layer,
-                           double from, double step, gsize n, double *costs);
+/* Fills `costs` with those of n equal steps from a time on, for one layer after the other. */
+void iso_timeline_measure (const IsoTimeline *timeline, const IsoThreadLine *line, double from,
+                           double step, gsize n, double *costs);
 
-/* The first index, from `from` on, whose time is later. It is fastest if that is near. */
-gsize iso_first_after (const IsoNumbers *times, gsize from, double time);
+/* The share of a range for which the thread was busy. It may reach past the ends of the run. */
+double iso_timeline_busy_share (const IsoTimeline *timeline, const IsoThreadLine *line,
+                                IsoTime from, IsoTime to);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoTimeline, iso_timeline_free)
