@@ -2,7 +2,9 @@
 
 #include "fuzz/native-targets.h"
 
+#include "import/perf/jit.h"
 #include "native/expression.h"
+#include "native/kallsyms.h"
 #include "native/objdump.h"
 #include "native/resolver.h"
 #include "support/inputs.h"
@@ -68,12 +70,18 @@ fuzz_add_expressions (const FuzzTarget *target, GPtrArray *seeds)
   g_ptr_array_add (seeds, g_bytes_new_static (signal_frame, sizeof signal_frame));
 }
 
+static void
+write_input (const char *path, GBytes *input)
+{
+  g_assert_true (g_file_set_contents_full (path, g_bytes_get_data (input, NULL),
+                                           (gssize) g_bytes_get_size (input),
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
 bool
 fuzz_binary (const FuzzTarget *target, GBytes *input)
 {
-  g_assert_true (g_file_set_contents_full ("binary", g_bytes_get_data (input, NULL),
-                                           (gssize) g_bytes_get_size (input),
-                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  write_input ("binary", input);
 
   g_autoptr (IsoBinary) binary = iso_binary_open ("binary", NULL, NULL, NULL);
 
@@ -116,4 +124,60 @@ fuzz_add_disassembly (const FuzzTarget *target, GPtrArray *seeds)
       output_of ("objdump", "--disassemble=main", "--no-show-raw-insn", profiled_program ());
 
   g_ptr_array_add (seeds, g_bytes_new_take (text, strlen (text)));
+}
+
+/* Each function must be found at its own start, or another that came to cover it. */
+static gsize
+look_up_generated_code (const char *dump_path)
+{
+  IsoPerfJitSearch search = { &(IsoSearch){ .beside = "." }, .dump_path = dump_path,
+                              .monotonic_clock = true };
+  IsoPerfJit *jit = iso_perf_jit_find (&search);
+  gsize n = jit->map.mappings.len;
+
+  for (gsize i = 0; i < n; i++) {
+    const IsoPerfMapping *written = &jit->map.mappings.data[i];
+    bool ambiguous;
+    const IsoPerfMapping *found =
+        iso_perf_jit_function_at (jit, written->start, written->from, &ISO_PERF_ALWAYS, &ambiguous);
+
+    g_assert_true (found->start <= written->start && written->start < found->end);
+    g_assert_cmpuint (found->owner, <, jit->names.len);
+  }
+  iso_perf_jit_free (jit);
+  return n;
+}
+
+bool
+fuzz_symbol_lists (const FuzzTarget *target, GBytes *input)
+{
+  write_input ("perf-0.map", input);
+
+  g_autoptr (IsoKallsyms) kallsyms = iso_kallsyms_read ("perf-0.map", NULL);
+  const IsoSymbolTable *table = iso_kallsyms_table (kallsyms, "");
+
+  for (gsize i = 0; table != NULL && i < table->symbols.len; i++) {
+    const IsoSymbol *symbol = &table->symbols.data[i];
+
+    g_assert_true (symbol->end <= symbol->start ||
+                   iso_symbol_table_find (table, symbol->start) == symbol);
+  }
+  return look_up_generated_code (NULL) + look_up_generated_code ("perf-0.map") > 0 || table != NULL;
+}
+
+void
+fuzz_add_symbol_lists (const FuzzTarget *target, GPtrArray *seeds)
+{
+  static const char map[] = "7f00 40 JS:*parse a.js:3\n0x7f20 0x10 Builtin:Call\n";
+  static const char kallsyms[] = "ffffffff81000000 T _text\nffffffff81000040 t idle\n"
+                                 "ffffffff81000080 T _etext\nffffffffc0000000 t probe\t[snd]\n";
+  /* The header, a function called "f" that is loaded at 0x100, and its move to 0x200. */
+  static const guint32 dump[] = {
+    0x4a695444, 1, 40, 62,  0, 1, 0,  0, 0, 0, 0, 64,    5, 0,     1, 1,     0x100, 0, 0x100, 0, 4,
+    0,          7, 0,  'f', 0, 1, 64, 9, 0, 1, 1, 0x200, 0, 0x100, 0, 0x200, 0,     4, 0,     7, 0,
+  };
+
+  g_ptr_array_add (seeds, g_bytes_new_static (map, strlen (map)));
+  g_ptr_array_add (seeds, g_bytes_new_static (kallsyms, strlen (kallsyms)));
+  g_ptr_array_add (seeds, g_bytes_new_static (dump, sizeof dump));
 }

@@ -4,7 +4,10 @@
 #include "fuzz/exercise.h"
 #include "fuzz/native-targets.h"
 #include "import/saved/layout.h"
+#include "model/derive.h"
+#include "native/demangle.h"
 #include "query/names.h"
+#include "query/spelling.h"
 #include "support/inputs.h"
 #include "support/profiles.h"
 #include "support/programs.h"
@@ -122,6 +125,21 @@ add_packed (const FuzzTarget *target, GPtrArray *seeds)
         seeds, read_output (scripts[i], test_file ("inputs", "chrome-trace", "seapi-0.json")));
 }
 
+static void
+try_as_formula (const char *formula)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+  g_autoptr (GError) error = NULL;
+
+  iso_builder_metric (builder, iso_builder_string (builder, "Ir"), ISO_UNIT_COUNT,
+                      ISO_EVIDENCE_ARCS);
+  iso_builder_metric (builder, iso_builder_string (builder, "I-r"), ISO_UNIT_BYTES,
+                      ISO_EVIDENCE_ARCS);
+  g_assert_true ((iso_builder_derive (builder, "sum", formula, &error) == ISO_NO_METRIC) ==
+                 (error != NULL));
+}
+
+/* The name of a function, a symbol, or a formula of metrics' names. */
 static bool
 feed_names (const FuzzTarget *target, GBytes *input)
 {
@@ -133,7 +151,11 @@ feed_names (const FuzzTarget *target, GBytes *input)
 
     g_assert_true (g_utf8_validate (shorter, -1, NULL));
   }
+  for (IsoSpelling spelling = 0; spelling < ISO_N_SPELLINGS; spelling++)
+    g_free (iso_name_respell (name, spelling));
   g_free (iso_name_scope (name));
+  g_free (iso_symbol_function_name (name));
+  try_as_formula (name);
   return true;
 }
 
@@ -145,6 +167,10 @@ add_names (const FuzzTarget *target, GPtrArray *seeds)
   add_text (seeds,
             "(anonymous namespace)::f()::{lambda(int)#1}::operator()(int) const [clone .cold]");
   add_text (seeds, "<alloc::vec::Vec<T> as core::ops::Drop>::drop::{{closure}}");
+  add_text (seeds, "_ZNSt6vectorIiSaIiEE9push_backERKi.isra.0@@GLIBCXX_3.4");
+  add_text (seeds, "_RNvCs15kBYyAo9fc_7mycrate7example");
+  add_text (seeds, "_D3std5stdio__T7writelnTAyaZQnFNfQjZv");
+  add_text (seeds, "Ir + 10 * I-r - 3 Ir");
 }
 
 const FuzzTarget *
@@ -157,6 +183,7 @@ fuzz_targets (void)
     { "expression", NULL, fuzz_expression, fuzz_add_expressions },
     { "binary", NULL, fuzz_binary, fuzz_add_binaries },
     { "disassembly", NULL, fuzz_disassembly, fuzz_add_disassembly },
+    { "symbol-lists", NULL, fuzz_symbol_lists, fuzz_add_symbol_lists },
   };
   FuzzTarget *next = targets;
 
