@@ -31,20 +31,36 @@ fail_too_large (GError **error, const char *name, guint64 limit)
   return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: larger than the limit of %s"), name, size);
 }
 
+static bool
+is_readable_kind (mode_t mode, bool pipes)
+{
+  return S_ISREG (mode) || (pipes && S_ISFIFO (mode));
+}
+
+/* `is_pipe` is NULL if only a regular file will do. */
 static IsoSource *
-open_any (const char *path, bool *regular, GError **error)
+open_file (const char *path, bool *is_pipe, GError **error)
 {
   g_autoptr (IsoSource) source = g_new0 (IsoSource, 1);
   g_autofree char *real = iso_host_path (path);
   struct stat status;
 
   source->name = g_filename_display_name (path);
-  source->fd = open (real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-  if (source->fd < 0 || fstat (source->fd, &status) < 0) {
+  source->fd = -1;
+
+  /* Merely opening a device can have effects, so look first. */
+  if ((stat (real, &status) < 0 || is_readable_kind (status.st_mode, is_pipe != NULL)) &&
+      ((source->fd = open (real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)) < 0 ||
+       fstat (source->fd, &status) < 0)) {
     fail_with_errno (error, source->name);
     return NULL;
   }
-  *regular = S_ISREG (status.st_mode);
+  if (!is_readable_kind (status.st_mode, is_pipe != NULL)) {
+    iso_fail (error, ISO_ERROR_FAILED, _ ("%s: not a regular file"), source->name);
+    return NULL;
+  }
+  if (is_pipe != NULL)
+    *is_pipe = S_ISFIFO (status.st_mode);
   source->path = g_canonicalize_filename (real, NULL);
   source->size = status.st_size;
   source->modified = status.st_mtime;
@@ -81,10 +97,10 @@ iso_source_open (const char *path, IsoJob *job, GError **error)
   if (g_str_equal (path, "-"))
     return spool (STDIN_FILENO, _ ("standard input"), job, error);
 
-  bool regular;
-  g_autoptr (IsoSource) source = open_any (path, &regular, error);
+  bool is_pipe;
+  g_autoptr (IsoSource) source = open_file (path, &is_pipe, error);
 
-  if (source == NULL || regular)
+  if (source == NULL || !is_pipe)
     return g_steal_pointer (&source);
   return spool (source->fd, source->name, job, error);
 }
@@ -92,20 +108,7 @@ iso_source_open (const char *path, IsoJob *job, GError **error)
 IsoSource *
 iso_source_open_regular (const char *path, GError **error)
 {
-  g_autofree char *real = iso_host_path (path);
-  struct stat status;
-
-  /* Merely opening a device can have effects, so look first. */
-  bool regular = stat (real, &status) < 0 || S_ISREG (status.st_mode);
-  g_autoptr (IsoSource) source = regular ? open_any (path, &regular, error) : NULL;
-
-  if (!regular) {
-    g_autofree char *name = g_filename_display_name (path);
-
-    iso_fail (error, ISO_ERROR_FAILED, _ ("%s: not a regular file"), name);
-    return NULL;
-  }
-  return g_steal_pointer (&source);
+  return open_file (path, NULL, error);
 }
 
 IsoSource *

@@ -14,7 +14,7 @@ typedef struct {
   gint64 modified; /* Unix time in seconds; 0 if unknown */
 } IsoSource;
 
-/* Opens what the user named: a file, a pipe, or "-" for standard input. */
+/* Opens what the user named: a file, a pipe, or "-" for standard input. A device is refused. */
 IsoSource *iso_source_open (const char *path, IsoJob *job, GError **error);
 
 /* Opens a path that came from a profile. Anything but a regular file is refused without blocking.

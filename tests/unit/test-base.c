@@ -132,6 +132,15 @@ test_fifo_from_a_profile_blocks_nothing (void)
 }
 
 static void
+test_device_is_refused_unread (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (iso_source_open ("/dev/zero", NULL, &error));
+  g_assert_cmpstr (error->message, ==, "/dev/zero: not a regular file");
+}
+
+static void
 test_replaced_file_stays_private_and_linked (void)
 {
   struct stat status;
@@ -180,6 +189,25 @@ test_child_that_dies_gives_an_error (void)
   g_assert_error (missing, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT);
 }
 
+static void
+test_child_reads_its_input (void)
+{
+  g_autoptr (GBytes) input = g_bytes_new_static ("abc", 3);
+  g_autoptr (GBytes) output =
+      iso_child_run ((const char *[]){ "tr", "a", "x", NULL }, input, NULL, NULL);
+
+  g_assert_cmpmem (g_bytes_get_data (output, NULL), g_bytes_get_size (output), "xbc", 3);
+}
+
+static void
+test_child_that_floods_is_stopped (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (iso_child_run ((const char *[]){ "yes", NULL }, NULL, NULL, &error));
+  g_assert_error (error, ISO_ERROR, ISO_ERROR_LIMIT);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,5 +226,8 @@ main (int argc, char **argv)
                    test_replaced_file_stays_private_and_linked);
   g_test_add_func ("/base/parallel-gives-the-first-failure", test_parallel_gives_the_first_failure);
   g_test_add_func ("/base/child-that-dies-gives-an-error", test_child_that_dies_gives_an_error);
+  g_test_add_func ("/base/child-reads-its-input", test_child_reads_its_input);
+  g_test_add_func ("/base/child-that-floods-is-stopped", test_child_that_floods_is_stopped);
+  g_test_add_func ("/base/device-is-refused-unread", test_device_is_refused_unread);
   return g_test_run ();
 }
