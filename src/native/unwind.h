@@ -58,7 +58,7 @@ iso_unwinder_get (const IsoUnwinder *unwinder, guint64 number, guint64 *value)
 }
 
 /* Reads a word of the copy. */
-static inline bool
+G_ALWAYS_INLINE static inline bool
 iso_unwinder_read (const IsoUnwinder *unwinder, guint64 address, guint64 *value)
 {
   guint64 offset = address - unwinder->stack_address;

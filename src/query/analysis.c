@@ -64,7 +64,7 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
     analysis->stack_kept = iso_filter_stacks (profile, selection);
 
   const IsoCallTree *tree = analysis->tree;
-  IsoNodeCost *nodes = analysis->nodes = g_new0 (IsoNodeCost, tree->n_nodes);
+  IsoNodeCost *nodes = analysis->nodes = iso_call_tree_new_costs (analysis->tree);
 
   analysis->flat = analysis->metric->evidence == ISO_EVIDENCE_SAMPLES &&
                    !has_callers (profile, analysis->metric);
@@ -139,10 +139,11 @@ clear_analysis (gpointer data)
 
   g_clear_pointer (&analysis->baseline, iso_analysis_unref);
   g_clear_pointer (&analysis->graph, iso_call_graph_unref);
+  if (analysis->tree != NULL)
+    iso_call_tree_free_costs (analysis->tree, analysis->nodes);
   g_clear_pointer (&analysis->tree, iso_call_tree_unref);
   g_clear_pointer (&analysis->stack_kept, g_atomic_rc_box_release);
   iso_arc_costs_clear (&analysis->arc_costs);
-  g_free (analysis->nodes);
   g_free (analysis->functions);
   iso_ownership_unref (analysis->ownership);
   iso_selection_free (analysis->selection);

@@ -2,27 +2,52 @@
 
 #include "query/removals.h"
 
+/* What becomes of a frame. There can be millions of stacks, and this is small enough to stay in the
+ * processor's cache while they are read. */
+typedef struct {
+  IsoFunctionId function;
+  guint8 removal; /* IsoRemoval flags, with ISO_REMOVE_INLINED decided */
+  bool inlined;
+} Fate;
+
+static Fate *
+decide_fates (const IsoProfile *profile, const guint8 *removals)
+{
+  Fate *fates = g_new (Fate, profile->frames.len);
+
+  for (IsoFrameId id = 0; id < profile->frames.len; id++) {
+    const IsoFrame *frame = &profile->frames.data[id];
+    guint8 removal = removals[frame->function];
+
+    if (frame->inlined && (removal & ISO_REMOVE_INLINED))
+      removal |= ISO_REMOVE_ALWAYS;
+    fates[id] = (Fate){ frame->function, removal, frame->inlined };
+  }
+  return fates;
+}
+
 /* Maps each stack to a row of `paths`, whose "frames" are functions. */
 static void
 merge_by_function (IsoCallTree *tree, const IsoProfile *profile, const guint8 *removals,
-                   IsoStackTable *paths)
+                   const Fate *fates, IsoStackTable *paths)
 {
+  const IsoStackTable *stacks = &profile->stacks;
+
   tree->stack_shown[0] = false;
   tree->node_of_stack[0] = 0;
-  for (IsoStackId stack = 1; stack < profile->stacks.parent.len; stack++) {
-    const IsoFrame *frame = iso_stack_frame (profile, stack);
-    IsoFunctionId function = frame->function;
-    IsoStackId parent = profile->stacks.parent.data[stack];
+  for (IsoStackId stack = 1; stack < stacks->parent.len; stack++) {
+    Fate fate = fates[stacks->frame.data[stack]];
+    IsoStackId parent = stacks->parent.data[stack];
     guint32 path = tree->node_of_stack[parent];
-    bool removed = removals[function] != 0 &&
-                   ((frame->inlined && (removals[function] & ISO_REMOVE_INLINED)) ||
-                    iso_removals_absorb (removals, profile,
-                                         iso_stack_frame (profile, parent)->function, function));
-    bool folded =
-        (removals[function] & ISO_REMOVE_RECURSION) && paths->frame.data[path] == function;
+    bool removed =
+        (fate.removal & ISO_REMOVE_ALWAYS) ||
+        ((fate.removal & ISO_REMOVE_INSIDE_MODULE) &&
+         iso_removals_absorb (removals, profile, fates[stacks->frame.data[parent]].function,
+                              fate.function));
+    bool folded = (fate.removal & ISO_REMOVE_RECURSION) && paths->frame.data[path] == fate.function;
 
     if (!removed && !folded)
-      path = iso_stack_table_intern (paths, path, function);
+      path = iso_stack_table_intern (paths, path, fate.function);
     tree->node_of_stack[stack] = path;
     tree->stack_shown[stack] = !removed;
   }
@@ -78,12 +103,13 @@ iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection,
   IsoCallTree *tree = g_atomic_rc_box_new0 (IsoCallTree);
   gsize n_stacks = profile->stacks.parent.len;
   g_autofree guint8 *removals = iso_removals_new (profile, selection, ownership);
+  g_autofree Fate *fates = decide_fates (profile, removals);
   g_auto (IsoStackTable) paths = { 0 };
 
   iso_stack_table_init (&paths);
   tree->node_of_stack = g_new (IsoNodeId, n_stacks);
   tree->stack_shown = g_new (bool, n_stacks);
-  merge_by_function (tree, profile, removals, &paths);
+  merge_by_function (tree, profile, removals, fates, &paths);
   iso_stack_table_drop_index (&paths);
 
   tree->n_nodes = paths.parent.len;
@@ -101,8 +127,8 @@ iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection,
     IsoNodeId node = node_of_path[tree->node_of_stack[stack]];
 
     tree->node_of_stack[stack] = node;
-    if (tree->stack_shown[stack] && !iso_stack_frame (profile, stack)->inlined)
-      tree->inlined[node] = false;
+    tree->inlined[node] &=
+        !tree->stack_shown[stack] | fates[profile->stacks.frame.data[stack]].inlined;
   }
   return tree;
 }
@@ -120,10 +146,26 @@ clear_tree (gpointer data)
   g_free (tree->inlined);
   g_free (tree->node_of_stack);
   g_free (tree->stack_shown);
+  g_free (tree->spare_costs);
 }
 
 void
 iso_call_tree_unref (IsoCallTree *tree)
 {
   g_atomic_rc_box_release_full (tree, clear_tree);
+}
+
+IsoNodeCost *
+iso_call_tree_new_costs (IsoCallTree *tree)
+{
+  IsoNodeCost *spare = g_atomic_pointer_exchange (&tree->spare_costs, NULL);
+
+  return spare != NULL ? memset (spare, 0, tree->n_nodes * sizeof *spare)
+                       : g_new0 (IsoNodeCost, tree->n_nodes);
+}
+
+void
+iso_call_tree_free_costs (IsoCallTree *tree, IsoNodeCost *costs)
+{
+  g_free (g_atomic_pointer_exchange (&tree->spare_costs, costs));
 }

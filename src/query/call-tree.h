@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/figures.h"
 #include "query/ownership.h"
 #include "query/selection.h"
 
@@ -22,10 +23,17 @@ typedef struct {
 
   IsoNodeId *node_of_stack;
   bool *stack_shown; /* the stack's last frame wasn't removed */
+
+  IsoNodeCost *spare_costs; /* see iso_call_tree_new_costs () */
 } IsoCallTree;
 
 IsoCallTree *iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection,
                                 const IsoOwnership *ownership);
 void iso_call_tree_unref (IsoCallTree *tree);
+
+/* Zeros for each node. The tree keeps the table that was freed last and gives it out again, because
+ * for a large tree, fresh memory takes longer to get than to fill. Any thread may call these. */
+IsoNodeCost *iso_call_tree_new_costs (IsoCallTree *tree);
+void iso_call_tree_free_costs (IsoCallTree *tree, IsoNodeCost *costs);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoCallTree, iso_call_tree_unref)
