@@ -100,6 +100,19 @@ iso_profile_find_metric (const IsoProfile *profile, const char *name)
   return ISO_NO_METRIC;
 }
 
+char *
+iso_profile_list_metrics (const IsoProfile *profile)
+{
+  GString *list = g_string_new (NULL);
+
+  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
+    if (!(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN))
+      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "",
+                              iso_metric_name (profile, id));
+  }
+  return g_string_free (list, FALSE);
+}
+
 bool
 iso_metric_is_derived (const IsoProfile *profile, IsoMetricId metric)
 {

@@ -99,6 +99,9 @@ char *iso_problem_sentence (const IsoProfile *profile, const IsoProblem *problem
 /* The metric of that name that isn't hidden, or ISO_NO_METRIC. */
 IsoMetricId iso_profile_find_metric (const IsoProfile *profile, const char *name);
 
+/* The names of those that aren't hidden, with commas between them. */
+char *iso_profile_list_metrics (const IsoProfile *profile);
+
 bool iso_metric_is_derived (const IsoProfile *profile, IsoMetricId metric);
 
 /* How many times the evidence of `recorded` counts in `metric`. */

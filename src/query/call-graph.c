@@ -57,12 +57,14 @@ finish (Gathered *gathered, guint32 n_functions)
   g_autofree guint32 *next_out = accumulate (graph->first_out, n_functions);
   g_autofree guint32 *next_in = accumulate (graph->first_in, n_functions);
 
+  /* Taken in the order of their callees, each caller's edges ascend. */
+  for (guint32 i = 0; i < graph->n_edges; i++)
+    graph->incoming[next_in[gathered->edges.data[i].callee]++] = i;
   for (guint32 i = 0; i < graph->n_edges; i++) {
-    const IsoEdge *edge = &gathered->edges.data[i];
-    guint32 index = next_out[edge->caller]++;
+    const IsoEdge *edge = &gathered->edges.data[graph->incoming[i]];
 
-    graph->edges[index] = *edge;
-    graph->incoming[next_in[edge->callee]++] = index;
+    graph->incoming[i] = next_out[edge->caller]++;
+    graph->edges[graph->incoming[i]] = *edge;
   }
   iso_vector_free (&gathered->edges);
   iso_id_map_clear (&gathered->index);
@@ -158,12 +160,17 @@ iso_call_graph_outflow (const IsoCallGraph *graph, IsoFunctionId function)
   return sum;
 }
 
+static int
+compare_callee (const void *callee, const void *edge)
+{
+  return ISO_COMPARE (*(const IsoFunctionId *) callee, ((const IsoEdge *) edge)->callee);
+}
+
 const IsoEdge *
 iso_call_graph_find (const IsoCallGraph *graph, IsoFunctionId caller, IsoFunctionId callee)
 {
-  for (guint32 i = graph->first_out[caller]; i < graph->first_out[caller + 1]; i++) {
-    if (graph->edges[i].callee == callee)
-      return &graph->edges[i];
-  }
-  return NULL;
+  guint32 first = graph->first_out[caller], n = graph->first_out[caller + 1] - first;
+
+  return n > 0 ? bsearch (&callee, graph->edges + first, n, sizeof (IsoEdge), compare_callee)
+               : NULL;
 }

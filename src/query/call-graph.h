@@ -13,8 +13,8 @@ typedef struct {
 
 /* Who calls whom, with one edge for each pair of functions. Reference-counted and immutable.
  *
- * f's callees are edges [first_out[f], first_out[f + 1]). Its callers are the edges whose indices
- * stand in `incoming` at [first_in[f], first_in[f + 1]). */
+ * f's callees are edges [first_out[f], first_out[f + 1]), by ascending id. Its callers are the
+ * edges whose indices stand in `incoming` at [first_in[f], first_in[f + 1]). */
 struct IsoCallGraph {
   guint32 n_functions;
   guint32 n_edges;

@@ -57,19 +57,6 @@ find_twin (const IsoProfile *before, const IsoProfile *after, IsoMetricId id)
              : ISO_NO_METRIC;
 }
 
-static char *
-list_metrics (const IsoProfile *profile)
-{
-  GString *list = g_string_new (NULL);
-
-  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
-    if (!(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN))
-      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "",
-                              iso_metric_name (profile, id));
-  }
-  return g_string_free (list, FALSE);
-}
-
 static bool
 check_common_metric (const IsoProfile *before, const IsoProfile *after, GError **error)
 {
@@ -78,7 +65,8 @@ check_common_metric (const IsoProfile *before, const IsoProfile *after, GError *
       return true;
   }
 
-  g_autofree char *older = list_metrics (before), *newer = list_metrics (after);
+  g_autofree char *older = iso_profile_list_metrics (before),
+                  *newer = iso_profile_list_metrics (after);
 
   return iso_fail (error, ISO_ERROR_FAILED,
                    _ ("the two profiles have no metric in common (before: %s; after: %s): record "

@@ -25,6 +25,8 @@ core_sources += files(
   'search.c',
   'selection-options.c',
   'selection.c',
+  'slicer-edges.c',
+  'slicer-nodes.c',
   'source/alignment.c',
   'source/annotation.c',
   'source/arrows.c',

@@ -90,15 +90,10 @@ iso_choose_metric (const char *name, const IsoProfile *profile, IsoMetricId *met
       (*metric = find_without_modifiers (profile, name)) != ISO_NO_METRIC)
     return true;
 
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree char *names = iso_profile_list_metrics (profile);
 
-  for (IsoMetricId id = 0; id < profile->metrics.len; id++) {
-    if (!(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN))
-      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
-                              iso_metric_name (profile, id));
-  }
   return iso_fail (error, ISO_ERROR_USAGE, _ ("no metric is called “%s”; the profile has: %s"),
-                   name, names->str);
+                   name, names);
 }
 
 /* Leaves `time` alone for empty text. */
