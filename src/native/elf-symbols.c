@@ -1,5 +1,7 @@
 #include "native/elf-symbols.h"
 
+#define VERSION_HIDDEN 0x8000
+
 static bool
 labels_code (const GElf_Sym *symbol, const char *name)
 {
@@ -10,18 +12,21 @@ labels_code (const GElf_Sym *symbol, const char *name)
          name[0] != '\0' && name[0] != '$' && !g_str_has_prefix (name, ".L");
 }
 
+/* A version that isn't the default one is kept only for old programs. The full table says that in
+ * the name, and the dynamic one beside it. */
 static guint8
-rank_of (const GElf_Sym *symbol, const char *name)
+rank_of (const GElf_Sym *symbol, const char *name, GElf_Versym version)
 {
-  const char *version = strchr (name, '@');
+  const char *at = strchr (name, '@');
 
-  if (version != NULL && version[1] != '@')
-    return 0; /* kept only for old programs */
+  if ((at != NULL && at[1] != '@') || (version & VERSION_HIDDEN))
+    return 0;
   return GELF_ST_BIND (symbol->st_info) == STB_LOCAL ? 1 : 2;
 }
 
 static void
-add_symbol (const IsoElf *file, const GElf_Sym *symbol, const char *name, IsoSymbolTable *table)
+add_symbol (const IsoElf *file, const GElf_Sym *symbol, const char *name, GElf_Versym version,
+            IsoSymbolTable *table)
 {
   GElf_Shdr home;
 
@@ -40,7 +45,8 @@ add_symbol (const IsoElf *file, const GElf_Sym *symbol, const char *name, IsoSym
 
   if (start < end)
     iso_vector_push (&table->symbols,
-                     (IsoSymbol){ start, end, name, rank_of (symbol, name), symbol->st_size > 0,
+                     (IsoSymbol){ start, end, name, rank_of (symbol, name, version),
+                                  symbol->st_size > 0,
                                   GELF_ST_BIND (symbol->st_info) == STB_WEAK });
 }
 
@@ -63,11 +69,16 @@ bool
 iso_elf_add_symbols (const IsoElf *file, guint32 table_type, IsoSymbolTable *table)
 {
   gsize names = 0;
+  Elf_Data *versions = table_type == SHT_DYNSYM ? find_table (file, SHT_GNU_versym, &names) : NULL;
   Elf_Data *data = find_table (file, table_type, &names);
   GElf_Sym symbol;
 
-  for (int i = 1; gelf_getsym (data, i, &symbol) != NULL; i++)
-    add_symbol (file, &symbol, elf_strptr (file->elf, names, symbol.st_name), table);
+  for (int i = 1; gelf_getsym (data, i, &symbol) != NULL; i++) {
+    GElf_Versym version = 0;
+
+    gelf_getversym (versions, i, &version);
+    add_symbol (file, &symbol, elf_strptr (file->elf, names, symbol.st_name), version, table);
+  }
   return data != NULL;
 }
 

@@ -302,6 +302,23 @@ test_expressions_are_bounded (void)
   g_assert_false (iso_expression_evaluate ((IsoExpression){ endless, 40 }, &unwinder, 0, &result));
 }
 
+/* As the C library's free () is also cfree (). */
+static void
+test_alias_for_old_programs_is_not_the_name (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+
+  write_file ("alias.c", "void release (void) {}\n"
+                         "extern void old (void) __attribute__ ((alias (\"release\")));\n"
+                         "__asm__ (\".symver old, crelease@V1\");\n");
+  write_file ("versions", "V1 { global: release; crelease; local: *; };\n");
+  must_run (
+      "sh", "-c",
+      "gcc -shared -fPIC -Wl,--version-script=versions alias.c -o whole && strip whole -o program");
+  g_assert_cmpstr (locate_symbol ("program", "whole", "release", &strings).function->name, ==,
+                   "release");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -328,5 +345,7 @@ main (int argc, char **argv)
   g_test_add_func ("/native/d-name-that-explodes-stays-mangled",
                    test_d_name_that_explodes_stays_mangled);
   g_test_add_func ("/native/expressions-are-bounded", test_expressions_are_bounded);
+  g_test_add_func ("/native/alias-for-old-programs-is-not-the-name",
+                   test_alias_for_old_programs_is_not_the_name);
   return g_test_run ();
 }
