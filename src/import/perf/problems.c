@@ -16,11 +16,13 @@ typedef struct {
 static const FlawText flaw_texts[] = {
   { ISO_PERF_COPY_TOO_SHORT, 0.001,
     N_ ("%s of the cost has stacks that were cut off, because perf copied too little of the stack"),
-    N_ ("record with a larger copy, such as “--call-graph dwarf,32768”; the largest is 65528") },
-  { ISO_PERF_COPY_EMPTY, 0.05,
-    N_ ("%s of the cost has stacks that the kernel couldn’t copy, as when a process starts or its "
-        "stack grows"),
-    N_ ("where that matters, record with “-g”") },
+    N_ ("record with a larger Stack Size, as with “--stack-size 32768” or perf’s “--call-graph "
+        "dwarf,32768”; the largest is 65528") },
+  { ISO_PERF_COPY_FAILED, 0.05,
+    N_ ("%s of the cost has stacks that the kernel couldn’t copy, as when a process starts, or "
+        "part of a large local array was never used"),
+    N_ ("where that matters, build with “-fno-omit-frame-pointer” and record with "
+        "“--frame-pointers” or perf’s “-g”") },
   { ISO_PERF_CHAIN_TOO_LONG, 0.001,
     N_ ("%s of the cost has stacks that were cut off at the kernel’s limit on their depth"),
     N_ ("raise it with “sysctl kernel.perf_event_max_stack=1024”, and record again") },

@@ -129,7 +129,12 @@ flaw_of_step (IsoStep step, const IsoPerfTraits *traits, const IsoPerfSample *sa
 {
   if (step == ISO_STEP_OUT_OF_STACK && sample->stack_is_full)
     return ISO_PERF_COPY_TOO_SHORT;
-  return iso_bytes_left (&sample->stack) == 0 ? ISO_PERF_COPY_EMPTY : traits->dead_end;
+
+  /* The kernel stops copying at the first page that isn't in memory. */
+  if (iso_bytes_left (&sample->stack) == 0 ||
+      (step == ISO_STEP_OUT_OF_STACK && traits->rule != NULL))
+    return ISO_PERF_COPY_FAILED;
+  return traits->dead_end;
 }
 
 static void
