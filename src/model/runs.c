@@ -46,33 +46,61 @@ map_metrics (IsoMerge *merge)
   }
 }
 
+typedef struct {
+  IsoProblem worst;
+  guint32 n_runs; /* that have it */
+  guint32 latest_run;
+} Trouble;
+
+typedef ISO_VECTOR (Trouble) Troubles;
+
 /* Every run has much the same problems, with other figures. The worst case of each stays. */
 static void
-add_problems (const IsoMerge *merge)
+note_problems (const IsoMerge *merge, Troubles *troubles)
 {
-  IsoProfile *profile = merge->builder->profile;
-  gsize n_earlier = profile->problems.len, n_kept = n_earlier;
+  gsize n_earlier = troubles->len;
 
-  iso_merge_problems (merge, merge->n_runs > 1 ? _ ("In one run") : NULL);
-  for (gsize i = n_earlier; i < profile->problems.len; i++) {
-    IsoProblem problem = profile->problems.data[i];
-    IsoProblem *same = profile->problems.data, *end = same + n_earlier;
+  for (gsize i = 0; i < merge->source->problems.len; i++) {
+    IsoProblem problem = merge->source->problems.data[i];
+    gsize same = 0;
 
-    while (same < end && same->message != problem.message &&
-           (problem.cure == 0 || same->cure != problem.cure))
+    problem.message = iso_merge_string (merge, problem.message);
+    problem.cure = iso_merge_string (merge, problem.cure);
+    while (same < n_earlier && troubles->data[same].worst.message != problem.message &&
+           (problem.cure == 0 || troubles->data[same].worst.cure != problem.cure))
       same++;
-    if (same == end)
-      profile->problems.data[n_kept++] = problem;
-    else if (problem.share > same->share)
-      *same = problem;
+    if (same == n_earlier) {
+      iso_vector_push (troubles, (Trouble){ problem, 1, merge->run });
+      continue;
+    }
+
+    Trouble *trouble = &troubles->data[same];
+
+    trouble->n_runs += trouble->latest_run != merge->run;
+    trouble->latest_run = merge->run;
+    if (problem.share > trouble->worst.share)
+      trouble->worst = problem;
   }
-  profile->problems.len = n_kept;
+}
+
+static void
+add_problem (IsoBuilder *builder, const Trouble *trouble, guint32 n_runs)
+{
+  const char *format = n_runs == 1                ? "%s"
+                       : trouble->n_runs == 1     ? _ ("In one run: %s")
+                       : trouble->n_runs < n_runs ? _ ("In several runs, at worst: %s")
+                                                  : _ ("In every run, at worst: %s");
+
+  iso_builder_add_problem (builder, trouble->worst.share,
+                           iso_profile_string (builder->profile, trouble->worst.cure), format,
+                           iso_profile_string (builder->profile, trouble->worst.message));
 }
 
 void
 iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_parts)
 {
   guint32 n_runs = parts[n_parts - 1].run + 1;
+  Troubles troubles = { 0 };
 
   for (gsize i = 0; i < n_parts; i++) {
     const IsoProfile *source = parts[i].profile;
@@ -91,9 +119,12 @@ iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_part
       iso_merge_description (merge);
       builder->profile->default_metric = merge->metrics[source->default_metric];
     }
-    add_problems (merge);
+    note_problems (merge, &troubles);
     iso_merge_evidence (merge);
   }
+  for (gsize i = 0; i < troubles.len; i++)
+    add_problem (builder, &troubles.data[i], n_runs);
+  iso_vector_free (&troubles);
   if (n_runs > 1) {
     g_autofree char *runs =
         g_strdup_printf (_ ("%u; costs are means per run, samples and spans are of all"), n_runs);
