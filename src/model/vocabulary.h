@@ -50,6 +50,9 @@ typedef struct {
   IsoFileId twin; /* the same file in the other run; 0 if that has none */
 } IsoFile;
 
+/* The function at the root of a stack whose real callers are unknown. */
+#define ISO_TRUNCATED "[truncated]"
+
 /* Identified by name, module and file. */
 typedef struct {
   IsoStringId name; /* demangled, and never empty */

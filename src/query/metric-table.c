@@ -1,5 +1,7 @@
 #include "query/metric-table.h"
 
+#include "query/weigh.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -69,11 +71,10 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
 
     if (metric->flags & ISO_METRIC_HIDDEN)
       continue;
-    if (function == 0 && !iso_selection_is_partial (selection)) {
-      IsoFigures whole = { 0,           metric->total,     metric->total,
-                           ISO_UNKNOWN, metric->n_samples, ISO_UNKNOWN };
+    if (function == 0) {
+      IsoFigures all = iso_weigh_selection (analysis, selection->metric);
 
-      iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, whole, metric->total });
+      iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, all, all.total });
       continue;
     }
 
@@ -81,10 +82,8 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
                                         ? iso_analysis_ref (analysis)
                                         : iso_analysis_new (profile, selection, analysis);
 
-    iso_vector_push (&table->metrics,
-                     (IsoMetricRow){ selection->metric,
-                                     function != 0 ? other->functions[function] : other->overall,
-                                     other->overall.total });
+    iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, other->functions[function],
+                                                      other->overall.total });
   }
   for (gsize i = 0; i < table->metrics.len; i++) {
     for (gsize ratio = 0; ratio < G_N_ELEMENTS (ratios); ratio++)

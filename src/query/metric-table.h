@@ -21,7 +21,7 @@ typedef struct {
   ISO_VECTOR (IsoRatioRow) ratios;
 } IsoMetricTable;
 
-/* Function 0 stands for the whole selection. It costs one analysis for each metric. */
+/* Function 0 stands for the whole selection. Any other costs one analysis for each metric. */
 IsoMetricTable *iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function);
 void iso_metric_table_free (IsoMetricTable *table);
 

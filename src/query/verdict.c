@@ -1,5 +1,6 @@
 #include "query/verdict.h"
 
+#include "base/limits.h"
 #include "model/runs.h"
 #include "query/weigh.h"
 
@@ -43,21 +44,6 @@ measure_after (const IsoAnalysis *analysis)
   return batch_of (analysis, runs, n_runs);
 }
 
-static IsoCost
-selected_cost (const IsoAnalysis *analysis, IsoMetricId metric)
-{
-  if (!iso_selection_is_partial (analysis->selection))
-    return analysis->profile->metrics.data[metric].total;
-
-  g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
-
-  selection->metric = metric;
-
-  g_autoptr (IsoAnalysis) part = iso_analysis_new (analysis->profile, selection, analysis);
-
-  return part->overall.total;
-}
-
 /* A baseline has the metric's terms once for each of its runs. */
 static IsoBatch
 measure_before (const IsoAnalysis *analysis)
@@ -70,7 +56,8 @@ measure_before (const IsoAnalysis *analysis)
   for (gsize i = 0; n_runs > 1 && i < n_runs * per_run; i++) {
     IsoTerm term = baseline->terms.data[i];
 
-    runs[i / per_run] += (double) term.coefficient * (double) selected_cost (analysis, term.metric);
+    runs[i / per_run] +=
+        (double) term.coefficient * (double) iso_weigh_selection (analysis, term.metric).total;
   }
   return batch_of (analysis->baseline, runs, n_runs);
 }
@@ -137,6 +124,7 @@ starts_threads (const IsoProfile *profile)
 typedef struct {
   const IsoAnalysis *high;
   const IsoAnalysis *low;
+  IsoCost cut_off; /* the low side's cost under unknown callers, which any of them may have */
 } Sides;
 
 typedef IsoCost (*GapFunc) (Sides sides, IsoFunctionId function);
@@ -155,11 +143,12 @@ vanished_total (Sides sides, IsoFunctionId function)
                    *less = &sides.low->functions[function];
   bool known = more->total == more->total_max && less->total == less->total_max &&
                sides.high->flat == sides.low->flat;
-  bool vanished = less->total == 0 ||
-                  (double) less->total * (double) sides.high->overall.total * VANISHING_FACTOR <
-                      (double) more->total * (double) sides.low->overall.total;
+  IsoCost at_most = less->total + sides.cut_off;
+  bool vanished =
+      at_most == 0 || (double) at_most * (double) sides.high->overall.total * VANISHING_FACTOR <
+                          (double) more->total * (double) sides.low->overall.total;
 
-  return known && vanished ? more->total - less->total : 0;
+  return known && vanished ? more->total - at_most : 0;
 }
 
 /* 0 if no gap is a large enough part of the change. */
@@ -201,12 +190,27 @@ find_innermost (Sides sides, IsoFunctionId outermost)
   return found;
 }
 
+static IsoCost
+cut_off_cost (const IsoAnalysis *side)
+{
+  IsoCost cost = 0;
+
+  for (IsoFunctionId id = 1; id < side->profile->functions.len; id++) {
+    if (g_str_equal (iso_function_name (side->profile, id), ISO_TRUNCATED))
+      cost = MIN (cost + MAX (side->functions[id].total, 0), ISO_MAX_COST);
+  }
+  return cost;
+}
+
 /* A call that came or went says more than the self cost of whatever lies deepest under it. */
 static void
 find_cause (IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
   Sides sides = verdict->outcome == ISO_FASTER ? (Sides){ analysis->baseline, analysis }
                                                : (Sides){ analysis, analysis->baseline };
+
+  sides.cut_off = cut_off_cost (sides.low);
+
   IsoFunctionId vanished = find_widest (sides, vanished_total);
 
   verdict->cause_by_total = vanished != 0;

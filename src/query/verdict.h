@@ -22,7 +22,7 @@ typedef struct {
   bool cause_by_total; /* it came or went with all that it calls; otherwise its self cost moved */
 } IsoVerdict;
 
-/* The analysis must have a baseline. Under a filter, this costs an analysis for each run. */
+/* The analysis must have a baseline. Under a filter, this weighs each run again. */
 IsoVerdict iso_verdict_new (const IsoAnalysis *analysis);
 
 /* Whether the metric is repeatable, or both sides have several runs. */

@@ -168,6 +168,38 @@ iso_weigh_threads (const IsoAnalysis *analysis)
   return figures;
 }
 
+IsoFigures
+iso_weigh_selection (const IsoAnalysis *analysis, IsoMetricId id)
+{
+  const IsoProfile *profile = analysis->profile;
+  const IsoMetric *metric = &profile->metrics.data[id];
+  IsoFigures figures = { 0,           metric->total,     metric->total,
+                         ISO_UNKNOWN, metric->n_samples, ISO_UNKNOWN };
+
+  if (!iso_selection_is_partial (analysis->selection))
+    return figures;
+  if (analysis->tree == NULL || metric->evidence == ISO_EVIDENCE_ARCS) {
+    IsoSelection selection = *analysis->selection;
+
+    selection.metric = id;
+
+    g_autoptr (IsoAnalysis) other = iso_analysis_new (profile, &selection, analysis);
+
+    return other->overall;
+  }
+
+  g_autofree guint32 *one_bin = g_new0 (guint32, profile->stacks.parent.len);
+  IsoAnalysis other = *analysis;
+  IsoNodeCost all = { 0 };
+
+  other.metric = metric;
+  weigh (&other, one_bin, &all, false);
+  figures.total = figures.total_max = all.self;
+  if (figures.samples != ISO_UNKNOWN)
+    figures.samples = all.self_samples;
+  return figures;
+}
+
 static void
 apply_filter (const IsoProfile *profile, IsoTransformKind kind, const bool *subjects, bool *kept)
 {

@@ -11,5 +11,8 @@ void iso_weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNod
 /* The selected cost of each thread, for any evidence. */
 IsoFigures *iso_weigh_threads (const IsoAnalysis *analysis);
 
+/* The total and the samples of the same selection by any metric, for less than an analysis. */
+IsoFigures iso_weigh_selection (const IsoAnalysis *analysis, IsoMetricId id);
+
 /* Whether the filters keep each stack, in an atomic rc-box; NULL if there are no filters. */
 bool *iso_filter_stacks (const IsoProfile *profile, const IsoSelection *selection);

@@ -1,4 +1,5 @@
 #include "model/builder.h"
+#include "model/derive.h"
 #include "query/comparison.h"
 #include "query/metric-table.h"
 #include "query/path-tree.h"
@@ -248,6 +249,23 @@ test_instructions_per_cycle (void)
   g_assert_cmpfloat (table->ratios.data[0].self, ==, 2.5);
 }
 
+static void
+test_every_metric_totals_the_same_selection (void)
+{
+  g_autoptr (IsoProfile) recorded = profile_from_text ("main;f 10\nmain;g 30\n");
+  g_autoptr (IsoProfile) profile = iso_profile_derive (recorded, "triple", "3 samples", NULL);
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+
+  iso_selection_set_transform (
+      selection, (IsoTransform){ ISO_TRANSFORM_DROP, function_named (profile, "g") }, true);
+
+  g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
+  g_autoptr (IsoMetricTable) table = iso_metric_table_new (analysis, 0);
+
+  g_assert_cmpint (table->metrics.data[0].figures.total, ==, 10);
+  g_assert_cmpint (table->metrics.data[1].figures.total, ==, 30);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -268,5 +286,7 @@ main (int argc, char **argv)
   g_test_add_func ("/query/region-statistics", test_region_statistics);
   g_test_add_func ("/query/spread-of-a-parallel-loop", test_spread_of_a_parallel_loop);
   g_test_add_func ("/query/instructions-per-cycle", test_instructions_per_cycle);
+  g_test_add_func ("/query/every-metric-totals-the-same-selection",
+                   test_every_metric_totals_the_same_selection);
   return g_test_run ();
 }

@@ -230,10 +230,32 @@ test_the_headline_names_the_cause (void)
                    "2.00× faster: 400 → 200 (samples); f itself went from 300 to 100");
   assert_headline ("_start;main;f 990\n_start;main 10\n", "loader 10\n",
                    "100× faster: 1000 → 10 (samples); f is gone");
+  assert_headline ("main;f;g 200\nmain;f;free 800\n", "[truncated];g 200\n",
+                   "5.00× faster: 1000 → 200 (samples); free is gone");
   assert_headline ("f 100\n", "f 101\n", "No detectable change: 100 → 101 (samples)");
   assert_headline ("# callgrind format\nevents: Misses\nfn=f\n1 10\n",
                    "# callgrind format\nevents: Misses\nfn=f\n1 5\n",
                    "2.00× lower: 10 → 5 (Misses); f itself went from 10 to 5");
+}
+
+#define SOUND "main 1\nmain;f 1\nmain;g 1\nmain;h 1\n"
+#define DAMAGED SOUND "no count\n" SOUND
+
+static void
+test_a_problem_says_how_many_runs_have_it (void)
+{
+  static const char *const cases[][2] = {
+    { SOUND "|" DAMAGED "|" SOUND, "In one run: " },
+    { DAMAGED "|" SOUND "|" DAMAGED, "In several runs, at worst: " },
+    { DAMAGED "|" DAMAGED, "In every run, at worst: " },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (IsoProfile) profile = runs_of (cases[i][0]);
+
+    g_assert_cmpuint (profile->problems.len, ==, 1);
+    assert_contains (iso_profile_string (profile, profile->problems.data[0].message), cases[i][1]);
+  }
 }
 
 int
@@ -260,5 +282,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/the-headline-names-the-cause", test_the_headline_names_the_cause);
   g_test_add_func ("/verdict/the-counts-of-threads-have-noise-but-no-drift",
                    test_the_counts_of_threads_have_noise_but_no_drift);
+  g_test_add_func ("/verdict/a-problem-says-how-many-runs-have-it",
+                   test_a_problem_says_how_many_runs_have_it);
   return g_test_run ();
 }

@@ -17,7 +17,7 @@ iso_perf_modules_init (IsoPerfModules *modules)
 {
   modules->index = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   add_label (modules, "[unknown]");
-  add_label (modules, "[truncated]");
+  add_label (modules, ISO_TRUNCATED);
   add_label (modules, "[guest]");
   add_label (modules, "[hypervisor]");
   iso_perf_modules_add (modules,
