@@ -89,6 +89,7 @@ app_sources = files(
   'table/function-rows.c',
   'table/hot-line-rows.c',
   'table/hot-path-rows.c',
+  'table/key-sort.c',
   'table/line-painter.c',
   'table/line-widget.c',
   'table/metric-rows.c',

@@ -122,7 +122,12 @@ test_search_totals_its_matches (void)
   press ("ctrl+shift+g");
   assert_shows ("Callers of step");
 
-  press ("Escape");
+  /* The totals follow the selection. */
+  click (find_line (LIST, "exp"));
+  press ("d");
+  assert_shows ("2 matches: Self 20 (57.1%)  ·  Total 20 (57.1%)");
+
+  press ("ctrl+k ctrl+f Escape");
   g_assert_null (iso_session_get_matches (iso_window_get_session (window)));
   press ("Home");
   assert_shows ("Callers of exp");

@@ -83,6 +83,72 @@ test_sorts (void)
   g_assert_cmpstr (table_text (LIST, true), ==, "draw\nread\nparse\n>exp\nsolve\nstep\nmain\n");
 }
 
+typedef struct {
+  char *name;
+  int cost;
+} Leaf;
+
+static int
+by_cost (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return ((const Leaf *) b)->cost - ((const Leaf *) a)->cost;
+}
+
+static int
+by_name (gconstpointer a, gconstpointer b, gpointer direction)
+{
+  return *(int *) direction *
+         g_ascii_strcasecmp (((const Leaf *) a)->name, ((const Leaf *) b)->name);
+}
+
+static void
+assert_listed (Leaf *leaves, int n_leaves, GCompareDataFunc compare, int direction)
+{
+  g_autoptr (GString) expected = g_string_new (NULL);
+  g_autoptr (GString) listed = g_string_new (table_text (LIST, true));
+
+  g_qsort_with_data (leaves, n_leaves, sizeof *leaves, compare, &direction);
+  for (int i = 0; i < n_leaves; i++)
+    g_string_append_printf (expected, "%s\n", leaves[i].name);
+  g_string_replace (listed, ">", "", 0);
+  g_assert_cmpstr (listed->str, ==, expected->str);
+}
+
+/* The names share beginnings of every length, and the costs differ in several bytes. */
+static void
+test_sorts_many (void)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GString) text = g_string_new (NULL);
+  Leaf leaves[500];
+
+  for (int i = 0; i < (int) G_N_ELEMENTS (leaves); i++) {
+    const char *start = i % 2 ? "a_long_common_beginning_é" : "A_Long_Common_Beginning_É";
+
+    leaves[i] = (Leaf){ g_strdup_printf ("%.*s%d", i % 3 ? i % 25 : 26, start, i * 37 % 500),
+                        1 + i * 104729 % 1000003 };
+    g_ptr_array_add (names, leaves[i].name);
+    g_string_append_printf (text, "%s %d\n", leaves[i].name, leaves[i].cost);
+  }
+
+  g_autoptr (TestWindow) window = open_text (text->str, "functions");
+
+  assert_listed (leaves, G_N_ELEMENTS (leaves), by_cost, 0);
+  press ("less");
+  assert_listed (leaves, G_N_ELEMENTS (leaves), by_name, 1);
+  press ("equal");
+  assert_listed (leaves, G_N_ELEMENTS (leaves), by_name, -1);
+}
+
+static void
+test_a_title_explains_its_column (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+
+  point_at (find_named ("Self"), 5, 5);
+  wait_until (shows ("The cost of the function’s own code"));
+}
+
 static void
 test_columns_are_resized_by_their_edges (void)
 {
@@ -246,6 +312,8 @@ main (int argc, char **argv)
                    test_click_selects_and_double_click_makes_the_subject);
   g_test_add_func ("/functions/panes-by-keyboard", test_panes_by_keyboard);
   g_test_add_func ("/functions/sorts", test_sorts);
+  g_test_add_func ("/functions/sorts-many", test_sorts_many);
+  g_test_add_func ("/functions/a-title-explains-its-column", test_a_title_explains_its_column);
   g_test_add_func ("/functions/columns-are-resized-by-their-edges",
                    test_columns_are_resized_by_their_edges);
   g_test_add_func ("/functions/copies-and-exports-rows", test_copies_and_exports_rows);

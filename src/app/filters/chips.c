@@ -34,6 +34,28 @@ remove_filter (GtkWidget *button)
   iso_session_set_selection (chip.session, selection);
 }
 
+static GtkLabel *
+label_of (GtkWidget *button)
+{
+  return GTK_LABEL (gtk_widget_get_first_child (gtk_button_get_child (GTK_BUTTON (button))));
+}
+
+static char *
+describe_purpose (GtkWidget *button)
+{
+  return g_strdup_printf (_ ("Remove the filter “%s”"), gtk_label_get_label (label_of (button)));
+}
+
+/* Setting a widget's tooltip has GTK ask the display where the pointer is, and wait for it. */
+static gboolean
+explain (GtkWidget *button, int x, int y, gboolean by_key, GtkTooltip *tooltip)
+{
+  g_autofree char *purpose = describe_purpose (button);
+
+  gtk_tooltip_set_text (tooltip, purpose);
+  return true;
+}
+
 static GtkWidget *
 add_button (GtkBox *box)
 {
@@ -41,6 +63,7 @@ add_button (GtkBox *box)
   GtkWidget *button = GTK_WIDGET (gtk_builder_get_object (builder, "button"));
 
   g_signal_connect (button, "clicked", G_CALLBACK (remove_filter), NULL);
+  g_signal_connect (button, "query-tooltip", G_CALLBACK (explain), NULL);
   gtk_box_append (box, button);
   return button;
 }
@@ -51,11 +74,11 @@ static GtkWidget *
 show_chip (GtkBox *box, GtkWidget *spare, Chip chip, char *text)
 {
   GtkWidget *button = spare != NULL ? spare : add_button (box);
-  GtkWidget *label = gtk_widget_get_first_child (gtk_button_get_child (GTK_BUTTON (button)));
-  g_autofree char *purpose = g_strdup_printf (_ ("Remove the filter “%s”"), text);
 
-  gtk_label_set_label (GTK_LABEL (label), text);
-  gtk_widget_set_tooltip_text (button, purpose);
+  gtk_label_set_label (label_of (button), text);
+
+  g_autofree char *purpose = describe_purpose (button);
+
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
                                   -1);
   g_object_set_data_full (G_OBJECT (button), "iso-chip", g_memdup2 (&chip, sizeof chip), g_free);

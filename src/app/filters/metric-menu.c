@@ -2,6 +2,16 @@
 
 #include "app/wording.h"
 
+bool
+iso_offers_several_metrics (const IsoProfile *profile)
+{
+  guint n_metrics = 0;
+
+  for (IsoMetricId id = 0; id < profile->metrics.len; id++)
+    n_metrics += !(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN);
+  return n_metrics > 1;
+}
+
 GMenuModel *
 iso_metric_menu_new (const IsoProfile *profile, const char *action, bool targeted)
 {

@@ -24,42 +24,54 @@ struct _IsoSearchBar {
 
   IsoSession *session; /* its watch keeps it alive */
   IsoWorker *searcher;
-  gint64 n_found; /* of the matches, those that the selection holds */
-  IsoFigures figures;
-  int pending_step; /* Enter was pressed before the search had finished */
+  IsoWorker *totaller; /* apart, so that the views needn't wait for the totals */
+  int pending_step;    /* Enter was pressed before the search had finished */
 };
 
 G_DEFINE_FINAL_TYPE (IsoSearchBar, iso_search_bar, ADW_TYPE_BIN)
 
 typedef struct {
-  IsoAnalysis *analysis;
+  IsoProfile *profile;
   char *pattern;
   bool regex;
 } Question;
-
-typedef struct {
-  bool *matches;
-  gint64 n_found;
-  IsoFigures figures;
-} Answer;
 
 static void
 question_free (gpointer data)
 {
   Question *question = data;
 
-  iso_analysis_unref (question->analysis);
+  iso_profile_unref (question->profile);
   g_free (question->pattern);
   g_free (question);
 }
 
-static void
-answer_free (gpointer data)
+static gpointer
+search (gpointer input, IsoJob *job, GError **error)
 {
-  Answer *answer = data;
+  const Question *question = input;
 
-  g_free (answer->matches);
-  g_free (answer);
+  return iso_search_functions (question->profile, question->pattern, question->regex, error);
+}
+
+typedef struct {
+  IsoAnalysis *analysis;
+  bool *matches;
+} Found;
+
+typedef struct {
+  gint64 n_found; /* of the matches, those that the selection holds */
+  IsoFigures figures;
+} Totals;
+
+static void
+found_free (gpointer data)
+{
+  Found *found = data;
+
+  iso_analysis_unref (found->analysis);
+  g_free (found->matches);
+  g_free (found);
 }
 
 static bool
@@ -70,35 +82,46 @@ is_found (const IsoAnalysis *analysis, const bool *matches, IsoFunctionId functi
 }
 
 static gpointer
-search (gpointer input, IsoJob *job, GError **error)
+add_up (gpointer input, IsoJob *job, GError **error)
 {
-  const Question *question = input;
-  const IsoAnalysis *analysis = question->analysis;
-  bool *matches =
-      iso_search_functions (analysis->profile, question->pattern, question->regex, error);
+  const Found *found = input;
+  Totals totals = { .figures = iso_measure_functions (found->analysis, found->matches) };
 
-  if (matches == NULL)
-    return NULL;
-
-  Answer *answer = g_new0 (Answer, 1);
-
-  answer->matches = matches;
-  answer->figures = iso_measure_functions (analysis, matches);
-  for (IsoFunctionId function = 1; function < analysis->profile->functions.len; function++)
-    answer->n_found += is_found (analysis, matches, function);
-  return answer;
+  for (IsoFunctionId function = 1; function < found->analysis->profile->functions.len; function++)
+    totals.n_found += is_found (found->analysis, found->matches, function);
+  return g_memdup2 (&totals, sizeof totals);
 }
 
 static void
-show_totals (IsoSearchBar *self)
+show_totals (gpointer owner, gpointer result, const GError *error)
 {
-  g_autofree char *figures = iso_describe_figures (self->session, &self->figures);
+  IsoSearchBar *self = owner;
+  g_autofree Totals *totals = result;
+  g_autofree char *figures = iso_describe_figures (self->session, &totals->figures);
   /* Translators: how many functions match, and their costs together. */
   g_autofree char *text =
-      g_strdup_printf (ngettext ("%s match: %s", "%s matches: %s", self->n_found),
-                       iso_format_count (self->n_found).text, figures);
+      g_strdup_printf (ngettext ("%s match: %s", "%s matches: %s", totals->n_found),
+                       iso_format_count (totals->n_found).text, figures);
 
-  gtk_inscription_set_text (self->outcome, self->n_found > 0 ? text : _ ("No matches"));
+  gtk_inscription_set_text (self->outcome, totals->n_found > 0 ? text : _ ("No matches"));
+}
+
+static const IsoWork totalling = { add_up, show_totals, found_free, g_free, .keep_pace = true };
+
+static void
+total_again (gpointer widget, IsoChanges changes)
+{
+  IsoSearchBar *self = widget;
+  const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
+  const bool *matches = iso_session_get_matches (self->session);
+
+  if (matches == NULL)
+    return;
+
+  Found found = { iso_analysis_ref (analysis),
+                  g_memdup2 (matches, analysis->profile->functions.len * sizeof *matches) };
+
+  iso_worker_run (self->totaller, g_memdup2 (&found, sizeof found));
 }
 
 /* Forwards, the heavier comes first. */
@@ -142,7 +165,7 @@ set_matches (IsoSearchBar *self, bool *matches)
   const bool *current = iso_session_get_matches (self->session);
   gsize size = iso_session_get_profile (self->session)->functions.len * sizeof *matches;
 
-  /* A new range changes the totals alone, and must not redraw every view again. */
+  /* A longer pattern often finds the same, which needn't redraw every view. */
   if (current == matches ||
       (current != NULL && matches != NULL && memcmp (current, matches, size) == 0))
     g_free (matches);
@@ -153,7 +176,7 @@ set_matches (IsoSearchBar *self, bool *matches)
 static void
 forget (IsoSearchBar *self, const char *reason)
 {
-  self->n_found = 0;
+  iso_worker_cancel (self->totaller);
   self->pending_step = 0;
   gtk_inscription_set_text (self->outcome, reason);
   set_matches (self, NULL);
@@ -163,33 +186,22 @@ static void
 searched (gpointer owner, gpointer result, const GError *error)
 {
   IsoSearchBar *self = owner;
-  Answer *answer = result;
   int direction = self->pending_step;
 
-  if (answer == NULL) {
+  if (result == NULL) {
     gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
     forget (self, error->message);
     return;
   }
 
-  self->n_found = answer->n_found;
-  self->figures = answer->figures;
   self->pending_step = 0;
   gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
-  show_totals (self);
-  set_matches (self, g_steal_pointer (&answer->matches));
-  answer_free (answer);
+  set_matches (self, result);
   if (direction != 0)
     step (self, direction);
 }
 
-static const IsoWork searching = {
-  .run = search,
-  .done = searched,
-  .free_input = question_free,
-  .free_result = answer_free,
-  .keep_pace = true,
-};
+static const IsoWork searching = { search, searched, question_free, g_free, .keep_pace = true };
 
 static void
 search_again (IsoSearchBar *self)
@@ -205,15 +217,9 @@ search_again (IsoSearchBar *self)
 
   Question *question = g_new (Question, 1);
 
-  *question = (Question){ iso_analysis_ref (iso_session_get_analysis (self->session)),
+  *question = (Question){ iso_profile_ref (iso_session_get_profile (self->session)),
                           g_strdup (pattern), gtk_toggle_button_get_active (self->regex) };
   iso_worker_run (self->searcher, question);
-}
-
-static void
-session_changed (gpointer widget, IsoChanges changes)
-{
-  search_again (widget);
 }
 
 static void
@@ -258,6 +264,7 @@ static void
 iso_search_bar_dispose (GObject *object)
 {
   g_clear_pointer (&ISO_SEARCH_BAR (object)->searcher, iso_worker_free);
+  g_clear_pointer (&ISO_SEARCH_BAR (object)->totaller, iso_worker_free);
   G_OBJECT_CLASS (iso_search_bar_parent_class)->dispose (object);
 }
 
@@ -280,6 +287,7 @@ static void
 iso_search_bar_init (IsoSearchBar *self)
 {
   self->searcher = iso_worker_new (&searching, self);
+  self->totaller = iso_worker_new (&totalling, self);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -295,7 +303,9 @@ iso_search_bar_new (IsoSession *session, GActionMap *actions)
   g_autoptr (GPropertyAction) toggle = g_property_action_new ("search", self, "visible");
 
   self->session = session;
-  iso_session_watch (session, self, ISO_CHANGE_ANALYSIS | ISO_CHANGE_PERCENT_BASE, session_changed);
+  iso_session_watch (session, self,
+                     ISO_CHANGE_ANALYSIS | ISO_CHANGE_SEARCH | ISO_CHANGE_PERCENT_BASE,
+                     total_again);
   g_signal_connect (self, "notify::visible", G_CALLBACK (visibility_changed), NULL);
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), self);
   g_action_map_add_action (actions, G_ACTION (toggle));

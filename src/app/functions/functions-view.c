@@ -212,16 +212,6 @@ provide_metric_menu (GtkMenuButton *button, gpointer data)
   gtk_menu_button_set_menu_model (button, menu);
 }
 
-static guint
-count_metrics (const IsoProfile *profile)
-{
-  guint n_metrics = 0;
-
-  for (IsoMetricId id = 0; id < profile->metrics.len; id++)
-    n_metrics += !(profile->metrics.data[id].flags & ISO_METRIC_HIDDEN);
-  return n_metrics;
-}
-
 static gboolean
 iso_functions_view_grab_focus (GtkWidget *widget)
 {
@@ -274,7 +264,7 @@ iso_functions_view_new (IsoSession *session)
 {
   IsoFunctionsView *self = g_object_new (ISO_TYPE_FUNCTIONS_VIEW, NULL);
   const IsoAnalysis *analysis = iso_session_get_analysis (session);
-  bool several_metrics = count_metrics (analysis->profile) > 1;
+  bool several_metrics = iso_offers_several_metrics (analysis->profile);
 
   self->session = session;
   self->other_metrics = iso_combined_metrics (analysis->profile);

@@ -2,6 +2,7 @@
 
 #include "app/summary/summary-view.h"
 
+#include "app/filters/metric-menu.h"
 #include "app/function-menu.h"
 #include "app/source/session-finder.h"
 #include "app/summary/problem-list.h"
@@ -139,10 +140,7 @@ analysis_changed (gpointer widget, IsoChanges changes)
   IsoSummaryView *self = widget;
   const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
   const IsoProfile *profile = analysis->profile;
-  guint n_metrics = 0;
 
-  for (IsoMetricId metric = 0; metric < profile->metrics.len; metric++)
-    n_metrics += !(profile->metrics.data[metric].flags & ISO_METRIC_HIDDEN);
   show_tiles (self, analysis);
   gtk_label_set_label (self->functions_title, analysis->baseline != NULL ? _ ("Largest Changes")
                                                                          : _ ("Hottest Functions"));
@@ -152,7 +150,7 @@ analysis_changed (gpointer widget, IsoChanges changes)
                 profile->files.len > 1 && analysis->metric->evidence != ISO_EVIDENCE_SPANS);
   show_section (self->hot_path, !analysis->flat);
   show_section (self->spreads, hands_work_to_threads (analysis));
-  show_section (self->metrics, n_metrics > 1);
+  show_section (self->metrics, iso_offers_several_metrics (profile));
 }
 
 static void

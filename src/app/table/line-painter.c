@@ -35,7 +35,9 @@ set_text (const Painter *painter, const char *text)
   int width = 0;
 
   pango_layout_set_width (painter->layout, -1);
-  pango_layout_set_text (painter->layout, text, -1);
+  /* Most texts are measured before they are painted, and Pango would shape them again. */
+  if (!g_str_equal (pango_layout_get_text (painter->layout), text))
+    pango_layout_set_text (painter->layout, text, -1);
   pango_layout_get_pixel_size (painter->layout, &width, NULL);
   return width;
 }
@@ -284,7 +286,7 @@ iso_table_paint_line (IsoTable *self, gsize line, GtkWidget *widget, GtkSnapshot
     .table = self,
     .snapshot = snapshot,
     .layout = layout,
-    .opacity = iso_rows_miss_search (self->rows, &row) ? MISSED : 1,
+    .opacity = iso_row_misses_search (&row, iso_session_get_matches (self->session)) ? MISSED : 1,
     .dark = adw_style_manager_get_dark (adw_style_manager_get_default ()),
   };
 

@@ -50,9 +50,9 @@ iso_rows_cell (const IsoRows *rows, const IsoRow *row, gsize column)
 }
 
 bool
-iso_rows_miss_search (const IsoRows *rows, const IsoRow *row)
+iso_row_misses_search (const IsoRow *row, const bool *matches)
 {
-  return rows->query.matches != NULL && row->function != 0 && !rows->query.matches[row->function];
+  return matches != NULL && row->function != 0 && !matches[row->function];
 }
 
 typedef ISO_VECTOR (IsoLine) Lines;

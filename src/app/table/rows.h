@@ -54,7 +54,7 @@ struct IsoColumn {
 /* All that rows are made from. */
 typedef struct {
   IsoAnalysis *analysis;
-  bool *matches; /* of the search; may be NULL */
+  bool *matches; /* of the search, for a kind that puts them first; may be NULL */
   IsoPercentBase percent_base;
   IsoFunctionId function;
   int variant;
@@ -116,7 +116,7 @@ IsoRow iso_rows_describe (const IsoRows *rows, IsoRowId id);
 IsoCell iso_rows_cell (const IsoRows *rows, const IsoRow *row, gsize column);
 
 /* Whether there is a search, and the row's function isn't one of its matches. */
-bool iso_rows_miss_search (const IsoRows *rows, const IsoRow *row);
+bool iso_row_misses_search (const IsoRow *row, const bool *matches);
 
 /* Shows or hides the line's children, and notes that in the arrangement. */
 void iso_rows_set_open (IsoRows *rows, gsize line, bool open, IsoArrangement *arrangement);

@@ -1,52 +1,103 @@
 #include "app/table/siblings.h"
 
+#include "app/table/key-sort.h"
 #include "query/names.h"
 
 #include <math.h>
 
+enum { UNKNOWN = 1, MISSED = 2 };
+
 typedef struct {
-  bool by_number;
-  bool reversed;
+  IsoSibling sibling;
+  guint8 lateness; /* UNKNOWN and MISSED */
+  IsoCost total;
+  union {
+    double value;
+    const char *text; /* what is left of it to sort by */
+  };
+} Child;
+
+typedef struct {
+  Child *children;
+  IsoKeyed *order;
+  IsoKeyed *scratch;
+  gsize n;
+  guint64 flip; /* all ones to reverse the order of keys */
 } Sort;
 
-static int
-compare_siblings (gconstpointer left, gconstpointer right, gpointer data)
+typedef struct {
+  gsize start;
+  gsize end;
+} Stretch;
+
+/* Sorts by the first eight bytes, then each stretch that ties by the next eight, and so on. */
+static void
+sort_by_text (const Sort *sort)
 {
-  const IsoSibling *a = left;
-  const IsoSibling *b = right;
-  const Sort *sort = data;
+  ISO_AUTO_VECTOR (Stretch) ties = { 0 };
+  IsoKeyed *order = sort->order;
 
-  if (a->missed != b->missed)
-    return a->missed - b->missed;
-  if (a->unknown != b->unknown)
-    return a->unknown - b->unknown;
+  iso_vector_push (&ties, (Stretch){ 0, sort->n });
+  while (ties.len > 0) {
+    Stretch tie = ties.data[--ties.len];
 
-  int order = sort->by_number ? ISO_COMPARE (b->value, a->value) : strcasecmp (a->text, b->text);
+    for (gsize i = tie.start; i < tie.end; i++)
+      order[i].key = iso_key_of_text (&sort->children[order[i].index].text) ^ sort->flip;
+    iso_key_sort (order + tie.start, sort->scratch, tie.end - tie.start);
+    for (gsize start = tie.start, end = start; start < tie.end; start = end) {
+      while (end < tie.end && order[end].key == order[start].key)
+        end++;
+      if (end - start > 1 && (guint8) (order[start].key ^ sort->flip) != '\0')
+        iso_vector_push (&ties, (Stretch){ start, end });
+    }
+  }
+}
 
-  if (order == 0)
-    return ISO_COMPARE (b->total, a->total);
-  return sort->reversed ? -order : order;
+/* Each sort is stable, so the last counts most. */
+static void
+sort_children (const Sort *sort, bool by_number)
+{
+  IsoKeyed *order = sort->order;
+
+  for (gsize i = 0; i < sort->n; i++)
+    order[i].key = ~iso_key_of_integer (sort->children[order[i].index].total);
+  iso_key_sort (order, sort->scratch, sort->n);
+
+  if (by_number) {
+    for (gsize i = 0; i < sort->n; i++)
+      order[i].key = ~iso_key_of_double (sort->children[order[i].index].value) ^ sort->flip;
+    iso_key_sort (order, sort->scratch, sort->n);
+  } else {
+    sort_by_text (sort);
+  }
+
+  for (gsize i = 0; i < sort->n; i++)
+    order[i].key = sort->children[order[i].index].lateness;
+  iso_key_sort (order, sort->scratch, sort->n);
 }
 
 static void
-add_sort_key (const IsoRows *rows, const IsoRow *row, IsoSibling *sibling, GPtrArray *names)
+read_sorted_cell (const IsoRows *rows, const IsoRow *row, Child *child, GPtrArray *names)
 {
   IsoCell cell = iso_rows_cell (rows, row, rows->sort_column);
   IsoCellKind kind = rows->columns.data[rows->sort_column].kind;
 
-  sibling->missed = rows->kind->matches_first && iso_rows_miss_search (rows, row);
-  sibling->total = row->figures != NULL ? row->figures->total : 0;
+  child->lateness = iso_row_misses_search (row, rows->query.matches) ? MISSED : 0;
+  child->total = row->figures != NULL ? row->figures->total : 0;
   if (iso_cell_kind_is_number (kind)) {
-    sibling->unknown = isnan (cell.value);
-    sibling->value = kind == ISO_CELL_CHANGE ? fabs (cell.value) : cell.value;
+    if (isnan (cell.value))
+      child->lateness |= UNKNOWN;
+    else
+      child->value = kind == ISO_CELL_CHANGE ? fabs (cell.value) : cell.value;
     return;
   }
 
-  sibling->text = kind == ISO_CELL_PATH ? iso_path_last_part (cell.text) : cell.text;
-  sibling->unknown = sibling->text[0] == '\0';
+  child->text = kind == ISO_CELL_PATH ? iso_path_last_part (cell.text) : cell.text;
+  if (child->text[0] == '\0')
+    child->lateness |= UNKNOWN;
   if (kind == ISO_CELL_NAME && row->function != 0 && strchr (cell.text, ' ') != NULL) {
     g_ptr_array_add (names, iso_name_shorten (cell.text, ISO_NAME_NO_RETURN_TYPE));
-    sibling->text = names->pdata[names->len - 1];
+    child->text = names->pdata[names->len - 1];
   }
 }
 
@@ -64,26 +115,30 @@ widen_counts (IsoRows *rows, const IsoRow *row)
 IsoSiblings
 iso_rows_list_children (IsoRows *rows, IsoRowId parent)
 {
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_auto (IsoIds) ids = { 0 };
-  IsoSiblings siblings = { 0 };
 
   rows->kind->list_children (rows, parent, &ids);
-  iso_vector_reserve (&siblings, ids.len);
+
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree Child *children = g_new (Child, ids.len);
+  g_autofree IsoKeyed *order = g_new (IsoKeyed, 2 * ids.len);
+  IsoSiblings siblings = { 0 };
+
   for (gsize i = 0; i < ids.len; i++) {
     IsoRow row = iso_rows_describe (rows, ids.data[i]);
-    IsoSibling sibling = { row.id, row.key, row.has_children, row.starts_open };
 
+    children[i] = (Child){ { row.id, row.key, row.has_children, row.starts_open } };
+    order[i].index = i;
     widen_counts (rows, &row);
     if (rows->sort_column >= 0)
-      add_sort_key (rows, &row, &sibling, names);
-    iso_vector_push (&siblings, sibling);
+      read_sorted_cell (rows, &row, &children[i], names);
   }
-  if (rows->sort_column >= 0) {
-    Sort sort = { iso_cell_kind_is_number (rows->columns.data[rows->sort_column].kind),
-                  rows->reversed };
-
-    iso_vector_sort (&siblings, compare_siblings, &sort);
-  }
+  if (rows->sort_column >= 0 && ids.len > 1)
+    sort_children (
+        &(Sort){ children, order, order + ids.len, ids.len, rows->reversed ? G_MAXUINT64 : 0 },
+        iso_cell_kind_is_number (rows->columns.data[rows->sort_column].kind));
+  iso_vector_reserve (&siblings, ids.len);
+  for (gsize i = 0; i < ids.len; i++)
+    iso_vector_push (&siblings, children[order[i].index].sibling);
   return siblings;
 }

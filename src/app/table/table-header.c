@@ -14,6 +14,19 @@ title_clicked (IsoTable *self, GtkButton *button)
     iso_table_sort_by (self, column);
 }
 
+/* Setting a widget's tooltip has GTK ask the display where the pointer is, and wait for it. */
+static gboolean
+explain_title (GtkWidget *button, int x, int y, gboolean by_key, GtkTooltip *tooltip,
+               IsoTable *self)
+{
+  guint column = 0;
+
+  if (!g_ptr_array_find (self->titles, button, &column))
+    return false;
+  gtk_tooltip_set_text (tooltip, self->rows->columns.data[column].explanation);
+  return self->rows->columns.data[column].explanation != NULL;
+}
+
 static GtkWidget *
 add_title (IsoTable *self)
 {
@@ -21,6 +34,7 @@ add_title (IsoTable *self)
   GtkWidget *button = GTK_WIDGET (gtk_builder_get_object (builder, "button"));
 
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (title_clicked), self);
+  g_signal_connect (button, "query-tooltip", G_CALLBACK (explain_title), self);
 
   /* The first is on top, because the others scroll beneath it. */
   gtk_widget_insert_before (button, GTK_WIDGET (self),
@@ -40,8 +54,8 @@ update_title (IsoTable *self, guint index)
 
   gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (box)), title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
-                                  -1);
-  gtk_widget_set_tooltip_text (button, column->explanation);
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  column->explanation != NULL ? column->explanation : "", -1);
   gtk_widget_set_halign (box, number ? GTK_ALIGN_END : GTK_ALIGN_START);
   gtk_widget_set_visible (arrow, (int) index == self->rows->sort_column);
   gtk_image_set_from_icon_name (

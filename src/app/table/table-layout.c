@@ -55,8 +55,8 @@ iso_table_queue_layout (IsoTable *self)
     gtk_widget_queue_allocate (widget);
 }
 
-static void
-redraw_lines (IsoTable *self)
+void
+iso_table_redraw_lines (IsoTable *self)
 {
   for (guint i = 0; i < self->line_widgets->len; i++)
     gtk_widget_queue_draw (self->line_widgets->pdata[i]);
@@ -189,7 +189,7 @@ fit_indent (IsoTable *self, gsize first, gsize end)
   double indent = MIN (INDENT, room / MAX (most - least, 1));
 
   if (least != self->least_depth || indent != self->indent)
-    redraw_lines (self);
+    iso_table_redraw_lines (self);
   self->least_depth = least;
   self->indent = indent;
 }
@@ -244,7 +244,7 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
                        (double) iso_table_n_lines (self) * self->line_height, page);
   self->cursor_wanted_in_sight = false;
   if (self->shift != (int) scrolled (self, GTK_ORIENTATION_HORIZONTAL))
-    redraw_lines (self);
+    iso_table_redraw_lines (self);
   self->shift = (int) scrolled (self, GTK_ORIENTATION_HORIZONTAL);
 
   for (guint i = 0; i < self->titles->len; i++) {

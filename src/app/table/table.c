@@ -35,7 +35,8 @@ static Order *
 order_new (IsoTable *self)
 {
   const IsoAnalysis *analysis = iso_session_get_analysis (self->session);
-  const bool *matches = iso_session_get_matches (self->session);
+  const bool *matches =
+      self->content.kind->matches_first ? iso_session_get_matches (self->session) : NULL;
   GBytes *memo = self->stale ? self->content.memo : self->rows->query.memo;
   Order *order = g_new (Order, 1);
 
@@ -146,11 +147,14 @@ static void
 session_changed (gpointer widget, IsoChanges changes)
 {
   IsoTable *self = widget;
+  bool reorders = (changes & ISO_CHANGE_SEARCH) && self->content.kind != NULL &&
+                  self->content.kind->matches_first;
 
-  if ((changes & ISO_CHANGE_SEARCH) && self->content.kind != NULL &&
-      self->content.kind->matches_first)
+  if (reorders)
     scroll_to_top (self);
-  if (changes != ISO_CHANGE_FUNCTION)
+  else if (changes & ISO_CHANGE_SEARCH)
+    iso_table_redraw_lines (self);
+  if (reorders || (changes & (ISO_CHANGE_ANALYSIS | ISO_CHANGE_PERCENT_BASE)))
     rebuild (self);
   if (!self->content.keeps_cursor && self->cursor != ISO_NO_LINE &&
       (changes & ISO_CHANGE_FUNCTION) &&
