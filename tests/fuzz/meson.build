@@ -2,6 +2,7 @@ fuzz_dep = declare_dependency(
   link_with: static_library(
     'fuzz-targets',
     'exercise.c',
+    'layout-target.c',
     'native-targets.c',
     'targets.c',
     dependencies: support_dep,

@@ -2,6 +2,7 @@
 
 #include "export/saved.h"
 #include "fuzz/exercise.h"
+#include "fuzz/layout-target.h"
 #include "fuzz/native-targets.h"
 #include "import/saved/layout.h"
 #include "model/derive.h"
@@ -184,6 +185,7 @@ fuzz_targets (void)
     { "binary", NULL, fuzz_binary, fuzz_add_binaries },
     { "disassembly", NULL, fuzz_disassembly, fuzz_add_disassembly },
     { "symbol-lists", NULL, fuzz_symbol_lists, fuzz_add_symbol_lists },
+    { "layout", NULL, fuzz_layout, fuzz_add_layouts },
   };
   FuzzTarget *next = targets;
 
