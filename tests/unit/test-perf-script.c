@@ -192,6 +192,89 @@ test_events_may_have_different_fields (void)
   }
 }
 
+enum { COMM = 1, TID = 2, CPU = 4, TIME = 8, PERIOD = 16, EVENT = 32, ALL_FIELDS = 63 };
+
+/* With the widths that perf gives its columns. */
+static void
+append_sample (GString *text, guint fields, bool stack, int tid, const char *event)
+{
+  if (fields & COMM)
+    g_string_append_printf (text, stack ? "%s " : "%16s ", "dd");
+  if (fields & TID)
+    g_string_append_printf (text, "%5d ", tid);
+  if (fields & CPU)
+    g_string_append (text, "[001] ");
+  if (fields & TIME)
+    g_string_append (text, "   12.000345: ");
+  if (fields & PERIOD)
+    g_string_append_printf (text, "%10d ", 250);
+  if (fields & EVENT)
+    g_string_append_printf (text, "%12s: ", event);
+  if (stack)
+    g_string_append_printf (text, "\n\t%16x in_%s\n\t%16x main\n\n", 0x1234, event, 0x1200);
+  else
+    g_string_append_printf (text, " %16x in_%s\n", 0x401234, event);
+}
+
+static void
+assert_samples (const IsoProfile *profile, guint fields, bool stack, int tid, const char *event,
+                guint n)
+{
+  const char *metric = fields & EVENT ? event : fields & PERIOD ? "period" : "samples";
+  g_autofree char *expected = g_strconcat (stack ? "main;in_" : "in_", event, NULL);
+
+  for (gsize i = 0; i < profile->tracks.len; i++) {
+    const IsoTrack *track = profile->tracks.data[i];
+
+    for (gsize j = 0; j < track->stack.len; j++) {
+      g_autofree char *found = stack_text (profile, track->stack.data[j]);
+
+      if (!g_str_equal (found, expected))
+        continue;
+      g_assert_cmpstr (iso_metric_name (profile, track->metric), ==, metric);
+      g_assert_cmpint (profile->threads.data[track->thread].tid, ==,
+                       fields & TID ? tid : ISO_UNKNOWN);
+      g_assert_cmpint (track->weight.data[j], ==, fields & PERIOD ? 250 : 1);
+      n--;
+    }
+  }
+  g_assert_cmpuint (n, ==, 0);
+}
+
+/* A long first run leaves the other event out of the lines that the layout is judged by. */
+static void
+assert_mixture (guint first, guint second, bool stack, guint run)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_test_message ("fields %u and %u, stack %d, run %u", first, second, stack, run);
+  for (guint i = 0; i < run + 4; i++) {
+    bool other = i >= run && i != run + 2;
+
+    append_sample (text, other ? second : first, stack, other ? 81 : 7,
+                   other ? "faults" : "cycles");
+  }
+
+  g_autoptr (IsoProfile) profile = profile_from_text (text->str);
+
+  g_assert_cmpuint (profile->problems.len, ==, 0);
+  assert_samples (profile, first, stack, 7, "cycles", run + 1);
+  assert_samples (profile, second, stack, 81, "faults", 3);
+}
+
+static void
+test_any_fields_may_be_mixed (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint i = 0; i < 1024; i++) {
+    bool stack = i % 2;
+    guint run = g_rand_int_range (random, 0, 16) > 0 ? 1 : stack ? 1000 : 2000;
+
+    assert_mixture (i / 2 % 64, g_rand_int_range (random, 0, ALL_FIELDS + 1), stack, run);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,5 +288,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/workers-change-nothing", test_workers_change_nothing);
   g_test_add_func ("/perf-script/events-may-have-different-fields",
                    test_events_may_have_different_fields);
+  g_test_add_func ("/perf-script/any-fields-may-be-mixed", test_any_fields_may_be_mixed);
   return g_test_run ();
 }

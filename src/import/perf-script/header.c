@@ -4,6 +4,7 @@
 #include "import/scan.h"
 
 /* With the blank before it, which a first column lacks. */
+#define ID_WIDTH 6
 #define PERIOD_WIDTH 11
 #define ADDRESS_WIDTH 17
 
@@ -100,6 +101,18 @@ iso_script_take_ids (IsoText *thread, gint64 *pid, gint64 *tid)
   *tid = both ? second : first;
   *thread = rest;
   return true;
+}
+
+bool
+iso_script_has_padded_ids (IsoText thread)
+{
+  IsoText command = thread;
+  gint64 pid, tid;
+
+  if (!iso_script_take_ids (&command, &pid, &tid))
+    return false;
+  command = iso_text_strip (command);
+  return iso_text_is_empty (command) || thread.end - command.end >= ID_WIDTH;
 }
 
 static bool
@@ -261,7 +274,23 @@ iso_script_parse_header (IsoText line, IsoScriptAnchor anchor, IsoScriptHeader *
                                            : parse_by_width (line, header);
 }
 
-/* No other lines vouch for these fields, so the line has to look just as perf writes a header. */
+bool
+iso_script_is_bare_sample (IsoText line)
+{
+  IsoText rest = line;
+
+  return iso_text_has_prefix (line, " ") &&
+         iso_text_take_word (&rest).end - line.start == ADDRESS_WIDTH && iso_script_is_frame (line);
+}
+
+static bool
+has_address (IsoText text)
+{
+  IsoText column;
+
+  return take_address (&text, &column);
+}
+
 static bool
 is_unmistakable (IsoText line, IsoScriptAnchor anchor, const IsoScriptHeader *header)
 {
@@ -270,26 +299,27 @@ is_unmistakable (IsoText line, IsoScriptAnchor anchor, const IsoScriptHeader *he
   bool has_ids = iso_script_take_ids (&command, &pid, &tid);
   bool padded = line.end[-1] == ' ';
 
-  if (iso_text_is_empty (header->thread) ||
+  if (has_address ((IsoText){ line.start, header->rest.start }) ||
       iso_text_length (iso_text_strip (command)) > COMMAND_WIDTH ||
       iso_text_find (command, ": ") != NULL || iso_text_take_suffix (&command, ":"))
     return false;
   if (anchor == ISO_SCRIPT_ANCHOR_EVENT && !g_ascii_isalpha (*header->event.start))
     return false;
   if (anchor != ISO_SCRIPT_ANCHOR_NONE)
-    return has_ids || padded;
-  return !iso_text_is_empty (header->rest) || (padded && (has_ids || !iso_script_is_frame (line)));
+    return has_ids || padded || has_address (header->rest);
+  if (iso_text_is_empty (header->rest))
+    return padded && (has_ids || !iso_script_is_frame (line) || header->period != ISO_UNKNOWN ||
+                      iso_text_take_suffix (&line, "] "));
+  return header->rest.start > line.start;
 }
 
 bool
 iso_script_parse_odd_header (IsoText line, IsoScriptAnchor *anchor, IsoScriptHeader *header)
 {
-  IsoScriptAnchor usual = *anchor;
-
-  if (iso_text_is_empty (line) || *line.start == '\t')
+  if (iso_text_is_empty (iso_text_strip (line)) || *line.start == '\t')
     return false;
   for (*anchor = 0; *anchor < ISO_SCRIPT_N_ANCHORS; ++*anchor) {
-    if (*anchor != usual && iso_script_parse_header (line, *anchor, header))
+    if (iso_script_parse_header (line, *anchor, header))
       return is_unmistakable (line, *anchor, header);
   }
   return false;

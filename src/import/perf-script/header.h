@@ -25,9 +25,15 @@ typedef struct {
 
 bool iso_script_parse_header (IsoText line, IsoScriptAnchor anchor, IsoScriptHeader *header);
 
-/* For the header of an event that has other fields than most, as `-F sw:…` gives. `anchor` is the
- * usual one, and becomes this line's. */
+/* For the header of an event that has other fields than most, as `-F sw:…` gives. No other lines
+ * vouch for those, so it has to look just as perf writes one. Sets `anchor` to the line's. */
 bool iso_script_parse_odd_header (IsoText line, IsoScriptAnchor *anchor, IsoScriptHeader *header);
+
+/* Whether the line is all that perf writes of a sample that has no stack and no other fields. */
+bool iso_script_is_bare_sample (IsoText line);
+
+/* Whether a header's `thread` ends in ids that are too wide to be the end of a command. */
+bool iso_script_has_padded_ids (IsoText thread);
 
 /* Takes the ids from the back of a header's `thread`, and leaves the command. */
 bool iso_script_take_ids (IsoText *thread, gint64 *pid, gint64 *tid);

@@ -21,6 +21,7 @@ iso_script_survey_add (IsoScriptSurvey *survey, IsoText line)
   if (iso_text_has_prefix (line, "#"))
     return;
   survey->n_lines += !blank;
+  survey->has_plain_frames |= plain;
   for (IsoScriptAnchor anchor = 0; anchor < ISO_SCRIPT_N_ANCHORS; anchor++) {
     __auto_type counts = &survey->anchors[anchor];
     IsoScriptHeader header;
@@ -51,7 +52,8 @@ iso_script_survey_add (IsoScriptSurvey *survey, IsoText line)
 static bool
 is_convincing (const IsoScriptSurvey *survey, IsoScriptAnchor anchor)
 {
-  bool as_perf_pads_them = survey->anchors[ISO_SCRIPT_ANCHOR_NONE].n_samples > 0;
+  bool as_perf_pads_them =
+      survey->has_plain_frames || survey->anchors[ISO_SCRIPT_ANCHOR_NONE].n_samples > 0;
 
   if (survey->anchors[anchor].n_samples == 0)
     return false;

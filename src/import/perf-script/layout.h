@@ -20,6 +20,7 @@ typedef struct {
   guint n_lines; /* that are neither blank nor comments */
   guint n_frames;
   guint n_with_modules;
+  bool has_plain_frames;
 } IsoScriptSurvey;
 
 void iso_script_survey_add (IsoScriptSurvey *survey, IsoText line);

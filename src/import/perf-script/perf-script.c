@@ -146,7 +146,8 @@ thread_of (Reader *reader, Worker *worker, IsoStringId columns)
     IsoText text = worker->parser.frames.builder->profile->strings.strings.data[columns];
     IsoThread thread = { ISO_UNKNOWN, ISO_UNKNOWN };
 
-    if (reader->layout.has_ids && iso_script_take_ids (&text, &thread.pid, &thread.tid))
+    if ((reader->layout.has_ids || iso_script_has_padded_ids (text)) &&
+        iso_script_take_ids (&text, &thread.pid, &thread.tid))
       worker->names.data[columns] = iso_builder_text (reader->builder, iso_text_strip (text));
     worker->threads.data[columns] = iso_builder_thread (reader->builder, thread) + 1;
   }
@@ -233,9 +234,7 @@ apply_chunk (guint index, guint64 lines_before, void *context, GError **error)
     iso_track_add (track, stack_of (reader, worker, sample->stack),
                    sample->period != ISO_UNKNOWN ? sample->period : 1);
   }
-  if (reader->bad.count == 0)
-    reader->bad.first = lines_before + parser->bad.first;
-  reader->bad.count += parser->bad.count;
+  iso_bad_lines_append (&reader->bad, parser->bad, lines_before);
   reader->n_lost += parser->n_lost;
   return true;
 }

@@ -17,7 +17,7 @@ typedef struct {
   IsoScriptSample sample;
   State state;
   IsoScriptAnchor anchor; /* of the sample's header */
-  bool after_blank;
+  guint64 n_blank;        /* lines just before this one */
 } Cursor;
 
 static void
@@ -66,17 +66,41 @@ parse_usual_header (const IsoScriptLayout *layout, IsoText line, IsoScriptHeader
          iso_text_find (line, "PERF_RECORD_") != NULL;
 }
 
+/* Whether frames are due, or have been coming. */
+static bool
+is_in_stack (const Cursor *cursor)
+{
+  return cursor->state == STATE_STACK ||
+         (cursor->state == STATE_HEADER && cursor->parser->frames.entries.len == 0);
+}
+
+/* With no anchor nearly any line passes for a header, so that reading comes last. */
+static bool
+parse_any_header (const Cursor *cursor, IsoText line, IsoScriptAnchor *anchor,
+                  IsoScriptHeader *header)
+{
+  const IsoScriptLayout *layout = &cursor->parser->layout;
+
+  *anchor = layout->anchor;
+  if ((layout->anchor != ISO_SCRIPT_ANCHOR_NONE && parse_usual_header (layout, line, header)) ||
+      iso_script_parse_odd_header (line, anchor, header))
+    return true;
+  *anchor = ISO_SCRIPT_ANCHOR_NONE;
+  if (iso_script_is_bare_sample (line) && (cursor->n_blank > 0 || !is_in_stack (cursor)))
+    return iso_script_parse_header (line, *anchor, header);
+  return layout->anchor == ISO_SCRIPT_ANCHOR_NONE && parse_usual_header (layout, line, header);
+}
+
 static bool
 read_header (Cursor *cursor, IsoText line)
 {
   IsoScriptParser *parser = cursor->parser;
   IsoBuilder *builder = parser->frames.builder;
-  IsoScriptAnchor anchor = parser->layout.anchor;
+  IsoScriptAnchor anchor;
   IsoScriptHeader header;
   IsoText frame;
 
-  if (!parse_usual_header (&parser->layout, line, &header) &&
-      !iso_script_parse_odd_header (line, &anchor, &header))
+  if (!parse_any_header (cursor, line, &anchor, &header))
     return false;
   end_sample (cursor);
   if ((anchor != ISO_SCRIPT_ANCHOR_TIME || iso_text_is_empty (header.event)) &&
@@ -102,6 +126,20 @@ read_frame (Cursor *cursor, IsoText line)
     cursor->state = STATE_STACK;
   }
   return cursor->state == STATE_STACK && iso_script_frames_add (&cursor->parser->frames, line);
+}
+
+/* The header of an event that has no fields but its frames is a blank line, besides the one that
+ * ends a stack. */
+static inline bool
+read_plain_frame (Cursor *cursor, IsoText line)
+{
+  if (G_UNLIKELY (cursor->n_blank > 0) && cursor->n_blank > is_in_stack (cursor)) {
+    end_sample (cursor);
+    cursor->state = STATE_HEADER;
+    cursor->anchor = ISO_SCRIPT_ANCHOR_NONE;
+    cursor->sample = (IsoScriptSample){ ISO_UNKNOWN, ISO_UNKNOWN };
+  }
+  return read_frame (cursor, line);
 }
 
 /* Comments, source text, instructions, registers, branches and the fields of tracepoints. */
@@ -130,7 +168,7 @@ read_line (Cursor *cursor, IsoText line)
     return is_ignored (line) || iso_script_frames_add_place (&cursor->parser->frames, line);
 
   /* A damaged header of a command such as "dd" starts like a frame. */
-  return (!cursor->after_blank || iso_is_blank (*line.start) || line.end[-1] == ')') &&
+  return (cursor->n_blank == 0 || iso_is_blank (*line.start) || line.end[-1] == ')') &&
          read_frame (cursor, line);
 }
 
@@ -138,7 +176,7 @@ read_line (Cursor *cursor, IsoText line)
 static void
 mark_truncated (Cursor *cursor)
 {
-  if (cursor->state == STATE_STACK && !cursor->after_blank)
+  if (cursor->state == STATE_STACK && cursor->n_blank == 0)
     read_frame (cursor, iso_text ("0 [truncated]"));
   else if (cursor->state == STATE_HEADER && cursor->parser->frames.entries.len == 0)
     cursor->state = STATE_BETWEEN;
@@ -156,7 +194,7 @@ is_fragment (const Cursor *cursor, IsoText line)
 void
 iso_script_parse_samples (IsoScriptParser *parser, IsoLines *lines)
 {
-  Cursor cursor = { parser };
+  Cursor cursor = { parser, .state = lines->offset == 0 ? STATE_BANNER : STATE_BETWEEN };
   IsoText line;
 
   parser->samples.len = parser->n_lost = 0;
@@ -168,16 +206,16 @@ iso_script_parse_samples (IsoScriptParser *parser, IsoLines *lines)
       mark_truncated (&cursor);
       understood = false;
     } else {
-      understood =
-          iso_script_is_plain_frame (line) ? read_frame (&cursor, line) : read_line (&cursor, line);
+      understood = iso_script_is_plain_frame (line) ? read_plain_frame (&cursor, line)
+                                                    : read_line (&cursor, line);
     }
     if (G_UNLIKELY (!understood) && cursor.state != STATE_BANNER) {
       iso_bad_lines_add (&parser->bad, lines->number);
       /* It may be a damaged header, whose frames must not lengthen the stack before it. */
-      if (cursor.after_blank)
+      if (cursor.n_blank > 0)
         end_sample (&cursor);
     }
-    cursor.after_blank = iso_text_is_empty (line);
+    cursor.n_blank = iso_text_is_empty (line) ? cursor.n_blank + 1 : 0;
   }
   end_sample (&cursor);
 }
