@@ -4,6 +4,7 @@
 #include "base/vector.h"
 
 #define CHUNK_SIZE ((guint64) 1 << 20)
+#define PROBE_SIZE 8192
 
 typedef struct {
   const IsoSource *source;
@@ -28,6 +29,8 @@ next_record (const Pipeline *pipeline, guint64 offset)
   g_auto (IsoLines) lines = iso_lines_open (pipeline->source, offset, pipeline->source->size, NULL);
   IsoText line;
 
+  /* No worker has started yet, and the next record is seldom far. */
+  lines.capacity = PROBE_SIZE;
   while (iso_lines_next (&lines, &line) && !lines.unterminated) {
     if (lines.number > 1 &&
         (reader->starts_record == NULL || reader->starts_record (line, pipeline->context)))

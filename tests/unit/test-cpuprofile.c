@@ -186,6 +186,31 @@ test_two_profilers_count_time_once (void)
   assert_folded (profile, NULL, "a 30000\na;b 10000\n");
 }
 
+#define SPAN_OF(pid) "{'ph':'X','name':'Run','pid':" #pid ",'tid':1,'ts':0,'dur':90}"
+#define SAMPLES PROFILE_EVENT (1, "'samples':[3,3],'timeDeltas':[20,10]")
+
+static void
+test_a_runtime_opens_on_its_samples (void)
+{
+  g_autoptr (IsoProfile) node = profile_from_json ("[" SPAN_OF (1) "," SAMPLES "]");
+  g_autoptr (IsoProfile) browser =
+      profile_from_json ("[" SPAN_OF (1) "," SPAN_OF (2) "," SAMPLES "]");
+
+  g_assert_cmpstr (iso_metric_name (node, node->default_metric), ==, "sampled-time");
+  g_assert_cmpstr (iso_metric_name (browser, browser->default_metric), ==, "time");
+}
+
+static void
+test_call_frames_may_hold_braces (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_json ("{'nodes':[" NODE (1, "f}a", 0, ",'hitCount':1") "," NODE (
+          900, "f}b", 0, ",'hitCount':2") "," NODE (3, "f}a", 0,
+                                                    ",'hitCount':4,'parent':900") "]}");
+
+  assert_folded (profile, NULL, "f}a 1\nf}b 2\nf}b;f}a 4\n");
+}
+
 static void
 test_a_chunk_with_no_times_is_reported (void)
 {
@@ -221,5 +246,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/two-profilers-count-time-once", test_two_profilers_count_time_once);
   g_test_add_func ("/cpuprofile/a-chunk-with-no-times-is-reported",
                    test_a_chunk_with_no_times_is_reported);
+  g_test_add_func ("/cpuprofile/a-runtime-opens-on-its-samples",
+                   test_a_runtime_opens_on_its_samples);
+  g_test_add_func ("/cpuprofile/call-frames-may-hold-braces", test_call_frames_may_hold_braces);
   return g_test_run ();
 }

@@ -1,6 +1,6 @@
 #include "base/decimal.h"
-#include "support/profiles.h"
 #include "support/programs.h"
+#include "support/traces.h"
 
 static gint64
 scaled (const char *written, int decimals)
@@ -149,6 +149,33 @@ test_a_banner_may_end_in_a_number (void)
   g_assert_cmpuint (profile->problems.len, ==, 0);
 }
 
+static void
+test_a_line_shares_only_whole_frames (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("a;b;c 1\na;bc;c 2\na;b 4\na;b; 8\na;b;;c 16\na;b;c 32\nab;c 64\n");
+
+  assert_folded (profile, NULL, "a;b 12\na;b;[unknown];c 16\na;b;c 33\na;bc;c 2\nab;c 64\n");
+}
+
+static void
+test_chunks_join_up (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i < 100000; i++)
+    g_string_append_printf (text, "main;%s;inlined_function_[i] 1\n",
+                            i % 4 == 0 ? "compiled_[j]" : "native");
+  g_string_append (text, "main;lost\nmain;last 0.5\n");
+
+  g_autoptr (IsoProfile) profile = profile_from_text (text->str);
+
+  assert_folded (profile, NULL,
+                 "main;compiled;inlined_function 25000\nmain;last 0.5\n"
+                 "main;native;inlined_function 75000\n");
+  g_assert_nonnull (problem_with (profile, "line 100001"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -167,5 +194,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/a-bad-line-is-named", test_a_bad_line_is_named);
   g_test_add_func ("/folded/overflow-is-refused", test_overflow_is_refused);
   g_test_add_func ("/folded/a-banner-may-end-in-a-number", test_a_banner_may_end_in_a_number);
+  g_test_add_func ("/folded/a-line-shares-only-whole-frames", test_a_line_shares_only_whole_frames);
+  g_test_add_func ("/folded/chunks-join-up", test_chunks_join_up);
   return g_test_run ();
 }

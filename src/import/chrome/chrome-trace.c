@@ -66,17 +66,32 @@ lane_has_time (const IsoLane *lane)
   return false;
 }
 
-/* Spans come first, unless they only stand for the threads of a trace of samples. */
-static void
+static bool
+is_one_process (const IsoProfile *profile)
+{
+  for (gsize i = 1; i < profile->threads.len; i++) {
+    if (profile->threads.data[i].pid != profile->threads.data[0].pid)
+      return false;
+  }
+  return true;
+}
+
+/* The spans of a runtime such as Node name only its own stages, and its samples the program's
+ * functions. Elsewhere spans come first, as a browser does much besides running scripts, unless
+ * they only stand for the threads of a trace of samples. */
+static IsoMetricId
 choose_metric (IsoBuilder *builder)
 {
-  IsoProfile *profile = builder->profile;
+  const IsoProfile *profile = builder->profile;
+  IsoMetricId scripts = iso_profile_find_metric (profile, "sampled-time");
   bool spans = false;
 
+  if (scripts != ISO_NO_METRIC && is_one_process (profile))
+    return scripts;
   for (gsize i = 0; i < profile->lanes.len && !spans; i++)
     spans = lane_has_time (profile->lanes.data[i]);
-  profile->default_metric = spans || profile->tracks.len == 0 ? iso_trace_span_metric (builder)
-                                                              : profile->tracks.data[0]->metric;
+  return spans || profile->tracks.len == 0 ? iso_trace_span_metric (builder)
+                                           : profile->tracks.data[0]->metric;
 }
 
 static bool
@@ -109,7 +124,7 @@ read_trace (const IsoImport *import, GError **error)
   iso_trace_finish_chunks (trace);
   iso_trace_finish_samples (trace);
   iso_trace_name_threads (trace);
-  choose_metric (import->builder);
+  import->builder->profile->default_metric = choose_metric (import->builder);
   if (trace->n_incomplete > 0)
     iso_builder_add_problem (
         import->builder, -1, NULL,

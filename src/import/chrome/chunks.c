@@ -44,15 +44,11 @@ iso_trace_finish_chunks (IsoTrace *trace)
   iso_vector_sort (&trace->chunks, compare_chunks, NULL);
   for (gsize i = 0; i < trace->chunks.len; i++) {
     IsoTraceChunk *chunk = &trace->chunks.data[i];
-    IsoV8Members members;
-
-    trace->n_incomplete += !iso_v8_members_take (&chunk->data, &members);
-
     /* The first event is on the thread that was profiled, and the rest on the profiler's own. */
     if (i == 0 || chunk->key == 0 || chunk->starts || chunk->key != chunk[-1].key)
       profile = iso_v8_profiles_start (profiles, iso_trace_use_thread (trace, chunk->thread),
-                                       &members, chunk->time);
-    iso_v8_profile_add (profile, &members);
+                                       chunk->time);
+    trace->n_incomplete += !iso_v8_profile_take (profile, &chunk->data);
   }
   iso_v8_profiles_finish (profiles);
 }

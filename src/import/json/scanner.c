@@ -6,15 +6,34 @@
 
 #define MAX_BANNER_LINES 50
 
-/* Passes a run of "1,22,333," with no branch that depends on how long each number is. */
+typedef guint8 Block __attribute__ ((vector_size (16)));
+
+/* How many bytes of a block are digits, or commas that follow no comma. */
+static inline gsize
+count_list_bytes (const char *at)
+{
+  Block bytes, before;
+  guint64 others[2];
+
+  memcpy (&bytes, at, sizeof bytes);
+  memcpy (&before, at - 1, sizeof before);
+  bytes = (Block) ~((bytes - '0' < 10) | ((bytes == ',') & (before != ',')));
+  memcpy (others, &bytes, sizeof others);
+  if (others[0] != 0)
+    return __builtin_ctzll (GUINT64_FROM_LE (others[0])) / 8;
+  return others[1] != 0 ? 8 + __builtin_ctzll (GUINT64_FROM_LE (others[1])) / 8 : 16;
+}
+
+/* Passes a run of "1,22,333," within an array, a block at a time. */
 static inline void
 pass_whole_numbers (IsoText *text)
 {
   const char *at = text->start;
 
-  for (bool comma = true;
-       at < text->end && ((guint8) (*at - '0') < 10) + (*at == ',' && !comma) > 0; at++)
-    comma = *at == ',';
+  if (iso_text_is_empty (*text) || !g_ascii_isdigit (*at))
+    return;
+  for (gsize n = sizeof (Block); n == sizeof (Block) && (gsize) (text->end - at) >= n; at += n)
+    n = count_list_bytes (at);
   while (at > text->start && at[-1] != ',')
     at--;
   text->start = at;
@@ -51,31 +70,49 @@ iso_json_pass_container (IsoText *whole)
   return passed;
 }
 
-void
-iso_json_pick (const IsoJsonPick *picks, IsoText key, IsoText value)
+/* The blank one that ends the list, if none has the key. */
+static inline const IsoJsonPick *
+find_pick (const IsoJsonPick *pick, IsoText key)
 {
-  for (; picks->key != NULL && !iso_text_is_empty (key); picks++) {
-    if (*key.start == *picks->key && iso_text_equals (key, picks->key) &&
-        !iso_text_equals (value, "null"))
-      *picks->value = value;
+  for (; pick->key != NULL; pick++) {
+    const char *wanted = pick->key, *at = key.start;
+
+    for (; at < key.end && *at == *wanted && *wanted != '\0'; at++)
+      wanted++;
+    if (at == key.end && *wanted == '\0')
+      break;
   }
+  return pick;
 }
 
-bool
-iso_json_take_member (IsoText *text, IsoText key, const IsoJsonPick *picks)
+G_ALWAYS_INLINE static inline bool
+take_member (IsoText *text, IsoText key, const IsoJsonPick *picks)
 {
+  const IsoJsonPick *pick = find_pick (picks, key);
   char first = iso_json_peek (text);
+  bool container = first == '[' || first == '{';
   IsoText value;
+
+  if (container && pick->take != NULL)
+    return pick->take (text, pick->context);
+
   bool whole = iso_json_take_value (text, &value);
 
-  if (!whole && first != '[' && first != '{')
+  if (!whole && !container)
     return false;
 
   /* A number that is cut off would pass for a smaller one. */
   while (!whole && strchr ("0123456789.+-eE", value.end[-1]) != NULL)
     value.end--;
-  iso_json_pick (picks, key, value);
+  if (pick->value != NULL && !iso_text_equals (value, "null"))
+    *pick->value = value;
   return whole;
+}
+
+bool
+iso_json_take_member (IsoText *text, IsoText key, const IsoJsonPick *picks)
+{
+  return take_member (text, key, picks);
 }
 
 bool
@@ -86,12 +123,28 @@ iso_json_take_object (IsoText *text, const IsoJsonPick *picks)
   if (!iso_json_take (text, '{'))
     return false;
   while (iso_json_peek (text) != '}') {
-    if (!iso_json_take_key (text, &key) || !iso_json_take_member (text, key, picks))
+    if (!iso_json_take_key (text, &key) || !take_member (text, key, picks))
       return false;
     if (!iso_json_take (text, ','))
       break;
   }
   return iso_json_take (text, '}');
+}
+
+bool
+iso_json_take_objects (IsoText *text, IsoJsonTake take, void *context)
+{
+  IsoText other;
+
+  if (!iso_json_take (text, '['))
+    return iso_json_take_value (text, &other);
+  while (iso_json_peek (text) != ']') {
+    if (!(iso_json_peek (text) == '{' ? take (text, context) : iso_json_take_value (text, &other)))
+      return false;
+    if (!iso_json_take (text, ','))
+      break;
+  }
+  return iso_json_take (text, ']');
 }
 
 bool

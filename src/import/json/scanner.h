@@ -132,24 +132,29 @@ iso_json_next_item (IsoText *array, IsoText *item)
          iso_json_take_value (array, item);
 }
 
-/* Where to keep the value of the member with a key. */
+/* Takes an array or an object by stepping into it, so that it is scanned only once. */
+typedef bool (*IsoJsonTake) (IsoText *text, void *context);
+
+/* What to do with the member that has a key: keep its value, or else have it taken. */
 typedef struct {
   const char *key;
   IsoText *value;
+  IsoJsonTake take;
+  void *context;
 } IsoJsonPick;
 
-/* A list of them that ends as the next two functions expect. */
+/* A list of them that ends as the next functions expect. */
 #define ISO_JSON_PICKS(...) ((const IsoJsonPick[]){ __VA_ARGS__, { NULL } })
 
-/* Keeps the value if one of the picks has the key, unless it is null. */
-void iso_json_pick (const IsoJsonPick *picks, IsoText key, IsoText value);
-
-/* Takes the value that follows a key, and picks it. An array or object that breaks off is picked
- * too, up to the fault, so that its whole items can be read. */
+/* Takes the value that follows a key, and picks it unless it is null. An array or object that
+ * breaks off is picked too, up to the fault, so that its whole items can be read. */
 bool iso_json_take_member (IsoText *text, IsoText key, const IsoJsonPick *picks);
 
 /* Takes an object, and so each of its members. */
 bool iso_json_take_object (IsoText *text, const IsoJsonPick *picks);
+
+/* Takes an array, and has each of its objects taken. Anything else is passed. */
+bool iso_json_take_objects (IsoText *text, IsoJsonTake take, void *context);
 
 /* Steps through an array of objects and takes each, scanning it once. Items of other kinds are
  * passed. False at the end, and for an object that isn't whole. */

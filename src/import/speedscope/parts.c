@@ -4,10 +4,8 @@
 #include "import/node-tree.h"
 
 static inline IsoFrameId
-find_frame (const IsoSpeedscope *file, IsoText index, bool *undefined)
+find_frame (const IsoSpeedscope *file, guint64 place, bool *undefined)
 {
-  guint64 place = iso_json_index (index);
-
   if (place < file->frames.len)
     return file->frames.data[place];
   *undefined = true;
@@ -24,12 +22,18 @@ read_position (const IsoSpeedscopePart *part, IsoText value, IsoTime *position)
 static IsoStackId
 read_stack (IsoSpeedscope *file, IsoText frames)
 {
-  IsoStackId stack = 0;
-  bool undefined = false;
-  IsoText index;
+  file->levels.len = iso_prefix_take_shared (&file->prefix, &frames);
 
-  while (iso_json_next_item (&frames, &index))
+  IsoStackId stack = file->levels.len > 0 ? iso_vector_last (&file->levels) : 0;
+  bool undefined = false;
+  gint64 index;
+
+  while (iso_json_next_number (&frames, 0, &index)) {
     stack = iso_builder_stack (file->builder, stack, find_frame (file, index, &undefined));
+    iso_vector_push (&file->levels, stack);
+    if (!undefined)
+      iso_prefix_add_frame (&file->prefix, frames);
+  }
   file->n_undefined += undefined;
   return stack;
 }
@@ -61,18 +65,15 @@ iso_speedscope_add_samples (IsoSpeedscope *file, const IsoSpeedscopePart *part)
 static IsoSliceEdges
 read_edges (IsoSpeedscope *file, const IsoSpeedscopePart *part)
 {
-  IsoText events = part->events, event;
+  IsoText events = part->events, type = { 0 }, frame = { 0 }, at = { 0 };
+  const IsoJsonPick *picks = ISO_JSON_PICKS ({ "type", &type }, { "frame", &frame }, { "at", &at });
   IsoSliceEdges edges = { 0 };
 
-  while (iso_json_next_item (&events, &event)) {
-    IsoText type = { 0 }, frame = { 0 }, at = { 0 };
+  for (; iso_json_next_object (&events, picks); type = frame = at = (IsoText){ 0 }) {
     IsoSliceEdge edge = { 0 };
     bool undefined = false;
-
-    iso_json_take_object (&event,
-                          ISO_JSON_PICKS ({ "type", &type }, { "frame", &frame }, { "at", &at }));
     if (iso_text_equals (type, "\"O\""))
-      edge.frame = find_frame (file, frame, &undefined);
+      edge.frame = find_frame (file, iso_json_index (frame), &undefined);
     if (read_position (part, at, &edge.time) &&
         (edge.frame != 0 || iso_text_equals (type, "\"C\"")))
       iso_vector_push (&edges, edge);

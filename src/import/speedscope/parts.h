@@ -1,5 +1,6 @@
 #pragma once
 
+#include "import/prefix.h"
 #include "import/slices/nesting.h"
 
 /* One of a file's profiles: its members as they are written, and what follows from them. */
@@ -22,6 +23,8 @@ typedef struct {
   IsoBuilder *builder;
   IsoIds frames;
   IsoNesting nesting;
+  IsoPrefix prefix;  /* of the latest sample */
+  IsoIds levels;     /* the stack at each of its frames */
   gsize n_undefined; /* samples or events that name no frame of the list */
   gsize n_unusable;
 } IsoSpeedscope;

@@ -23,47 +23,37 @@ typedef struct {
 } Root;
 
 static bool
-take_parts (IsoText *text, Root *root)
+take_part (IsoText *text, void *context)
 {
-  while (iso_json_peek (text) != ']') {
-    IsoSpeedscopePart part = { 0 };
-    bool whole = iso_json_take_object (
-        text, ISO_JSON_PICKS ({ "name", &part.name }, { "unit", &part.unit_name },
-                              { "startValue", &part.start }, { "endValue", &part.end },
-                              { "samples", &part.samples }, { "weights", &part.weights },
-                              { "events", &part.events }));
+  Root *root = context;
+  IsoSpeedscopePart part = { 0 };
+  bool whole = iso_json_take_object (
+      text, ISO_JSON_PICKS ({ "name", &part.name }, { "unit", &part.unit_name },
+                            { "startValue", &part.start }, { "endValue", &part.end },
+                            { "samples", &part.samples }, { "weights", &part.weights },
+                            { "events", &part.events }));
 
-    /* What was open where it breaks off needn't have lasted to its end. */
-    if (!whole)
-      part.end = (IsoText){ 0 };
-    if (whole || !iso_text_is_empty (part.unit_name))
-      iso_vector_push (&root->parts, part);
-    if (!whole)
-      return false;
-    if (!iso_json_take (text, ','))
-      break;
-  }
-  return iso_json_take (text, ']');
+  /* What was open where it breaks off needn't have lasted to its end. */
+  if (!whole)
+    part.end = (IsoText){ 0 };
+  if (whole || !iso_text_is_empty (part.unit_name))
+    iso_vector_push (&root->parts, part);
+  return whole;
 }
 
-/* It steps into the list of profiles, which is nearly all of the file, to scan that only once. */
+static bool
+take_parts (IsoText *text, void *root)
+{
+  return iso_json_take_objects (text, take_part, root);
+}
+
 static bool
 take_root (IsoText *text, Root *root)
 {
-  const IsoJsonPick *picks =
-      ISO_JSON_PICKS ({ "name", &root->name }, { "exporter", &root->exporter },
-                      { "activeProfileIndex", &root->active }, { "shared", &root->shared });
-  IsoText key;
-
-  iso_json_take (text, '{');
-  do {
-    if (!iso_json_take_key (text, &key) ||
-        !(iso_text_equals (key, "profiles") && iso_json_take (text, '[')
-              ? take_parts (text, root)
-              : iso_json_take_member (text, key, picks)))
-      return false;
-  } while (iso_json_take (text, ',') && iso_json_peek (text) != '}');
-  return iso_json_take (text, '}');
+  return iso_json_take_object (
+      text, ISO_JSON_PICKS ({ "name", &root->name }, { "exporter", &root->exporter },
+                            { "activeProfileIndex", &root->active }, { "shared", &root->shared },
+                            { "profiles", NULL, take_parts, root }));
 }
 
 static void
@@ -191,6 +181,8 @@ add_root (IsoBuilder *builder, const Root *root)
                                        file.n_unusable),
                              iso_format_count ((gint64) file.n_unusable).text);
   iso_nesting_clear (&file.nesting);
+  iso_prefix_clear (&file.prefix);
+  iso_vector_free (&file.levels);
   iso_vector_free (&file.frames);
 }
 

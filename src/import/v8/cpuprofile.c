@@ -25,16 +25,13 @@ static bool
 read_cpuprofile (const IsoImport *import, GError **error)
 {
   g_auto (IsoJsonDocument) document = { 0 };
-  IsoV8Members members;
-
   if (!iso_json_document_read (&document, import, error))
     return false;
 
-  bool taken = iso_v8_members_take (&document.unread, &members);
   g_autoptr (IsoV8Profiles) profiles = iso_v8_profiles_new (import->builder);
   IsoThreadId thread = iso_builder_only_thread (import->builder);
 
-  iso_v8_profile_add (iso_v8_profiles_start (profiles, thread, &members, 0), &members);
+  bool taken = iso_v8_profile_take (iso_v8_profiles_start (profiles, thread, 0), &document.unread);
   iso_v8_profiles_finish (profiles);
   return iso_json_document_check (&document, taken, error);
 }

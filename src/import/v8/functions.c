@@ -10,12 +10,13 @@ function_matches (const void *table, guint32 id, const void *key)
   return memcmp ((const IsoV8Function *) table + id - 1, key, sizeof (IsoV8Function)) == 0;
 }
 
-void
-iso_v8_functions_init (IsoV8Functions *functions)
+static bool
+written_matches (const void *table, guint32 id, const void *key)
 {
-  *functions = (IsoV8Functions){ 0 };
-  iso_string_pool_init (&functions->objects);
-  iso_vector_push (&functions->of_object, 0);
+  IsoText known = ((const IsoV8Written *) table)[id - 1].text, wanted = *(const IsoText *) key;
+
+  return iso_text_length (known) == iso_text_length (wanted) &&
+         memcmp (known.start, wanted.start, iso_text_length (known)) == 0;
 }
 
 guint32
@@ -39,19 +40,30 @@ iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, const IsoV
   return *id;
 }
 
-guint32
-iso_v8_functions_add_object (IsoV8Functions *functions, IsoBuilder *builder, IsoText object)
+/* One that was met before is known by its text up to the first closing brace. */
+bool
+iso_v8_functions_take (IsoV8Functions *functions, IsoBuilder *builder, IsoText *text, guint32 *id)
 {
-  IsoStringId id = iso_string_pool_intern (&functions->objects, object);
+  const char *brace = memchr (text->start, '}', iso_text_length (*text));
+  IsoText written = { text->start, brace != NULL ? brace + 1 : text->end };
+  IsoV8CallFrame frame = { 0 };
+  guint32 *known = iso_id_hash_place (&functions->written_index,
+                                      iso_hash_bytes (written.start, iso_text_length (written)),
+                                      written_matches, functions->written.data, &written);
 
-  if (id == functions->of_object.len) {
-    IsoV8CallFrame frame = { 0 };
-
-    iso_json_take_object (&object, ISO_JSON_PICKS (ISO_V8_CALL_FRAME_PICKS (&frame)));
-    iso_vector_push (&functions->of_object,
-                     iso_v8_functions_add (functions, builder, &frame, false));
+  if (*known != 0) {
+    text->start = written.end;
+    *id = functions->written.data[*known - 1].function;
+    return true;
   }
-  return functions->of_object.data[id];
+  if (!iso_json_take_object (text, ISO_JSON_PICKS (ISO_V8_CALL_FRAME_PICKS (&frame))))
+    return false;
+  *id = iso_v8_functions_add (functions, builder, &frame, false);
+  if (text->start == written.end) {
+    iso_vector_push (&functions->written, (IsoV8Written){ written, *id });
+    *known = functions->written.len;
+  }
+  return true;
 }
 
 /* The runtime and each installed package count as libraries. */
@@ -75,8 +87,8 @@ find_module (IsoBuilder *builder, const IsoV8Function *function, const char *pat
   return iso_builder_module (builder, iso_builder_text (builder, module), 0, ISO_MODULE_LIBRARY);
 }
 
-static IsoFunctionId
-add_function (IsoBuilder *builder, const IsoV8Function *function, bool ambiguous)
+static IsoFrameId
+add_frame (IsoBuilder *builder, const IsoV8Function *function, bool ambiguous)
 {
   const char *url = iso_profile_string (builder->profile, function->url);
   const char *name =
@@ -93,20 +105,20 @@ add_function (IsoBuilder *builder, const IsoV8Function *function, bool ambiguous
       builder, iso_builder_string (builder, placed != NULL ? placed : name), module, file);
 
   builder->profile->functions.data[id].line = function->line;
-  return id;
+  return iso_builder_frame (builder, (IsoFrame){ 0, id, file });
 }
 
-IsoFunctionId *
+IsoFrameId *
 iso_v8_functions_resolve (const IsoV8Functions *functions, IsoBuilder *builder)
 {
-  IsoFunctionId *resolved = g_new0 (IsoFunctionId, functions->list.len + 1);
+  IsoFrameId *resolved = g_new0 (IsoFrameId, functions->list.len + 1);
   const IsoV8Function *list = functions->list.data;
   g_auto (IsoIdMap) namesakes = { 0 };
 
   for (gsize i = 0; i < functions->list.len; i++)
     ++*iso_id_map_place (&namesakes, iso_pair (list[i].name, list[i].url));
   for (gsize i = 0; i < functions->list.len; i++)
-    resolved[i + 1] = add_function (
+    resolved[i + 1] = add_frame (
         builder, &list[i], iso_id_map_get (&namesakes, iso_pair (list[i].name, list[i].url)) > 1);
   return resolved;
 }
@@ -116,6 +128,6 @@ iso_v8_functions_clear (IsoV8Functions *functions)
 {
   iso_vector_free (&functions->list);
   iso_id_hash_clear (&functions->index);
-  iso_string_pool_clear (&functions->objects);
-  iso_vector_free (&functions->of_object);
+  iso_vector_free (&functions->written);
+  iso_id_hash_clear (&functions->written_index);
 }

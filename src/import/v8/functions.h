@@ -24,26 +24,30 @@ typedef struct {
   guint32 column;
 } IsoV8Function;
 
-/* The distinct functions of one recording. Ids start at 1. */
+/* A call frame as it is written, in text that outlasts the reading. */
+typedef struct {
+  IsoText text;
+  guint32 function;
+} IsoV8Written;
+
+/* The distinct functions of one recording. Ids start at 1. All zeros has none. */
 typedef struct {
   ISO_VECTOR (IsoV8Function) list;
   IsoIdHash index;
-  IsoStringPool objects; /* call frames as they are written */
-  IsoIds of_object;
+  ISO_VECTOR (IsoV8Written) written; /* each distinct one, so that it is taken apart only once */
+  IsoIdHash written_index;
 } IsoV8Functions;
-
-void iso_v8_functions_init (IsoV8Functions *functions);
 
 /* Gives 0 for "(root)", which is no function. Only the old layout counts lines `from_one`. */
 guint32 iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder,
                               const IsoV8CallFrame *frame, bool from_one);
 
-/* The same for a "callFrame". Each distinct one is taken apart only once. */
-guint32 iso_v8_functions_add_object (IsoV8Functions *functions, IsoBuilder *builder,
-                                     IsoText object);
+/* The same for a "callFrame", which it takes as the functions of json/scanner.h do. */
+bool iso_v8_functions_take (IsoV8Functions *functions, IsoBuilder *builder, IsoText *text,
+                            guint32 *id);
 
-/* The profile's function for each id. Those that have no name, or share theirs with another in
- * their script, get their line and column added to it. */
-IsoFunctionId *iso_v8_functions_resolve (const IsoV8Functions *functions, IsoBuilder *builder);
+/* The profile's frame for each id, at no line. Functions that have no name, or share theirs with
+ * another in their script, get their line and column added to it. */
+IsoFrameId *iso_v8_functions_resolve (const IsoV8Functions *functions, IsoBuilder *builder);
 
 void iso_v8_functions_clear (IsoV8Functions *functions);

@@ -25,8 +25,9 @@ struct IsoV8Profile {
   IsoThreadId thread;
   IsoTime start;
   IsoTime clock; /* the time of the sample that was added last */
-  IsoIdMap node_of_id;
-  IsoIds node_of_small_id; /* a quicker copy of a part of that; 0 where it isn't filled in */
+  bool has_pieces;
+  IsoIds node_of_small_id;
+  IsoIdMap node_of_id; /* those that were too large for the array when they first came */
   ISO_VECTOR (IsoV8Node) nodes;
   IsoTrack samples; /* for now with a node for each stack, and a line for each weight */
   ISO_VECTOR (IsoV8Tally) tallies;

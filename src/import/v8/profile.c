@@ -13,7 +13,6 @@ iso_v8_profiles_new (IsoBuilder *builder)
   IsoV8Profiles *profiles = g_new0 (IsoV8Profiles, 1);
 
   profiles->builder = builder;
-  iso_v8_functions_init (&profiles->functions);
   return profiles;
 }
 
@@ -37,35 +36,12 @@ iso_v8_profiles_free (IsoV8Profiles *profiles)
   g_free (profiles);
 }
 
-bool
-iso_v8_members_take (IsoText *text, IsoV8Members *members)
-{
-  IsoText wrapped = { 0 };
-  const IsoJsonPick *picks = ISO_JSON_PICKS (
-      { "nodes", &members->nodes }, { "head", &members->head }, { "samples", &members->samples },
-      { "startTime", &members->start_time }, { "timeDeltas", &members->time_deltas },
-      { "timestamps", &members->timestamps }, { "lines", &members->lines },
-      { "cpuProfile", &wrapped }, { "profile", &wrapped });
-
-  *members = (IsoV8Members){ 0 };
-
-  bool taken = iso_json_take_object (text, picks);
-
-  iso_json_take_object (&(IsoText){ wrapped.start, wrapped.end }, picks);
-  return taken;
-}
-
 IsoV8Profile *
-iso_v8_profiles_start (IsoV8Profiles *profiles, IsoThreadId thread, const IsoV8Members *members,
-                       IsoTime time)
+iso_v8_profiles_start (IsoV8Profiles *profiles, IsoThreadId thread, IsoTime time)
 {
   IsoV8Profile profile = { profiles, thread };
 
-  /* With a head it would be in seconds, and the samples carry their own times. */
-  if (!iso_text_is_empty (members->head) ||
-      !iso_json_scale (members->start_time, MICROSECONDS, &profile.start))
-    profile.start = time;
-  profile.clock = profile.start = CLAMP (profile.start, 0, ISO_LATEST_TIME);
+  profile.clock = profile.start = CLAMP (time, 0, ISO_LATEST_TIME);
   iso_vector_push (&profiles->list, g_memdup2 (&profile, sizeof profile));
   return iso_vector_last (&profiles->list);
 }
@@ -73,7 +49,7 @@ iso_v8_profiles_start (IsoV8Profiles *profiles, IsoThreadId thread, const IsoV8M
 static guint32
 new_node (IsoV8Profile *profile)
 {
-  iso_vector_extend (&profile->nodes, profile->nodes.len + 1);
+  iso_vector_push (&profile->nodes, (IsoV8Node){ 0 });
   return profile->nodes.len;
 }
 
@@ -85,26 +61,33 @@ id_of (IsoText value)
   return iso_json_scale (value, 0, &id) ? id : ISO_UNKNOWN;
 }
 
-static guint32
-look_up_node (IsoV8Profile *profile, guint64 id)
+/* The caller fills it in if it holds 0. */
+static guint32 *
+place_of_id (IsoV8Profile *profile, guint64 id)
 {
-  guint32 *node = iso_id_map_place (&profile->node_of_id, id);
+  IsoIds *small = &profile->node_of_small_id;
 
-  if (*node == 0)
-    *node = new_node (profile);
-  if (id / MAX_SPARSENESS <= profile->nodes.len) {
-    iso_vector_extend (&profile->node_of_small_id, id + 1);
-    profile->node_of_small_id.data[id] = *node;
-  }
-  return *node;
+  if (id / MAX_SPARSENESS > profile->nodes.len)
+    return iso_id_map_place (&profile->node_of_id, id);
+  iso_vector_extend (small, id + 1);
+  if (small->data[id] == 0)
+    small->data[id] = iso_id_map_get (&profile->node_of_id, id);
+  return &small->data[id];
 }
 
 static inline guint32
 find_node (IsoV8Profile *profile, guint64 id)
 {
-  const IsoIds *known = &profile->node_of_small_id;
+  const IsoIds *small = &profile->node_of_small_id;
 
-  return id < known->len && known->data[id] != 0 ? known->data[id] : look_up_node (profile, id);
+  if (id < small->len && small->data[id] != 0)
+    return small->data[id];
+
+  guint32 *node = place_of_id (profile, id);
+
+  if (*node == 0)
+    *node = new_node (profile);
+  return *node;
 }
 
 /* A node's members, as they are written. */
@@ -116,15 +99,26 @@ typedef struct {
   IsoText hits;
   IsoText hits_by_line;
   IsoText bytes;
-  IsoText call_frame;
-  IsoV8CallFrame frame; /* in an old profile, which has no call_frame */
+  IsoV8Profiles *all;
+  bool has_call_frame;
+  guint32 function;     /* that it names */
+  IsoV8CallFrame frame; /* in an old profile, which has no "callFrame" */
 } Description;
 
+static bool
+take_call_frame (IsoText *text, void *context)
+{
+  Description *node = context;
+
+  return node->has_call_frame = iso_v8_functions_take (&node->all->functions, node->all->builder,
+                                                       text, &node->function);
+}
+
 #define PICKS_OF(node)                                                                             \
-  ISO_JSON_PICKS ({ "id", &(node)->id }, { "parent", &(node)->parent },                            \
-                  { "children", &(node)->children }, { "hitCount", &(node)->hits },                \
-                  { "positionTicks", &(node)->hits_by_line }, { "selfSize", &(node)->bytes },      \
-                  { "callFrame", &(node)->call_frame }, ISO_V8_CALL_FRAME_PICKS (&(node)->frame))
+  ISO_JSON_PICKS ({ "id", &(node)->id }, { "callFrame", NULL, take_call_frame, node },             \
+                  { "hitCount", &(node)->hits }, { "children", &(node)->children },                \
+                  { "positionTicks", &(node)->hits_by_line }, { "parent", &(node)->parent },       \
+                  { "selfSize", &(node)->bytes }, ISO_V8_CALL_FRAME_PICKS (&(node)->frame))
 
 static void
 add_tallies (IsoV8Profile *profile, Description *description)
@@ -157,9 +151,9 @@ define_node (IsoV8Profile *profile, Description *description)
 
   node->defined = true;
   node->function =
-      iso_text_is_empty (description->call_frame)
-          ? iso_v8_functions_add (&all->functions, all->builder, &description->frame, true)
-          : iso_v8_functions_add_object (&all->functions, all->builder, description->call_frame);
+      description->has_call_frame
+          ? description->function
+          : iso_v8_functions_add (&all->functions, all->builder, &description->frame, true);
   add_tallies (profile, description);
 }
 
@@ -169,28 +163,34 @@ set_parent (IsoV8Profile *profile, guint32 node, guint32 parent)
   profile->nodes.data[node - 1].parent = parent;
 }
 
-static void
-add_listed_nodes (IsoV8Profile *profile, IsoText list)
+static bool
+take_listed_node (IsoText *text, void *context)
 {
-  Description description = { 0 };
-  const IsoJsonPick *picks = PICKS_OF (&description);
+  IsoV8Profile *profile = context;
+  Description description = { .all = profile->all };
   gint64 child;
 
-  for (; iso_json_next_object (&list, picks); description = (Description){ 0 }) {
-    description.node = find_node (profile, id_of (description.id));
-    define_node (profile, &description);
-    if (!iso_text_is_empty (description.parent))
-      set_parent (profile, description.node, find_node (profile, id_of (description.parent)));
-    while (iso_json_next_number (&description.children, 0, &child))
-      set_parent (profile, find_node (profile, child), description.node);
-  }
+  if (!iso_json_take_object (text, PICKS_OF (&description)))
+    return false;
+  description.node = find_node (profile, id_of (description.id));
+  define_node (profile, &description);
+  if (!iso_text_is_empty (description.parent))
+    set_parent (profile, description.node, find_node (profile, id_of (description.parent)));
+  while (iso_json_next_number (&description.children, 0, &child))
+    set_parent (profile, find_node (profile, child), description.node);
+  return true;
+}
+
+static bool
+take_listed_nodes (IsoText *text, void *profile)
+{
+  return iso_json_take_objects (text, take_listed_node, profile);
 }
 
 static void
 close_node (IsoV8Profile *profile, Description *description)
 {
-  *iso_id_map_place (&profile->node_of_id, id_of (description->id)) = description->node;
-  profile->node_of_small_id.len = 0;
+  *place_of_id (profile, id_of (description->id)) = description->node;
   define_node (profile, description);
 }
 
@@ -200,11 +200,11 @@ static void
 add_nested_nodes (IsoV8Profile *profile, IsoText text)
 {
   ISO_AUTO_VECTOR (Description) open = { 0 };
-  IsoText key, value;
+  IsoText key;
 
   while (!iso_text_is_empty (text)) {
     if (iso_json_take (&text, '{')) {
-      Description child = { new_node (profile) };
+      Description child = { new_node (profile), .all = profile->all };
 
       set_parent (profile, child.node, open.len > 0 ? iso_vector_last (&open).node : 0);
       iso_vector_push (&open, child);
@@ -217,10 +217,8 @@ add_nested_nodes (IsoV8Profile *profile, IsoText text)
         break;
       if (iso_text_equals (key, "children") && iso_json_take (&text, '['))
         iso_vector_last (&open).children = key;
-      else if (!iso_json_take_value (&text, &value))
+      else if (!iso_json_take_member (&text, key, PICKS_OF (&iso_vector_last (&open))))
         break;
-      else
-        iso_json_pick (PICKS_OF (&iso_vector_last (&open)), key, value);
     }
   }
 
@@ -229,7 +227,7 @@ add_nested_nodes (IsoV8Profile *profile, IsoText text)
     Description *caller = &open.data[i];
 
     if (!iso_text_is_empty (caller->children) &&
-        (!iso_text_is_empty (caller->call_frame) || !iso_text_is_empty (caller->frame.name)))
+        (caller->has_call_frame || !iso_text_is_empty (caller->frame.name)))
       close_node (profile, caller);
   }
 }
@@ -268,17 +266,49 @@ add_samples (IsoV8Profile *profile, IsoText samples, IsoText times, bool deltas,
   }
 }
 
-void
-iso_v8_profile_add (IsoV8Profile *profile, const IsoV8Members *members)
+/* The members of a profile or of a chunk, as they are written. Those that it lacks are empty. */
+typedef struct {
+  IsoText head; /* in heap profiles and old ones: a node that holds its children */
+  IsoText samples;
+  IsoText start_time;
+  IsoText time_deltas;
+  IsoText timestamps;
+  IsoText lines;
+} Members;
+
+static void
+add_members (IsoV8Profile *profile, const Members *members)
 {
   bool deltas = !iso_text_is_empty (members->time_deltas);
   IsoText times = deltas ? members->time_deltas : members->timestamps;
   IsoText ahead = times, first;
+  IsoTime start;
 
+  /* With a head it would be in seconds, and the samples carry their own times. */
+  if (!profile->has_pieces && iso_text_is_empty (members->head) &&
+      iso_json_scale (members->start_time, MICROSECONDS, &start))
+    profile->clock = profile->start = CLAMP (start, 0, ISO_LATEST_TIME);
+  profile->has_pieces = true;
   add_nested_nodes (profile, members->head);
-  add_listed_nodes (profile, members->nodes);
   if (profile->samples.time.len > 0 || iso_json_next_item (&ahead, &first))
     add_samples (profile, members->samples, times, deltas, members->lines);
   else
     count_samples (profile, members->samples);
+}
+
+bool
+iso_v8_profile_take (IsoV8Profile *profile, IsoText *text)
+{
+  Members members = { 0 };
+  IsoText wrapped = { 0 };
+  const IsoJsonPick *picks = ISO_JSON_PICKS (
+      { "nodes", NULL, take_listed_nodes, profile }, { "head", &members.head },
+      { "samples", &members.samples }, { "startTime", &members.start_time },
+      { "timeDeltas", &members.time_deltas }, { "timestamps", &members.timestamps },
+      { "lines", &members.lines }, { "cpuProfile", &wrapped }, { "profile", &wrapped });
+  bool taken = iso_json_take_object (text, picks);
+
+  iso_json_take_object (&(IsoText){ wrapped.start, wrapped.end }, picks);
+  add_members (profile, &members);
+  return taken;
 }

@@ -6,20 +6,15 @@
 #include <glib/gi18n.h>
 
 static IsoStackId *
-find_stacks (const IsoV8Profile *profile, const IsoFunctionId *functions)
+find_stacks (const IsoV8Profile *profile, const IsoFrameId *frames)
 {
   IsoBuilder *builder = profile->all->builder;
   g_autofree IsoTreeNode *tree = g_new0 (IsoTreeNode, profile->nodes.len);
 
   for (gsize i = 0; i < profile->nodes.len; i++) {
     const IsoV8Node *node = &profile->nodes.data[i];
-    IsoFunctionId function =
-        node->defined ? functions[node->function] : iso_builder_function (builder, 0, 0, 0);
-
-    tree[i].parent = node->parent;
-    if (function != 0)
-      tree[i].frame = iso_builder_frame (
-          builder, (IsoFrame){ 0, function, builder->profile->functions.data[function].file });
+    tree[i] = (IsoTreeNode){ node->parent, node->defined ? frames[node->function]
+                                                         : iso_node_tree_missing_frame (builder) };
   }
   return iso_node_tree_stacks (builder, tree, profile->nodes.len);
 }
@@ -122,7 +117,7 @@ add_tallies (IsoV8Profile *profile, const IsoStackId *stacks)
 void
 iso_v8_profiles_finish (IsoV8Profiles *profiles)
 {
-  g_autofree IsoFunctionId *functions =
+  g_autofree IsoFrameId *frames =
       iso_v8_functions_resolve (&profiles->functions, profiles->builder);
   bool lines = false;
 
@@ -133,7 +128,7 @@ iso_v8_profiles_finish (IsoV8Profiles *profiles)
   iso_vector_sort (&profiles->list, compare_profiles, NULL);
   for (gsize i = 0; i < profiles->list.len; i++) {
     IsoV8Profile *profile = profiles->list.data[i];
-    g_autofree IsoStackId *stacks = find_stacks (profile, functions);
+    g_autofree IsoStackId *stacks = find_stacks (profile, frames);
     bool timed = profile->samples.time.len > 0;
 
     if (timed) {
