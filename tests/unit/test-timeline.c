@@ -1,6 +1,5 @@
 #include "draw/timeline/describe.h"
 #include "model/builder.h"
-#include "query/timeline/overview.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 #include "support/random-profiles.h"
@@ -50,7 +49,6 @@ test_activity_is_the_cost_of_random_profiles (void)
 
     g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
     g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, lit, NULL);
-    g_autofree IsoOverview *overview = iso_overview_new (analysis, lit, NULL);
     g_auto (Moments) kept = select_moments (&all, selection);
     IsoTime step = spans ? 1 : 1000000;
 
@@ -73,7 +71,8 @@ test_activity_is_the_cost_of_random_profiles (void)
           sum += costs[j];
         }
       }
-      g_assert_cmpfloat_with_epsilon (iso_overview_cost (overview, layer, 0, 1), sum, 1e-6);
+      g_assert_cmpfloat_with_epsilon (iso_overview_cost (&timeline->overview, layer, 0, 1), sum,
+                                      1e-6);
     }
   }
 }
@@ -88,7 +87,7 @@ static void
 view_clear (View *view)
 {
   iso_bands_free (view->bands);
-  iso_timeline_free (view->timeline);
+  iso_timeline_unref (view->timeline);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (View, view_clear)
@@ -329,6 +328,37 @@ test_each_band_tells_what_is_there (void)
   assert_at (&view, ISO_BAND_PROCESS, 80000, "Threads 2");
 }
 
+/* 200,000 samples in 4,096 steps, so that some batches lie within one step and others don't. */
+static void
+test_overview_has_each_layer_in_its_place (void)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+  IsoTrack *track = iso_builder_track (builder, iso_builder_only_thread (builder),
+                                       add_metric (builder, "cpu", ISO_EVIDENCE_SAMPLES));
+  IsoStackId stacks[] = { add_call (builder, 0, "a"), add_call (builder, 0, "b") };
+
+  for (IsoTime time = 0; time < 200000; time++)
+    iso_track_add_timed (track, time, stacks[time < 50000 && time % 2], 1);
+
+  g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+
+  for (int shown = true; shown >= false; shown--) {
+    iso_selection_show_thread (selection, 0, shown);
+
+    g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
+    g_autoptr (IsoTimeline) timeline =
+        iso_timeline_new (analysis, function_named (profile, "b"), NULL);
+    const IsoOverview *overview = &timeline->overview;
+
+    g_assert_cmpfloat_with_epsilon (iso_overview_cost (overview, ISO_LAYER_ALL, 0, 0.5), 100000, 2);
+    g_assert_cmpfloat_with_epsilon (iso_overview_cost (overview, ISO_LAYER_KEPT, 0, 0.5),
+                                    shown * 100000, 2);
+    g_assert_cmpfloat_with_epsilon (iso_overview_cost (overview, ISO_LAYER_LIT, 0.125, 1),
+                                    shown * 12500, 2);
+  }
+}
+
 static void
 test_busy_share_is_of_the_range (void)
 {
@@ -389,6 +419,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   g_test_add_func ("/timeline/random", test_activity_is_the_cost_of_random_profiles);
   g_test_add_func ("/timeline/long-thread", test_any_steps_measure_a_long_thread);
+  g_test_add_func ("/timeline/overview", test_overview_has_each_layer_in_its_place);
   g_test_add_func ("/timeline/busy", test_busy_share_is_of_the_range);
   g_test_add_func ("/timeline/flame-chart", test_samples_make_a_flame_chart);
   g_test_add_func ("/timeline/folding", test_boxes_follow_pixels_not_spans);

@@ -3,9 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/timeline/activity-input.h"
 #include "app/timeline/range.h"
-#include "app/worker.h"
+#include "app/timeline/timeline-source.h"
 #include "draw/timeline/activity.h"
 
 #define GRAPH_HEIGHT 26
@@ -16,9 +15,6 @@ G_DECLARE_FINAL_TYPE (IsoStripCanvas, iso_strip_canvas, ISO, STRIP_CANVAS, IsoCa
 
 struct _IsoStripCanvas {
   IsoCanvas parent_instance;
-  IsoWorker *worker;
-  IsoSelection *measured;
-  IsoOverview *overview;
   IsoRangeDrag drag;
 };
 
@@ -31,27 +27,6 @@ axis_of (IsoCanvas *canvas)
       IsoTimeAxis){ 0, MAX (iso_session_get_profile (iso_canvas_get_session (canvas))->duration, 1),
                     0, gtk_widget_get_width (GTK_WIDGET (canvas)) };
 }
-
-static gpointer
-measure_overview (gpointer data, IsoJob *job, GError **error)
-{
-  const IsoActivityInput *input = data;
-
-  return iso_overview_new (input->analysis, input->lit, input->matches);
-}
-
-static void
-take_overview (gpointer owner, gpointer result, const GError *error)
-{
-  IsoStripCanvas *self = owner;
-
-  g_free (self->overview);
-  self->overview = result;
-  iso_canvas_show_content (self);
-}
-
-static const IsoWork overview_work = { measure_overview, take_overview, iso_activity_input_free,
-                                       g_free, .keep_pace = true };
 
 static IsoCard *
 describe_range (IsoCanvas *canvas)
@@ -71,28 +46,21 @@ describe_range (IsoCanvas *canvas)
 static void
 changed (IsoCanvas *canvas, IsoChanges changes)
 {
-  IsoStripCanvas *self = ISO_STRIP_CANVAS (canvas);
-  IsoSession *session = iso_canvas_get_session (canvas);
-
-  if (iso_session_get_analysis (session)->metric->timed) {
-    IsoActivityInput *input = iso_activity_input_new (session, changes, &self->measured);
-
-    if (input != NULL)
-      iso_worker_run (self->worker, input);
-  }
   if (changes & ISO_CHANGE_SELECTION) {
-    iso_canvas_announce (self, describe_range (canvas));
-    gtk_widget_queue_draw (GTK_WIDGET (self));
+    iso_canvas_announce (canvas, describe_range (canvas));
+    gtk_widget_queue_draw (GTK_WIDGET (canvas));
   }
 }
 
 static void
 paint (IsoCanvas *canvas, const IsoPainter *painter)
 {
+  const IsoTimeline *timeline =
+      iso_timeline_source_get (iso_timeline_source_of (iso_canvas_get_session (canvas)));
   IsoTimeAxis axis = axis_of (canvas);
   int height = gtk_widget_get_height (GTK_WIDGET (canvas)) - 1;
 
-  iso_overview_paint (ISO_STRIP_CANVAS (canvas)->overview, painter, axis, height);
+  iso_overview_paint (&timeline->overview, painter, axis, height);
   iso_paint_rect (painter, (IsoRect){ 0, height, axis.width, 1 }, painter->palette.border);
 }
 
@@ -171,22 +139,10 @@ iso_strip_canvas_measure (GtkWidget *widget, GtkOrientation orientation, int for
 }
 
 static void
-iso_strip_canvas_finalize (GObject *object)
-{
-  IsoStripCanvas *self = ISO_STRIP_CANVAS (object);
-
-  iso_worker_free (self->worker);
-  g_clear_pointer (&self->measured, iso_selection_free);
-  g_free (self->overview);
-  G_OBJECT_CLASS (iso_strip_canvas_parent_class)->finalize (object);
-}
-
-static void
 iso_strip_canvas_class_init (IsoStripCanvasClass *class)
 {
   IsoCanvasClass *canvas_class = ISO_CANVAS_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = iso_strip_canvas_finalize;
   GTK_WIDGET_CLASS (class)->measure = iso_strip_canvas_measure;
   canvas_class->changed = changed;
   canvas_class->paint = paint;
@@ -200,7 +156,15 @@ iso_strip_canvas_class_init (IsoStripCanvasClass *class)
 static void
 iso_strip_canvas_init (IsoStripCanvas *self)
 {
-  self->worker = iso_worker_new (&overview_work, self);
+}
+
+static void
+follow_source (IsoCanvas *canvas, IsoTimelineSource *source)
+{
+  if (iso_timeline_source_get (source) != NULL)
+    iso_canvas_show_content (canvas);
+  else
+    iso_canvas_show_notice (canvas, NULL, NULL);
 }
 
 static void
@@ -216,9 +180,13 @@ GtkWidget *
 iso_activity_strip_new (IsoSession *session)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  IsoCanvas *canvas = iso_canvas_new (ISO_TYPE_STRIP_CANVAS, session, _ ("Activity over time"));
+  IsoTimelineSource *source = iso_timeline_source_of (session);
 
-  gtk_box_append (GTK_BOX (box),
-                  iso_canvas_new (ISO_TYPE_STRIP_CANVAS, session, _ ("Activity over time")));
+  g_signal_connect_object (source, "changed", G_CALLBACK (follow_source), canvas,
+                           G_CONNECT_SWAPPED);
+  follow_source (canvas, source);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (canvas));
   show_if_timed (box, ISO_CHANGE_ANALYSIS);
   iso_session_watch (session, box, ISO_CHANGE_ANALYSIS, show_if_timed);
   return box;

@@ -3,10 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/timeline/activity-input.h"
 #include "app/timeline/range.h"
 #include "app/timeline/timeline-commands.h"
-#include "app/worker.h"
+#include "app/timeline/timeline-source.h"
 #include "draw/timeline/describe.h"
 #include "draw/timeline/names.h"
 #include "draw/timeline/picture.h"
@@ -16,8 +15,7 @@
 
 struct _IsoTimelineCanvas {
   IsoCanvas parent_instance;
-  IsoWorker *worker;
-  IsoSelection *measured;
+  IsoTimelineSource *source; /* from the first change on */
   IsoTimeline *timeline;
   IsoBands *bands;
   bool *open;
@@ -179,21 +177,12 @@ iso_timeline_canvas_select (IsoTimelineCanvas *self, IsoItem item, bool reveal)
     select_stack_of (iso_canvas_get_session (self), self->timeline->analysis->tree, &item);
 }
 
-static gpointer
-measure_timeline (gpointer data, IsoJob *job, GError **error)
-{
-  const IsoActivityInput *input = data;
-
-  return iso_timeline_new (input->analysis, input->lit, input->matches);
-}
-
 static void
-take_timeline (gpointer owner, gpointer result, const GError *error)
+take_timeline (IsoTimelineCanvas *self, const IsoTimeline *timeline)
 {
-  IsoTimelineCanvas *self = owner;
   g_autoptr (IsoTimeline) old = self->timeline;
 
-  self->timeline = result;
+  self->timeline = iso_timeline_ref (timeline);
   if (self->open == NULL)
     self->open = iso_bands_choose_open (self->timeline);
 
@@ -209,9 +198,6 @@ take_timeline (gpointer owner, gpointer result, const GError *error)
     mark_item (self, self->selected);
 }
 
-static const IsoWork timeline_work = { measure_timeline, take_timeline, iso_activity_input_free,
-                                       (GDestroyNotify) iso_timeline_free, .keep_pace = true };
-
 static void
 show_why_not (IsoTimelineCanvas *self, const IsoProfile *profile)
 {
@@ -219,8 +205,6 @@ show_why_not (IsoTimelineCanvas *self, const IsoProfile *profile)
 
   for (gsize i = 0; i < profile->metrics.len; i++)
     other_is_timed |= profile->metrics.data[i].timed;
-  iso_worker_cancel (self->worker);
-  g_clear_pointer (&self->measured, iso_selection_free);
   if (iso_canvas_has_content (self))
     mark_item (self, (IsoItem){ 0 });
   iso_canvas_show_notice (
@@ -232,29 +216,35 @@ show_why_not (IsoTimelineCanvas *self, const IsoProfile *profile)
 }
 
 static void
+follow_source (IsoTimelineCanvas *self)
+{
+  const IsoAnalysis *analysis = iso_session_get_analysis (iso_canvas_get_session (self));
+
+  if (iso_timeline_source_get (self->source) != NULL)
+    take_timeline (self, iso_timeline_source_get (self->source));
+  else if (!iso_timeline_is_possible (analysis))
+    show_why_not (self, analysis->profile);
+}
+
+static void
 changed (IsoCanvas *canvas, IsoChanges changes)
 {
   IsoTimelineCanvas *self = ISO_TIMELINE_CANVAS (canvas);
   IsoSession *session = iso_canvas_get_session (canvas);
-  const IsoAnalysis *analysis = iso_session_get_analysis (session);
 
-  if (!iso_timeline_is_possible (analysis)) {
-    show_why_not (self, analysis->profile);
-    return;
+  if (self->source == NULL) {
+    self->source = iso_timeline_source_of (session);
+    g_signal_connect_object (self->source, "changed", G_CALLBACK (follow_source), self,
+                             G_CONNECT_SWAPPED);
   }
-
-  IsoActivityInput *input = iso_activity_input_new (session, changes, &self->measured);
-
-  if (input != NULL)
-    iso_worker_run (self->worker, input);
+  if (changes & ISO_CHANGE_ANALYSIS)
+    follow_source (self);
   if (!iso_canvas_has_content (self))
     return;
-  if (changes & ISO_CHANGE_ANALYSIS)
-    lay_out_bands (self);
   if (self->selected.box.function != 0 &&
       self->selected.box.function != iso_session_get_function (session))
     mark_item (self, (IsoItem){ 0 });
-  if (input != NULL)
+  if (changes & (ISO_CHANGE_FUNCTION | ISO_CHANGE_SEARCH))
     iso_canvas_repaint (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -360,10 +350,8 @@ iso_timeline_canvas_finalize (GObject *object)
 {
   IsoTimelineCanvas *self = ISO_TIMELINE_CANVAS (object);
 
-  iso_worker_free (self->worker);
-  g_clear_pointer (&self->measured, iso_selection_free);
   g_clear_pointer (&self->bands, iso_bands_free);
-  g_clear_pointer (&self->timeline, iso_timeline_free);
+  g_clear_pointer (&self->timeline, iso_timeline_unref);
   g_free (self->open);
   iso_vector_free (&self->links);
   G_OBJECT_CLASS (iso_timeline_canvas_parent_class)->finalize (object);
@@ -392,5 +380,4 @@ iso_timeline_canvas_class_init (IsoTimelineCanvasClass *class)
 static void
 iso_timeline_canvas_init (IsoTimelineCanvas *self)
 {
-  self->worker = iso_worker_new (&timeline_work, self);
 }

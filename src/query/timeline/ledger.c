@@ -1,7 +1,7 @@
 #include "query/timeline/ledger.h"
 
-/* Returns their cost. Masks take the place of branches, which would be taken at random. */
-static IsoCost
+/* Masks take the place of branches, which would be taken at random. */
+static void
 add_stretches (IsoSums *sums, const IsoStretch *stretches, gsize n, const guint8 *layers,
                double part)
 {
@@ -20,20 +20,20 @@ add_stretches (IsoSums *sums, const IsoStretch *stretches, gsize n, const guint8
   sums->cost[ISO_LAYER_KEPT] += part * kept;
   sums->cost[ISO_LAYER_LIT] += part * lit;
   sums->time += part * time;
-  return all;
 }
 
-void
-iso_ledger_fill (IsoLedger *ledger)
+IsoSums
+iso_ledger_add (IsoLedger *ledger, const IsoStrandWalk *walk)
 {
-  g_auto (IsoStrandWalk) walk = { &ledger->strand };
-  IsoSums sums = { 0 };
+  IsoSums batch = { 0 };
 
-  while (iso_strand_walk_next (&walk)) {
-    iso_vector_push (&ledger->start, walk.batch[0].start);
-    iso_vector_push (&ledger->before, sums);
-    ledger->cost += add_stretches (&sums, walk.batch, walk.length, ledger->layers, 1);
-  }
+  iso_vector_push (&ledger->start, walk->batch[0].start);
+  iso_vector_push (&ledger->before, ledger->total);
+  add_stretches (&batch, walk->batch, walk->length, ledger->layers, 1);
+  for (IsoLayer layer = 0; layer < ISO_N_LAYERS; layer++)
+    ledger->total.cost[layer] += batch.cost[layer];
+  ledger->total.time += batch.time;
+  return batch;
 }
 
 void

@@ -9,17 +9,18 @@ typedef struct {
 } IsoSums;
 
 /* A strand's running sums, noted only where each batch of its stretches begins. So it is small and
- * quick to make, and the sums at any time take a search and at most one batch. */
+ * quick to make, and the sums at any time take a search and at most one batch. It begins as all
+ * zeros but for its strand and its layers. */
 typedef struct {
   IsoStrand strand;
   const guint8 *layers; /* of each stack; borrowed */
   IsoNumbers start;     /* of each batch */
   ISO_VECTOR (IsoSums) before;
-  IsoCost cost; /* of all of it */
+  IsoSums total;
 } IsoLedger;
 
-/* Fills in a ledger that has its strand and its layers. */
-void iso_ledger_fill (IsoLedger *ledger);
+/* Enters the batch that a walk of its strand has just read, and returns that batch's sums. */
+IsoSums iso_ledger_add (IsoLedger *ledger, const IsoStrandWalk *walk);
 void iso_ledger_clear (IsoLedger *ledger);
 
 /* Reads a ledger at ascending times. It begins as all zeros but for the ledger. */

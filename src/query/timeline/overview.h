@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/timeline/stretches.h"
+#include "query/timeline/ledger.h"
 
 #define ISO_OVERVIEW_BINS 4096
 
@@ -10,8 +10,16 @@ typedef struct {
   double before[ISO_N_LAYERS][ISO_OVERVIEW_BINS + 1]; /* the cost up to each step */
 } IsoOverview;
 
-/* The metric must be timed. `lit` and `matches` are as for iso_layers_of_stacks (). */
-IsoOverview *iso_overview_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches);
+/* What one worker gathers for an overview: each step's cost, by the last layer that has it. */
+typedef struct {
+  double cost[ISO_N_LAYERS][ISO_OVERVIEW_BINS];
+} IsoBins;
+
+/* Adds the walk's batch, which has these sums. `layers` is NULL for a thread that is hidden. */
+void iso_bins_add (IsoBins *bins, IsoTime duration, const IsoStrandWalk *walk, const IsoSums *sums,
+                   const guint8 *layers);
+
+void iso_overview_fill (IsoOverview *overview, const IsoBins *parts, gsize n_parts);
 
 /* The cost between two parts of the run, each from 0 to 1. */
 double iso_overview_cost (const IsoOverview *overview, IsoLayer layer, double from, double to);

@@ -70,19 +70,34 @@ iso_strands_new (const IsoProfile *profile, const IsoMetric *metric)
   return strands;
 }
 
+/* `next` is the time of the following sample. No time or weight is large enough to overflow. */
+static inline IsoTime
+end_of_sample (const IsoStrand *strand, IsoTime start, IsoCost weight, IsoTime next)
+{
+  IsoTime length = strand->period != 0 ? strand->period : MAX (weight, 0);
+  IsoTime jitter = strand->waiting ? 0 : length / 2;
+  IsoTime paused = next - start > length + jitter;
+
+  /* A busy machine pauses threads at random, so a branch here would be mispredicted. */
+  return next + paused * (start + length - next);
+}
+
+static inline IsoTime
+time_after (const IsoNumbers *times, gsize sample)
+{
+  return sample + 1 < times->len ? times->data[sample + 1] : G_MAXINT64;
+}
+
 IsoTime
 iso_strand_sample_end (const IsoStrand *strand, gsize sample)
 {
   const IsoTrack *track = strand->track;
-  IsoTime start = track->time.data[sample];
-  IsoTime length = strand->period != 0 ? strand->period : MAX (track->weight.data[sample], 0);
-  IsoTime jitter = strand->waiting ? 0 : length / 2;
 
-  if (sample + 1 < track->time.len && track->time.data[sample + 1] - start - jitter <= length)
-    return track->time.data[sample + 1];
-  return start + MIN (length, G_MAXINT64 - start);
+  return end_of_sample (strand, track->time.data[sample], track->weight.data[sample],
+                        time_after (&track->time, sample));
 }
 
+/* It works on copies, which the compiler can tell that writing the batch leaves alone. */
 static gsize
 read_samples (IsoStrandWalk *walk)
 {
@@ -91,12 +106,14 @@ read_samples (IsoStrandWalk *walk)
   gsize first = MIN (walk->n_batches * ISO_BATCH_SIZE, track.time.len);
   gsize n = MIN (track.time.len - first, ISO_BATCH_SIZE);
 
-  /* The compiler can tell that writing the batch leaves these copies alone. */
-  strand.track = &track;
-  for (gsize i = first; i < first + n; i++)
+  for (gsize i = first; i < first + n; i++) {
+    IsoTime start = track.time.data[i];
+    IsoCost weight = track.weight.data[i];
+
     walk->batch[i - first] =
-        (IsoStretch){ track.time.data[i], iso_strand_sample_end (&strand, i), track.stack.data[i],
-                      track.weight.data[i] * strand.coefficient };
+        (IsoStretch){ start, end_of_sample (&strand, start, weight, time_after (&track.time, i)),
+                      track.stack.data[i], weight * strand.coefficient };
+  }
   return n;
 }
 

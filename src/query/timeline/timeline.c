@@ -17,7 +17,24 @@ deepest_stack (const IsoCallTree *tree, const IsoTrack *track)
 typedef struct {
   IsoTimeline *timeline;
   IsoThreadLine *lines; /* for each thread of the profile */
+  IsoBins *bins;        /* for each worker */
 } Builder;
+
+/* It fills a copy, because the ledgers that other workers fill lie in the same cache lines. */
+static void
+measure_strand (const IsoAnalysis *analysis, IsoLedger *empty, IsoBins *bins)
+{
+  IsoLedger ledger = *empty;
+  g_auto (IsoStrandWalk) walk = { &ledger.strand };
+  bool shown = iso_selection_shows_thread (analysis->selection, ledger.strand.thread);
+
+  while (iso_strand_walk_next (&walk)) {
+    IsoSums sums = iso_ledger_add (&ledger, &walk);
+
+    iso_bins_add (bins, analysis->profile->duration, &walk, &sums, shown ? ledger.layers : NULL);
+  }
+  *empty = ledger;
+}
 
 static bool
 measure_thread (gsize thread, guint worker, void *context, GError **error)
@@ -28,8 +45,8 @@ measure_thread (gsize thread, guint worker, void *context, GError **error)
   for (gsize i = 0; i < line->ledgers.len; i++) {
     IsoLedger *ledger = &builder->timeline->ledgers.data[line->ledgers.data[i]];
 
-    iso_ledger_fill (ledger);
-    line->cost += ledger->cost;
+    measure_strand (builder->timeline->analysis, ledger, &builder->bins[worker]);
+    line->cost += (IsoCost) ledger->total.cost[ISO_LAYER_ALL];
     if (ledger->strand.track != NULL && line->samples.track == NULL) {
       line->samples = ledger->strand;
       line->depth = deepest_stack (builder->timeline->analysis->tree, ledger->strand.track);
@@ -43,12 +60,16 @@ add_ledgers (IsoTimeline *timeline, IsoThreadLine *lines)
 {
   const IsoProfile *profile = timeline->analysis->profile;
   g_auto (IsoStrands) strands = iso_strands_new (profile, timeline->analysis->metric);
+  guint n_workers = iso_parallel_n_workers ();
+  g_autofree IsoBins *bins = g_new0 (IsoBins, n_workers);
 
   for (guint32 i = 0; i < strands.len; i++) {
     iso_vector_push (&timeline->ledgers, (IsoLedger){ strands.data[i], timeline->layers });
     iso_vector_push (&lines[strands.data[i].thread].ledgers, i);
   }
-  iso_parallel_for (profile->threads.len, measure_thread, &(Builder){ timeline, lines }, NULL);
+  iso_parallel_for (profile->threads.len, measure_thread, &(Builder){ timeline, lines, bins },
+                    NULL);
+  iso_overview_fill (&timeline->overview, bins, n_workers);
 }
 
 static void
@@ -215,7 +236,7 @@ IsoTimeline *
 iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches)
 {
   const IsoProfile *profile = analysis->profile;
-  IsoTimeline *timeline = g_new0 (IsoTimeline, 1);
+  IsoTimeline *timeline = g_atomic_rc_box_new0 (IsoTimeline);
   g_autofree IsoThreadLine *lines = g_new0 (IsoThreadLine, profile->threads.len);
   double busy = 0;
   double cost = 0;
@@ -251,9 +272,11 @@ clear_thread_line (IsoThreadLine *line)
   iso_vector_free (&line->mark_times);
 }
 
-void
-iso_timeline_free (IsoTimeline *timeline)
+static void
+clear_timeline (gpointer data)
 {
+  IsoTimeline *timeline = data;
+
   for (gsize i = 0; i < timeline->threads.len; i++)
     clear_thread_line (&timeline->threads.data[i]);
   for (gsize i = 0; i < timeline->processes.len; i++) {
@@ -267,7 +290,18 @@ iso_timeline_free (IsoTimeline *timeline)
   iso_vector_free (&timeline->processes);
   iso_analysis_unref (timeline->analysis);
   g_free (timeline->layers);
-  g_free (timeline);
+}
+
+IsoTimeline *
+iso_timeline_ref (const IsoTimeline *timeline)
+{
+  return g_atomic_rc_box_acquire ((IsoTimeline *) timeline);
+}
+
+void
+iso_timeline_unref (IsoTimeline *timeline)
+{
+  g_atomic_rc_box_release_full (timeline, clear_timeline);
 }
 
 void

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/timeline/ledger.h"
+#include "query/timeline/overview.h"
 
 /* All that one thread has to show. */
 typedef struct {
@@ -32,8 +32,8 @@ typedef struct {
   ISO_VECTOR (IsoCounterLine) counters;
 } IsoProcessLine;
 
-/* A profile by process, thread and time. It is immutable, and holds for any range and any choice
- * of threads. */
+/* A profile by process, thread and time. It is immutable and reference-counted, and holds for any
+ * range. */
 typedef struct {
   IsoAnalysis *analysis;
   guint8 *layers;
@@ -41,6 +41,7 @@ typedef struct {
   ISO_VECTOR (IsoThreadLine) threads;
   ISO_VECTOR (IsoProcessLine) processes; /* the costliest first */
   double full_rate;                      /* the cost of a nanosecond in a busy thread */
+  IsoOverview overview;
 } IsoTimeline;
 
 /* Whether the metric's evidence allows a timeline. */
@@ -48,7 +49,8 @@ bool iso_timeline_is_possible (const IsoAnalysis *analysis);
 
 /* `lit` and `matches` are as for iso_layers_of_stacks (). */
 IsoTimeline *iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches);
-void iso_timeline_free (IsoTimeline *timeline);
+IsoTimeline *iso_timeline_ref (const IsoTimeline *timeline);
+void iso_timeline_unref (IsoTimeline *timeline);
 
 /* Fills `costs` with those of n equal steps from a time on, for one layer after the other. */
 void iso_timeline_measure (const IsoTimeline *timeline, const IsoThreadLine *line, double from,
@@ -58,4 +60,4 @@ void iso_timeline_measure (const IsoTimeline *timeline, const IsoThreadLine *lin
 double iso_timeline_busy_share (const IsoTimeline *timeline, const IsoThreadLine *line,
                                 IsoTime from, IsoTime to);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoTimeline, iso_timeline_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoTimeline, iso_timeline_unref)
