@@ -1,46 +1,40 @@
 #include "app/tab-drag.h"
 
-#include <gtk/gtk.h>
+#include <gdk/x11/gdkx.h>
+#include <stdbool.h>
 
-/* A tab bar that takes the drop answers at once. */
-#define PATIENCE_MILLISECONDS 500
-
-#define KEY "iso-drag-ended"
-
-static void
-note_end (GObject *drag)
+static bool
+pointer_is_on_root (GdkDrag *drag)
 {
-  g_object_set_data (drag, KEY, drag);
+  Display *display = gdk_x11_display_get_xdisplay (gdk_drag_get_display (drag));
+  cairo_region_t *nowhere = cairo_region_create ();
+  Window root, child;
+  int x, y;
+  unsigned buttons;
+
+  /* The picture of the tab is in the way. */
+  gdk_surface_set_input_region (gdk_drag_get_drag_surface (drag), nowhere);
+  cairo_region_destroy (nowhere);
+  XQueryPointer (display, DefaultRootWindow (display), &root, &child, &x, &y, &x, &y, &buttons);
+  return child == None;
 }
 
+/* GDK accepts a tab for the root window, then warns and leaves the drag unfinished. A drag that
+ * found no target is one that libadwaita makes a window for. */
 static void
-end_if_unanswered (gpointer data)
+drop_performed (GdkDrag *drag)
 {
-  g_autoptr (GObject) drag = data;
-
-  if (g_object_get_data (drag, KEY) == NULL)
+  if (pointer_is_on_root (drag))
     g_signal_emit_by_name (drag, "cancel", GDK_DRAG_CANCEL_NO_TARGET);
-}
-
-static gboolean
-dropped (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
-{
-  GdkDrag *drag = g_value_get_object (&values[0]);
-
-  if (gdk_content_formats_contain_mime_type (gdk_drag_get_formats (drag),
-                                             "application/x-rootwindow-drop")) {
-    g_signal_connect (drag, "dnd-finished", G_CALLBACK (note_end), NULL);
-    g_signal_connect (drag, "cancel", G_CALLBACK (note_end), NULL);
-    g_timeout_add_once (PATIENCE_MILLISECONDS, end_if_unanswered, g_object_ref (drag));
-  }
-  return true;
+  else
+    g_signal_chain_from_overridden_handler (drag);
 }
 
 void
 iso_rescue_dropped_tabs (void)
 {
-  g_autoptr (GTypeClass) class = g_type_class_ref (GDK_TYPE_DRAG);
+  g_autoptr (GTypeClass) class = g_type_class_ref (GDK_TYPE_X11_DRAG);
 
-  g_signal_add_emission_hook (g_signal_lookup ("drop-performed", G_TYPE_FROM_CLASS (class)), 0,
-                              dropped, NULL, NULL);
+  g_signal_override_class_handler ("drop-performed", G_TYPE_FROM_CLASS (class),
+                                   G_CALLBACK (drop_performed));
 }
