@@ -11,6 +11,7 @@
     <file>fact.ui</file>
     <file>filter-bar.ui</file>
     <file>flame-tools.ui</file>
+    <file>forwarded.css</file>
     <file>function-menu.ui</file>
     <file>functions-view.ui</file>
     <file>graph-tools.ui</file>

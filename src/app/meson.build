@@ -29,6 +29,7 @@ app_sources = files(
   'filters/thread-chooser.c',
   'flame/flame-canvas.c',
   'flame/flame-view.c',
+  'forwarded.c',
   'function-menu.c',
   'functions/functions-view.c',
   'graph/graph-canvas.c',
@@ -123,6 +124,7 @@ app_deps = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
+  dependency('cairo-xlib', include_type: 'system'),
   dependency('x11', include_type: 'system'),
   declare_dependency(
     compile_args: [

@@ -4,17 +4,19 @@
 
 #define G_SETTINGS_ENABLE_BACKEND
 
-#include <X11/Xlib.h>
+#include <gdk/x11/gdkx.h>
 #include <gio/gsettingsbackend.h>
 #include <glob.h>
 #include <gtk/gtk.h>
 
 typedef struct {
   bool remote;
+  bool forwarded;
   bool has_gpu;
 } DisplayTraits;
 
 static bool remote;
+static bool forwarded;
 
 /* What the variables that were set for GTK held before, by name; NULL for unset. */
 static GHashTable *replaced;
@@ -79,7 +81,7 @@ static DisplayTraits
 inspect_x11 (const char *name)
 {
   if (!g_str_has_prefix (name, ":") && !g_str_has_prefix (name, "unix:"))
-    return (DisplayTraits){ .remote = true };
+    return (DisplayTraits){ .remote = true, .forwarded = true };
 
   Display *display = XOpenDisplay (name);
   DisplayTraits traits = { 0 };
@@ -152,6 +154,7 @@ iso_remote_prepare (void)
     gdk_set_allowed_backends ("x11,*");
   if (remote || !traits.has_gpu)
     draw_with_cairo ();
+  forwarded = traits.forwarded && g_str_equal (g_getenv ("GSK_RENDERER"), "cairo");
   /* A Flatpak can't save a file without its portal. */
   if (!has_session_bus () || (remote && !iso_is_sandboxed ()))
     start_without_bus ();
@@ -170,4 +173,10 @@ bool
 iso_display_is_remote (void)
 {
   return remote;
+}
+
+bool
+iso_display_is_forwarded (void)
+{
+  return forwarded && GDK_IS_X11_DISPLAY (gdk_display_get_default ());
 }

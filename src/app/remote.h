@@ -12,3 +12,7 @@ void iso_remote_adapt (void);
 
 /* Whether each changed pixel crosses a network. */
 bool iso_display_is_remote (void);
+
+/* Whether it is the X protocol that crosses it, as under ssh, and the user left drawing to cairo.
+ */
+bool iso_display_is_forwarded (void);

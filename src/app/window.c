@@ -3,6 +3,7 @@
 #include "app/window.h"
 
 #include "app/compare/compare.h"
+#include "app/forwarded.h"
 #include "app/header-bar.h"
 #include "app/opening.h"
 #include "app/record/record-page.h"
@@ -333,6 +334,7 @@ iso_window_init (IsoWindow *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  iso_draw_on_server (ADW_APPLICATION_WINDOW (self));
   adw_tab_view_set_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_TAB |
                                               ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_TAB |
                                               ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP |

@@ -1,4 +1,5 @@
 app_support_sources = files(
+  'displays.c',
   'drop.c',
   'eyes.c',
   'hands.c',
@@ -22,6 +23,7 @@ app_tests = [
   'source',
   'summary',
   'symbols',
+  'tab-drag',
   'timeline',
   'tree',
 ]

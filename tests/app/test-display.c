@@ -1,10 +1,8 @@
 /* How GTK is set up for each kind of display. GTK starts only once, so each case is a process. */
 
+#include "app/displays.h"
 #include "app/harness.h"
 #include "app/remote.h"
-
-#include <X11/Xatom.h>
-#include <X11/Xlib.h>
 
 static bool
 in_own_process (void)
@@ -21,17 +19,6 @@ in_own_process (void)
   g_setenv ("DBUS_SESSION_BUS_ADDRESS", "unix:path=no-bus", true);
   start_x_server ();
   return true;
-}
-
-static void
-pose_as_xpra (void)
-{
-  Display *display = XOpenDisplay (NULL);
-
-  XChangeProperty (display, DefaultRootWindow (display),
-                   XInternAtom (display, "XPRA_SERVER", False), XA_STRING, 8, PropModeReplace,
-                   (const guchar *) "3.1", 3);
-  XCloseDisplay (display);
 }
 
 /* Starts as the program does, and returns the type of the renderer that its window gets. */
@@ -98,6 +85,28 @@ test_users_renderer_wins (void)
   g_assert_null (g_getenv ("GDK_DISABLE"));
 }
 
+/* A program that keeps to one instance would hand the file to the first, over the bus, and end. */
+static void
+test_second_launch_opens_on_its_own_display (void)
+{
+  if (!in_own_process ())
+    return;
+
+  g_autoptr (GTestDBus) bus = g_test_dbus_new (G_TEST_DBUS_NONE);
+  g_autofree char *first_display = g_strdup (g_getenv ("DISPLAY"));
+
+  write_file ("input", "main;a 1\n");
+  g_test_dbus_up (bus);
+  start_x_server ();
+
+  g_autoptr (GSubprocess) first = launch_on (first_display, "flame", "input");
+  g_autoptr (GSubprocess) second = launch_on (g_getenv ("DISPLAY"), "flame", "input");
+
+  quit_program (first);
+  quit_program (second);
+  g_test_dbus_down (bus);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -105,5 +114,7 @@ main (int argc, char **argv)
   g_test_add_func ("/display/no-gpu", test_no_gpu);
   g_test_add_func ("/display/xpra", test_xpra);
   g_test_add_func ("/display/users-renderer-wins", test_users_renderer_wins);
+  g_test_add_func ("/display/second-launch-opens-on-its-own-display",
+                   test_second_launch_opens_on_its_own_display);
   return g_test_run ();
 }

@@ -3,6 +3,8 @@
 #include <X11/X.h>
 #include <X11/Xproto.h>
 #include <gio/gio.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdbool.h>
 
 #define BUFFER_SIZE 32768
@@ -51,29 +53,15 @@ forward_answers (gpointer data)
   return NULL;
 }
 
-static int
-packed_size (GConverter *zlib, const char *bytes, gsize length)
-{
-  char packed[2 * BUFFER_SIZE];
-  gsize n_read, n_written;
-
-  g_converter_convert (zlib, bytes, length, packed, sizeof packed, G_CONVERTER_FLUSH, &n_read,
-                       &n_written, NULL);
-  g_assert_cmpuint (n_read, ==, length);
-  return (int) n_written;
-}
-
 static void
 forward_requests (const Link *link)
 {
-  g_autoptr (GZlibCompressor) zlib = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_RAW, 6);
   char buffer[BUFFER_SIZE];
   gssize n;
 
   while ((n = g_input_stream_read (g_io_stream_get_input_stream (link->client), buffer,
                                    sizeof buffer, NULL, NULL)) > 0) {
     g_atomic_int_add (&traffic.bytes, (int) n);
-    g_atomic_int_add (&traffic.packed, packed_size (G_CONVERTER (zlib), buffer, n));
     g_output_stream_write_all (g_io_stream_get_output_stream (link->server), buffer, n, NULL, NULL,
                                NULL);
   }
@@ -85,6 +73,9 @@ serve (GThreadedSocketService *service, GIOStream *client, GObject *source, gpoi
   g_autoptr (GSocketClient) connector = g_socket_client_new ();
 
   g_socket_client_set_enable_proxy (connector, false);
+  /* An answer that is held back for more would pass for a silence. */
+  g_socket_set_option (g_socket_connection_get_socket (G_SOCKET_CONNECTION (client)), IPPROTO_TCP,
+                       TCP_NODELAY, true, NULL);
 
   g_autoptr (GSocketConnection) server = g_socket_client_connect (connector, address, NULL, NULL);
   Link link = { client, G_IO_STREAM (server) };
@@ -120,6 +111,5 @@ Traffic
 x_proxy_take_traffic (void)
 {
   return (Traffic){ g_atomic_int_exchange (&traffic.bytes, 0),
-                    g_atomic_int_exchange (&traffic.packed, 0),
                     g_atomic_int_exchange (&traffic.replies, 0) };
 }

@@ -5,7 +5,6 @@
 
 typedef struct {
   int bytes;   /* sent to the server */
-  int packed;  /* what those come to after zlib, which `ssh -C` applies */
   int replies; /* each of which a client waited for */
 } Traffic;
 
