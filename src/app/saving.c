@@ -15,7 +15,7 @@
 #define KEY "iso-saving"
 
 /* It is handed from step to step: finding the sources, asking about them, asking for a path, and
- * writing. While the user is asked, the workspace keeps it. */
+ * writing. The workspace keeps the latest, for which several dialogs may be open. */
 typedef struct {
   IsoProfile *profile;
   IsoLoadOptions *places;
@@ -23,7 +23,6 @@ typedef struct {
   GStrv ownership;
   IsoSourceCopies *copies;
   bool with_sources;
-  char *path;
 } Saving;
 
 static void
@@ -36,7 +35,6 @@ saving_clear (gpointer data)
   g_strfreev (saving->maps);
   g_strfreev (saving->ownership);
   g_clear_pointer (&saving->copies, iso_source_copies_free);
-  g_free (saving->path);
 }
 
 static void
@@ -45,16 +43,32 @@ saving_release (gpointer saving)
   g_atomic_rc_box_release_full (saving, saving_clear);
 }
 
+typedef struct {
+  Saving *saving;
+  IsoSavedSources sources;
+  char *path;
+} Writing;
+
+static void
+writing_free (gpointer data)
+{
+  Writing *writing = data;
+
+  saving_release (writing->saving);
+  g_free (writing->path);
+  g_free (writing);
+}
+
 static gpointer
 write_file (gpointer input, IsoJob *job, GError **error)
 {
-  Saving *saving = input;
-  IsoSavedSources sources = { saving->with_sources ? saving->copies->texts : NULL,
-                              saving->copies->checksums };
+  const Writing *writing = input;
+  g_autoptr (GBytes) bytes = iso_export_saved (writing->saving->profile, &writing->sources, error);
 
-  if (!iso_save_profile (saving->profile, &sources, saving->path, error))
+  if (bytes == NULL || !iso_job_advance (job, 0, error) ||
+      !iso_write_chosen_file (writing->path, bytes, error))
     return NULL;
-  return g_filename_display_basename (saving->path);
+  return g_filename_display_basename (writing->path);
 }
 
 static void
@@ -69,13 +83,15 @@ written (gpointer workspace, gpointer result, const GError *error)
 static void
 path_chosen (gpointer workspace, const char *path)
 {
-  static const IsoErrand writing = { N_ ("Saving"),
+  static const IsoErrand errand = { N_ ("Saving"),
                                      N_ ("Could Not Save"),
-                                     { write_file, written, saving_release, g_free } };
-  Saving *saving = g_object_steal_data (workspace, KEY);
+                                     { write_file, written, writing_free, g_free } };
+  Saving *saving = g_object_get_data (workspace, KEY);
+  Writing writing = { g_atomic_rc_box_acquire (saving),
+                      { saving->with_sources ? saving->copies->texts : NULL, saving->copies->checksums },
+                      g_strdup (path) };
 
-  saving->path = g_strdup (path);
-  iso_errand_run (&writing, workspace, saving);
+  iso_errand_run (&errand, workspace, g_memdup2 (&writing, sizeof writing));
 }
 
 static void

@@ -15,6 +15,7 @@
 #include "app/symbol-bar.h"
 #include "app/timeline/activity-strip.h"
 #include "app/views.h"
+#include "app/widget-walk.h"
 #include "query/names.h"
 #include "query/search.h"
 
@@ -156,6 +157,18 @@ side_button_pressed (IsoWorkspace *self, int n_presses, double x, double y, GtkG
     iso_session_walk (self->session, button == BACK ? -1 : 1);
 }
 
+/* In GTK 4.8, a menu that goes off the screen with its parent keeps its grab, and the window takes
+ * no more clicks. */
+static void
+iso_workspace_unmap (GtkWidget *widget)
+{
+  for (GtkWidget *part = widget; part != NULL; part = iso_next_shown_widget (part, widget)) {
+    if (GTK_IS_POPOVER (part))
+      gtk_popover_popdown (GTK_POPOVER (part));
+  }
+  GTK_WIDGET_CLASS (iso_workspace_parent_class)->unmap (widget);
+}
+
 static void
 iso_workspace_dispose (GObject *object)
 {
@@ -174,6 +187,7 @@ iso_workspace_class_init (IsoWorkspaceClass *class)
 
   G_OBJECT_CLASS (class)->dispose = iso_workspace_dispose;
   widget_class->grab_focus = iso_workspace_grab_focus;
+  widget_class->unmap = iso_workspace_unmap;
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, bars);
   gtk_widget_class_bind_template_child (widget_class, IsoWorkspace, paned);
@@ -255,12 +269,33 @@ find_successor (const IsoProfile *profile, const char *name)
   return same.len == 1 ? same.data[0] : 0;
 }
 
+static void
+continue_selection (IsoSession *session, IsoSession *earlier)
+{
+  static const IsoTransform switches[] = { { ISO_TRANSFORM_HIDE_INLINED },
+                                           { ISO_TRANSFORM_OWN_CODE_ONLY } };
+  const IsoProfile *profile = iso_session_get_profile (earlier);
+  const IsoSelection *chosen = iso_session_get_selection (earlier);
+  IsoMetricId metric = iso_profile_find_metric (iso_session_get_profile (session),
+                                                iso_metric_name (profile, chosen->metric));
+  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
+
+  if (chosen->metric != profile->default_metric && metric != ISO_NO_METRIC)
+    selection->metric = metric;
+  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++) {
+    if (iso_selection_has_transform (chosen, switches[i]))
+      iso_selection_set_transform (selection, switches[i], true);
+  }
+  iso_session_set_selection (session, selection);
+}
+
 void
 iso_workspace_continue_from (IsoWorkspace *self, IsoWorkspace *earlier)
 {
   IsoFunctionId function = iso_session_get_function (earlier->session);
   const char *name = iso_function_name (iso_session_get_profile (earlier->session), function);
 
+  continue_selection (self->session, earlier->session);
   if (function != 0)
     iso_session_preview_subject (self->session,
                                  find_successor (iso_session_get_profile (self->session), name));

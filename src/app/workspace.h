@@ -18,5 +18,6 @@ IsoSession *iso_workspace_get_session (IsoWorkspace *self);
 /* Hands the focus to the view of the workspace that holds the widget. */
 void iso_workspace_refocus (GtkWidget *widget);
 
-/* Takes over the source pane's state and, by its name, the selected function. */
+/* Takes over what holds for any run of a program: the source pane's state, the switches for inlined
+ * frames and own code and, by their names, the metric and the selected function. */
 void iso_workspace_continue_from (IsoWorkspace *self, IsoWorkspace *earlier);

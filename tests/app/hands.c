@@ -101,6 +101,6 @@ choose_file (const char *path)
     g_assert_true (gtk_file_chooser_set_file (GTK_FILE_CHOOSER (dialog), file, NULL));
   wait_until (has_chosen (GTK_FILE_CHOOSER (dialog), file));
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
-  wait_until (!GTK_IS_FILE_CHOOSER (top_window ()));
+  wait_until (top_window () != dialog);
   settle ();
 }

@@ -174,6 +174,18 @@ test_own_code_only (void)
 }
 
 static void
+test_the_metric_and_the_switches_outlive_a_reload (void)
+{
+  g_autoptr (TestWindow) window = open_text (counted, "functions");
+
+  press ("ctrl+j ctrl+m");
+  click (find_named ("Dr – Data reads"));
+  write_file ("input", counted);
+  press ("ctrl+r");
+  g_assert_true (g_str_has_prefix (table_text (LIST, false), ">main, Self 4 100%"));
+}
+
+static void
 test_threads (void)
 {
   g_autoptr (TestWindow) window =
@@ -218,6 +230,7 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/search-totals-its-matches", test_search_totals_its_matches);
   g_test_add_func ("/filters/metrics", test_metrics);
   g_test_add_func ("/filters/own-code-only", test_own_code_only);
+  g_test_add_func ("/filters/the-metric-and-the-switches-outlive-a-reload", test_the_metric_and_the_switches_outlive_a_reload);
   g_test_add_func ("/filters/threads", test_threads);
   g_test_add_func ("/filters/a-message-replaces-the-last", test_a_message_replaces_the_last);
   return g_test_run ();

@@ -3,6 +3,7 @@
 #include "app/command-line.h"
 #include "app/examples.h"
 #include "app/views.h"
+#include "app/worker.h"
 #include "base/error.h"
 #include "base/installation.h"
 
@@ -131,6 +132,31 @@ test_reading_ends_with_cancel_or_with_its_tab (void)
 }
 
 static void
+test_reading_ends_with_its_window (void)
+{
+  g_autoptr (TestWindow) window = open_window (NULL);
+
+  start_endless_reading (window);
+  gtk_window_close (GTK_WINDOW (window));
+  wait_until (iso_workers_are_idle ());
+  g_assert_null (top_window ());
+}
+
+static void
+test_a_reload_closes_the_menu (gconstpointer keys)
+{
+  g_autoptr (TestWindow) window = open_text ("a 1 1.0: 1 cycles:\n\t1 first (/a)\n\n"
+                                             "a 2 2.0: 3 cycles:\n\t2 second (/a)\n\n",
+                                             "functions");
+
+  press (keys);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.reload", NULL);
+  settle ();
+  click (find_line ("All Functions", "first"));
+  assert_shows ("Callers of first");
+}
+
+static void
 test_asks_for_the_program_of_gmon_out (void)
 {
   write_file ("build/work.c", "void spin (void) {}\nint main (void) { spin (); spin (); }\n");
@@ -237,6 +263,11 @@ main (int argc, char **argv)
                    test_a_bad_file_leaves_the_window_usable);
   g_test_add_func ("/opening/reading-ends-with-cancel-or-with-its-tab",
                    test_reading_ends_with_cancel_or_with_its_tab);
+  g_test_add_func ("/opening/reading-ends-with-its-window", test_reading_ends_with_its_window);
+  g_test_add_data_func ("/opening/a-reload-closes-the-threads", "ctrl+t",
+                        test_a_reload_closes_the_menu);
+  g_test_add_data_func ("/opening/a-reload-closes-the-function-menu", "Menu",
+                        test_a_reload_closes_the_menu);
   g_test_add_func ("/opening/asks-for-the-program-of-gmon-out",
                    test_asks_for_the_program_of_gmon_out);
   g_test_add_func ("/opening/each-tab-has-its-own-selection", test_each_tab_has_its_own_selection);

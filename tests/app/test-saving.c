@@ -2,6 +2,8 @@
 
 #include "import/load.h"
 
+#include <sys/resource.h>
+
 static IsoWindow *
 open_profile_with_source (void)
 {
@@ -40,6 +42,46 @@ test_sources_are_embedded_only_when_shown_and_wanted (void)
   g_assert_true (holds_source ("full.isotherm"));
 }
 
+/* As when the key is held down. */
+static void
+test_two_dialogs_each_save (void)
+{
+  g_autoptr (TestWindow) window = open_text ("main;a 10\n", NULL);
+
+  press ("ctrl+s");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.save", NULL);
+  settle ();
+  choose_file ("one.isotherm");
+  choose_file ("two.isotherm");
+  g_assert_true (g_file_test ("one.isotherm", G_FILE_TEST_EXISTS));
+  g_assert_true (g_file_test ("two.isotherm", G_FILE_TEST_EXISTS));
+}
+
+static void
+test_a_full_disk_is_reported (gconstpointer keys)
+{
+  g_autoptr (GString) stacks = g_string_new (NULL);
+  struct rlimit limit;
+
+  for (guint i = 0; i < 10000; i++)
+    g_string_append_printf (stacks, "main;f%08x 1\n", g_test_rand_int ());
+
+  g_autoptr (TestWindow) window = open_text (stacks->str, "functions");
+
+  /* There is room for GTK's list of recent files. */
+  must_run ("mkdir", "full");
+  signal (SIGXFSZ, SIG_IGN);
+  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &limit));
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 20000, limit.rlim_max }));
+  press (keys);
+  choose_file ("full/file");
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &limit));
+  assert_shows ("File too large");
+
+  /* It is empty. */
+  must_run ("rmdir", "full");
+}
+
 static void
 test_exports_the_selection (void)
 {
@@ -72,6 +114,10 @@ main (int argc, char **argv)
   window_test_init (&argc, &argv);
   g_test_add_func ("/saving/sources-are-embedded-only-when-shown-and-wanted",
                    test_sources_are_embedded_only_when_shown_and_wanted);
+  g_test_add_func ("/saving/two-dialogs-each-save", test_two_dialogs_each_save);
+  g_test_add_data_func ("/saving/a-full-disk-is-reported", "ctrl+s", test_a_full_disk_is_reported);
+  g_test_add_data_func ("/saving/a-full-disk-is-reported-for-a-view", "ctrl+e",
+                        test_a_full_disk_is_reported);
   g_test_add_func ("/saving/exports-the-selection", test_exports_the_selection);
   g_test_add_func ("/saving/a-picture-needs-a-known-extension",
                    test_a_picture_needs_a_known_extension);

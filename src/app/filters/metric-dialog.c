@@ -70,16 +70,8 @@ iso_metric_dialog_show (GtkWidget *parent, IsoSession *session)
 {
   IsoMetricDialog *self =
       g_object_new (ISO_TYPE_METRIC_DIALOG, "transient-for", gtk_widget_get_root (parent), NULL);
-  const IsoProfile *profile = iso_session_get_profile (session);
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (IsoMetricId metric = 0; metric < profile->metrics.len; metric++) {
-    if (!(profile->metrics.data[metric].flags & ISO_METRIC_HIDDEN))
-      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
-                              iso_metric_name (profile, metric));
-  }
-
-  g_autofree char *text = g_strdup_printf (_ ("This profile has: %s"), names->str);
+  g_autofree char *names = iso_profile_list_metrics (iso_session_get_profile (session));
+  g_autofree char *text = g_strdup_printf (_ ("This profile has: %s"), names);
 
   self->session = g_object_ref (session);
   gtk_label_set_label (self->metrics, text);

@@ -217,6 +217,20 @@ key_pressed (IsoTable *self, guint key, guint code, GdkModifierType state)
          (self->cursor != ISO_NO_LINE && press_cursor_key (self, key, modifiers));
 }
 
+/* A double click can hide the table while the button is down. Its gestures would wait for the
+ * release for ever, and keep the table and its profile alive. */
+static void
+reset_gestures (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
+    g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+    gtk_event_controller_reset (controller);
+  }
+}
+
 void
 iso_table_init_input (IsoTable *self)
 {
@@ -229,6 +243,7 @@ iso_table_init_input (IsoTable *self)
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (pointer_moved), self);
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (pointer_left), self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed), self);
+  g_signal_connect (self, "unrealize", G_CALLBACK (reset_gestures), NULL);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
   gtk_widget_add_controller (GTK_WIDGET (self), motion);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
