@@ -19,3 +19,4 @@ if get_option('gui')
   subdir('app')
 endif
 subdir('bench')
+subdir('sanitize')

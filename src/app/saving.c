@@ -84,11 +84,12 @@ static void
 path_chosen (gpointer workspace, const char *path)
 {
   static const IsoErrand errand = { N_ ("Saving"),
-                                     N_ ("Could Not Save"),
-                                     { write_file, written, writing_free, g_free } };
+                                    N_ ("Could Not Save"),
+                                    { write_file, written, writing_free, g_free } };
   Saving *saving = g_object_get_data (workspace, KEY);
   Writing writing = { g_atomic_rc_box_acquire (saving),
-                      { saving->with_sources ? saving->copies->texts : NULL, saving->copies->checksums },
+                      { saving->with_sources ? saving->copies->texts : NULL,
+                        saving->copies->checksums },
                       g_strdup (path) };
 
   iso_errand_run (&errand, workspace, g_memdup2 (&writing, sizeof writing));

@@ -9,3 +9,8 @@ unsigned long x_window_of (gpointer widget);
 #define DRAG_SOURCE_ARGUMENT "--drag-source"
 
 G_NORETURN void run_drag_source (char **paths);
+
+/* A leak checker misses a lost object, because GLib's table of signal handlers still points to it.
+ * So the harness keeps count of Isotherm's own. */
+void start_census (void);
+void assert_no_survivors (void);

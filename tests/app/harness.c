@@ -66,6 +66,7 @@ window_test_init (int *argc, char ***argv)
   iso_remote_prepare ();
   application = iso_application_new ();
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+  start_census ();
 
   /* Two clicks make a double click only when a test means them to. */
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", false, "gtk-cursor-blink",
@@ -195,6 +196,7 @@ close_window (IsoWindow *window)
   while (top_window () != NULL)
     gtk_window_destroy (top_window ());
   settle ();
+  assert_no_survivors ();
   g_object_get (iso_settings (), "settings-schema", &schema, NULL);
 
   g_auto (GStrv) keys = g_settings_schema_list_keys (schema);

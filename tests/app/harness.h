@@ -22,7 +22,7 @@ IsoWindow *open_window (const char *path);
 /* The same for a profile's text, in the view with this id. */
 IsoWindow *open_text (const char *text, const char *view);
 
-/* Also forgets the settings. */
+/* Also forgets the settings, and fails if a widget, document or session outlives the window. */
 void close_window (IsoWindow *window);
 
 /* `g_autoptr (TestWindow) window = open_window (...)` closes it at the end of a test, which

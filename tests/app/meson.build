@@ -1,4 +1,5 @@
 app_support_sources = files(
+  'census.c',
   'displays.c',
   'drop.c',
   'eyes.c',

@@ -230,7 +230,8 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/search-totals-its-matches", test_search_totals_its_matches);
   g_test_add_func ("/filters/metrics", test_metrics);
   g_test_add_func ("/filters/own-code-only", test_own_code_only);
-  g_test_add_func ("/filters/the-metric-and-the-switches-outlive-a-reload", test_the_metric_and_the_switches_outlive_a_reload);
+  g_test_add_func ("/filters/the-metric-and-the-switches-outlive-a-reload",
+                   test_the_metric_and_the_switches_outlive_a_reload);
   g_test_add_func ("/filters/threads", test_threads);
   g_test_add_func ("/filters/a-message-replaces-the-last", test_a_message_replaces_the_last);
   return g_test_run ();

@@ -1,0 +1,133 @@
+/* Tells ThreadSanitizer how GLib orders threads, which it can't see: GLib isn't instrumented, and
+ * builds its locks on futexes. Each function here stands in front of GLib's own. */
+
+#include <dlfcn.h>
+#include <gio/gio.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+void __tsan_acquire (void *address) __attribute__ ((weak));
+void __tsan_release (void *address) __attribute__ ((weak));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* What a thread does before a release precedes what another does after acquiring that address. */
+static void
+acquire (const volatile void *address)
+{
+  if (__tsan_acquire != NULL)
+    __tsan_acquire ((void *) address);
+}
+
+static void
+release (const volatile void *address)
+{
+  if (__tsan_release != NULL)
+    __tsan_release ((void *) address);
+}
+
+#define GLIBS(name)                                                                                \
+  ({                                                                                               \
+    static __typeof__ (&(name)) _Atomic found;                                                     \
+    found != NULL ? found : (found = dlsym (RTLD_NEXT, #name));                                    \
+  })
+
+void
+g_mutex_lock (GMutex *mutex)
+{
+  GLIBS (g_mutex_lock) (mutex);
+  acquire (mutex);
+}
+
+void
+g_mutex_unlock (GMutex *mutex)
+{
+  release (mutex);
+  GLIBS (g_mutex_unlock) (mutex);
+}
+
+void
+g_cond_wait (GCond *condition, GMutex *mutex)
+{
+  release (mutex);
+  GLIBS (g_cond_wait) (condition, mutex);
+  acquire (mutex);
+}
+
+gboolean (g_once_init_enter) (volatile void *location)
+{
+  gboolean first = GLIBS (g_once_init_enter) (location);
+
+  acquire (location);
+  return first;
+}
+
+void (g_once_init_leave) (volatile void *location, gsize result)
+{
+  release (location);
+  GLIBS (g_once_init_leave) (location, result);
+}
+
+/* Whoever drops the last reference frees what the others have used. */
+
+static _Thread_local GDestroyNotify clear_box;
+
+static void
+acquire_and_clear (gpointer box)
+{
+  acquire (box);
+  if (clear_box != NULL)
+    clear_box (box);
+}
+
+void
+g_atomic_rc_box_release_full (gpointer box, GDestroyNotify clear)
+{
+  release (box);
+  clear_box = clear;
+  GLIBS (g_atomic_rc_box_release_full) (box, acquire_and_clear);
+}
+
+void
+g_atomic_rc_box_release (gpointer box)
+{
+  g_atomic_rc_box_release_full (box, NULL);
+}
+
+/* A task passes to its thread, and back to its callback. */
+
+#define CALLBACK_KEY "glib-locks-callback"
+#define WORK_KEY "glib-locks-work"
+
+static void
+acquire_and_call_back (GObject *source, GAsyncResult *task, gpointer data)
+{
+  acquire (task);
+  ((GAsyncReadyCallback) g_object_get_data ((GObject *) task, CALLBACK_KEY)) (source, task, data);
+}
+
+GTask *
+g_task_new (gpointer source_object, GCancellable *cancellable, GAsyncReadyCallback callback,
+            gpointer callback_data)
+{
+  GTask *task = GLIBS (g_task_new) (source_object, cancellable,
+                                    callback != NULL ? acquire_and_call_back : NULL, callback_data);
+
+  g_object_set_data ((GObject *) task, CALLBACK_KEY, callback);
+  return task;
+}
+
+static void
+acquire_and_work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  acquire (task);
+  ((GTaskThreadFunc) g_object_get_data ((GObject *) task, WORK_KEY)) (task, source, data,
+                                                                      cancellable);
+  release (task);
+}
+
+void
+g_task_run_in_thread (GTask *task, GTaskThreadFunc task_func)
+{
+  g_object_set_data ((GObject *) task, WORK_KEY, task_func);
+  release (task);
+  GLIBS (g_task_run_in_thread) (task, acquire_and_work);
+}
