@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -15,8 +16,9 @@
 /* The child's standard streams are files in memory and not pipes. So the kernel can stop one that
  * writes without end, and one that dies before it has read its input breaks nothing. */
 static void
-limit_output (gpointer unused)
+set_limits (gpointer unused)
 {
+  alarm (ISO_MAX_CHILD_SECONDS);
   setrlimit (RLIMIT_FSIZE, &(struct rlimit){ ISO_MAX_CHILD_OUTPUT, ISO_MAX_CHILD_OUTPUT });
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 });
 }
@@ -45,6 +47,11 @@ collect (GSubprocess *child, const char *program, const int *streams, GError **e
               ISO_MAX_CHILD_OUTPUT >> 20);
     return NULL;
   }
+  if (g_subprocess_get_if_signaled (child) && g_subprocess_get_term_sig (child) == SIGALRM) {
+    iso_fail (error, ISO_ERROR_LIMIT, _ ("%s took longer than the limit of %d s"), program,
+              ISO_MAX_CHILD_SECONDS);
+    return NULL;
+  }
   return g_subprocess_get_successful (child)
              ? g_mapped_file_get_bytes (output)
              : explain_failure (program, streams[STDERR_FILENO], error);
@@ -62,7 +69,7 @@ iso_child_run (const char *const *argv, GBytes *input, GCancellable *cancellable
   g_subprocess_launcher_take_stdin_fd (launcher, streams[STDIN_FILENO]);
   g_subprocess_launcher_take_stdout_fd (launcher, streams[STDOUT_FILENO]);
   g_subprocess_launcher_take_stderr_fd (launcher, streams[STDERR_FILENO]);
-  g_subprocess_launcher_set_child_setup (launcher, limit_output, NULL, NULL);
+  g_subprocess_launcher_set_child_setup (launcher, set_limits, NULL, NULL);
   if (!ready || (input != NULL && pwrite (streams[STDIN_FILENO], g_bytes_get_data (input, NULL),
                                           g_bytes_get_size (input), 0) < 0)) {
     iso_fail (error, ISO_ERROR_FAILED, _ ("%s failed: %s"), argv[0], g_strerror (errno));

@@ -7,6 +7,7 @@
 #define ISO_MAX_LINE_BYTES ((gsize) 64 << 20)
 #define ISO_MAX_UNPACKED_BYTES ((guint64) 16 << 30)
 #define ISO_MAX_CHILD_OUTPUT ((gsize) 256 << 20)
+#define ISO_MAX_CHILD_SECONDS 120
 #define ISO_MAX_STACK_DEPTH 1000000
 #define ISO_MAX_METRICS 1024
 

@@ -208,6 +208,21 @@ test_child_that_floods_is_stopped (void)
   g_assert_error (error, ISO_ERROR, ISO_ERROR_LIMIT);
 }
 
+/* The child checks that an alarm is set, and lets it ring early. */
+static void
+test_child_that_hangs_is_stopped (void)
+{
+  static const char *const argv[] = { "python3", "-c",
+                                      "import signal, time\n"
+                                      "assert signal.setitimer (signal.ITIMER_REAL, 0.01)[0] > 0\n"
+                                      "time.sleep (1000)",
+                                      NULL };
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (iso_child_run (argv, NULL, NULL, &error));
+  g_assert_error (error, ISO_ERROR, ISO_ERROR_LIMIT);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,5 +244,6 @@ main (int argc, char **argv)
   g_test_add_func ("/base/child-reads-its-input", test_child_reads_its_input);
   g_test_add_func ("/base/child-that-floods-is-stopped", test_child_that_floods_is_stopped);
   g_test_add_func ("/base/device-is-refused-unread", test_device_is_refused_unread);
+  g_test_add_func ("/base/child-that-hangs-is-stopped", test_child_that_hangs_is_stopped);
   return g_test_run ();
 }
