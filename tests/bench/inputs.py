@@ -102,17 +102,15 @@ class Inputs:
         (self.folder / "traced.json").rename(path)
 
     def cpuprofile(self, path: Path) -> None:
-        script = ("const end = Date.now () + 5000, f = n => n < 2 ? JSON.stringify ([n]).length"
-                  " : f (n - 1) + f (n - 2); while (Date.now () < end) f (18);")
-        self.run("node", "--cpu-prof", "--cpu-prof-interval=20", f"--cpu-prof-name={path.name}",
-                 "-e", script)
+        self.run("node", "--cpu-prof", "--cpu-prof-interval=50", f"--cpu-prof-name={path.name}",
+                 WORKLOADS / "formulas.js", 5 * self.scale)
 
-    def export(self, path: Path, kind: str) -> None:
-        self.run(self.build / "src/cli/isotherm-cli", "export", self.get("python-dwarf"),
+    def export(self, path: Path, kind: str, source: str = "python-dwarf") -> None:
+        self.run(self.build / "src/cli/isotherm-cli", "export", self.get(source),
                  "--to", kind, "-o", path)
 
     def folded(self, path: Path) -> None:
-        self.export(path, "folded")
+        self.export(path, "folded", "cpp-fp")
 
     def pprof(self, path: Path) -> None:
         self.export(path, "pprof")
