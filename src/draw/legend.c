@@ -99,7 +99,7 @@ add_scale (Bar *bar, const char *low, const char *high, bool change)
 static void
 add_kinds (Bar *bar, const IsoScheme *scheme, guint kinds)
 {
-  const char *names[] = { _ ("Own code"), _ ("Library"), _ ("Kernel"), _ ("JIT"), _ ("Unknown") };
+  const char *names[] = { _ ("My code"), _ ("Library"), _ ("Kernel"), _ ("JIT"), _ ("Unknown") };
 
   for (IsoCodeKind kind = 0; kind <= ISO_CODE_UNKNOWN; kind++) {
     if (kinds & 1 << kind)
@@ -162,6 +162,8 @@ iso_legend_paint (const IsoLegend *legend, const IsoPainter *painter, const IsoS
     add_entry (&bar, iso_scheme_change_color (palette, -1), HATCHED, _ ("Gone"));
   if (legend->activity != NULL)
     add_entry (&bar, iso_layer_color (palette, ISO_LAYER_KEPT), COLUMNS, legend->activity);
+  if (legend->filtered)
+    add_entry (&bar, iso_layer_color (palette, ISO_LAYER_ALL), COLUMNS, _ ("Filtered out"));
   if (legend->lit != NULL)
     add_entry (&bar, palette->accent, COLUMNS, legend->lit);
   if (legend->hint != NULL && fits (&bar, legend->hint, 0))

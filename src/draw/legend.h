@@ -8,6 +8,7 @@ typedef struct {
   guint kinds; /* a bit for each IsoCodeKind */
   bool inlined;
   bool vanished;
+  bool filtered;        /* an activity graph has a part that filters remove */
   const char *activity; /* what an activity graph measures; may be NULL */
   const char *lit;      /* what the accent colour stands for; may be NULL */
   const char *caveat;   /* on its figures; may be NULL */

@@ -4,6 +4,7 @@ core_sources += files(
   'card.c',
   'flame/flame.c',
   'flame/picture.c',
+  'graph/callouts.c',
   'graph/graphviz.c',
   'graph/labels.c',
   'graph/layout.c',

@@ -1,6 +1,9 @@
 #include "app/flame/flame-canvas.h"
 #include "app/harness.h"
 
+#include <signal.h>
+#include <sys/resource.h>
+
 static const char stacks[] = "main;parse;read 10\n"
                              "main;parse 5\n"
                              "main;solve;step;exp 60\n"
@@ -163,6 +166,30 @@ test_saves_what_it_shows (void)
   g_assert_null (strstr (svg, "<title>solve\n"));
 }
 
+/* A limit on the size of files fails a write part of the way through, as a full disk does. */
+static void
+test_a_failed_save_leaves_the_old_file (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "flame");
+  struct rlimit usual;
+
+  write_file ("full/flame.svg", "earlier");
+  signal (SIGXFSZ, SIG_IGN);
+  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &usual));
+  press ("ctrl+e");
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 16384, usual.rlim_max }));
+  choose_file ("full/flame.svg");
+  click (find_named ("Replace"));
+  wait_until (shows ("Could Not Export"));
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &usual));
+
+  g_autofree char *text = read_file ("full/flame.svg");
+  g_autofree char *names = output_of ("ls", "-A", "full");
+
+  g_assert_cmpstr (text, ==, "earlier");
+  g_assert_cmpstr (names, ==, "flame.svg\n");
+}
+
 static void
 test_an_estimate_is_marked_under_the_pointer (void)
 {
@@ -189,6 +216,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/filter", test_zoom_outlasts_a_filter);
   g_test_add_func ("/flame/detail", test_zooming_brings_detail);
   g_test_add_func ("/flame/save", test_saves_what_it_shows);
+  g_test_add_func ("/flame/failed-save", test_a_failed_save_leaves_the_old_file);
   g_test_add_func ("/flame/an-estimate-is-marked-under-the-pointer",
                    test_an_estimate_is_marked_under_the_pointer);
   return g_test_run ();

@@ -191,6 +191,26 @@ test_samples_make_a_flame_chart (void)
                    "50.0%");
 }
 
+/* No call lasts over 1 µs, and each pixel has several. */
+static void
+test_a_thinned_chart_claims_no_duration (void)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+  IsoTrack *track = iso_builder_track (builder, iso_builder_only_thread (builder),
+                                       add_metric (builder, "cpu", ISO_EVIDENCE_SAMPLES));
+  IsoStackId stacks[] = { add_call (builder, 0, "a"), add_call (builder, 0, "b") };
+
+  for (IsoTime i = 0; i < 10000; i++)
+    iso_track_add_timed (track, i * 1000, stacks[i % 2], 1000);
+
+  g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+  g_auto (View) view = view_of (profile);
+
+  assert_at (&view, ISO_BAND_CHART, 2500, "Only some samples are drawn");
+  view.picture.to = 10000;
+  assert_at (&view, ISO_BAND_CHART, 2500, "a  ·  Duration ≈ 1.00 µs");
+}
+
 static void
 test_boxes_follow_pixels_not_spans (void)
 {
@@ -422,6 +442,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/overview", test_overview_has_each_layer_in_its_place);
   g_test_add_func ("/timeline/busy", test_busy_share_is_of_the_range);
   g_test_add_func ("/timeline/flame-chart", test_samples_make_a_flame_chart);
+  g_test_add_func ("/timeline/thinned", test_a_thinned_chart_claims_no_duration);
   g_test_add_func ("/timeline/folding", test_boxes_follow_pixels_not_spans);
   g_test_add_func ("/timeline/bands", test_each_band_tells_what_is_there);
   g_test_add_func ("/timeline/instances", test_instances_are_found_across_threads);

@@ -128,8 +128,8 @@ pinched (IsoCanvas *self, double scale)
   priv->pinched = scale;
 }
 
-void
-iso_canvas_zoom_step (gpointer self, int step)
+IsoPoint
+iso_canvas_get_focal_point (gpointer self)
 {
   IsoCanvasClass *class = ISO_CANVAS_GET_CLASS (self);
   IsoRect whole = { 0, 0, gtk_widget_get_width (self), gtk_widget_get_height (self) };
@@ -141,7 +141,14 @@ iso_canvas_zoom_step (gpointer self, int step)
     if (selected.height > 0 && iso_rect_holds (whole, iso_rect_center (selected)))
       anchor = iso_rect_center (selected);
   }
-  iso_canvas_zoom_by (self, step != 0 ? pow (ZOOM_PER_KEY, step) : 0, anchor);
+  return anchor;
+}
+
+void
+iso_canvas_zoom_step (gpointer self, int step)
+{
+  iso_canvas_zoom_by (self, step != 0 ? pow (ZOOM_PER_KEY, step) : 0,
+                      iso_canvas_get_focal_point (self));
 }
 
 static gboolean

@@ -9,12 +9,16 @@
 
 enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
 
-/* Keeps the scroll bars off the legend. */
+/* Keeps scroll bars that lie over the picture off its legend. Others have room of their own. */
 static gboolean
 get_border (GtkScrollable *self, GtkBorder *border)
 {
+  gboolean overlaid;
+
+  g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-overlay-scrolling", &overlaid,
+                NULL);
   *border = (GtkBorder){ .bottom = iso_legend_height (iso_canvas_get_typesetter (self)->size) };
-  return true;
+  return overlaid;
 }
 
 static void

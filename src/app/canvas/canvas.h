@@ -70,7 +70,7 @@ IsoCost iso_canvas_get_whole (gpointer self, const IsoAnalysis *analysis);
 /* Says that there is content, or that its extent has changed. */
 void iso_canvas_show_content (gpointer self);
 
-/* Says why there is none. */
+/* Says that there is none, and why, unless both are NULL. */
 void iso_canvas_show_notice (gpointer self, const char *title, const char *text);
 bool iso_canvas_has_content (gpointer self);
 
@@ -86,7 +86,10 @@ void iso_canvas_scroll_by (gpointer self, double dx, double dy);
 /* What is at `anchor` stays there. */
 void iso_canvas_zoom_by (gpointer self, double factor, IsoPoint anchor);
 
-/* In for 1 and out for -1, around the selection; 0 fits the whole. */
+/* The middle of the selection if that is in sight, or else of the widget. */
+IsoPoint iso_canvas_get_focal_point (gpointer self);
+
+/* In for 1 and out for -1, around the focal point; 0 fits the whole. */
 void iso_canvas_zoom_step (gpointer self, int step);
 
 /* Scrolls as little as brings the rectangle into the area. Both are in the widget's pixels. */

@@ -257,7 +257,7 @@ select_block (IsoFlameCanvas *self, guint32 block)
   mark_block (self, block);
 
   /* An inverted chain is only the top of a stack. */
-  if (function != 0 && !self->inverted)
+  if (function != 0 && self->flame->tree->direction == ISO_TO_CALLEES)
     iso_session_select_stack (session, self->selected_chain.data, self->selected_chain.len);
   else
     iso_session_select_function (session, function);

@@ -4,20 +4,19 @@
 #include <math.h>
 
 #include "app/worker.h"
+#include "draw/graph/callouts.h"
 #include "draw/graph/labels.h"
 #include "draw/graph/walk.h"
 #include "draw/legend.h"
 
 #define MAX_ZOOM 3
 #define EDGE_REACH 6
-
-/* A graph that fits only below the first zoom would show no names, and opens at the second. */
-#define NAMELESS_ZOOM 0.3
-#define LEGIBLE_ZOOM 0.5
+#define PATIENCE_MILLISECONDS 1000
 
 struct _IsoGraphCanvas {
   IsoCanvas parent_instance;
   IsoWorker *worker;
+  guint impatience; /* a timer, while a layout is awaited */
   IsoSliceOptions options;
   IsoGraphLayout *layout;
   IsoGraphWalk walk;
@@ -47,6 +46,17 @@ lay_out (gpointer data, IsoJob *job, GError **error)
                                error);
 }
 
+/* Until then the last graph stays, but it must not pass for that of the new selection. */
+static void
+say_it_takes_long (gpointer data)
+{
+  IsoGraphCanvas *self = data;
+
+  self->impatience = 0;
+  iso_canvas_show_notice (self, _ ("Laying Out the Call Graph…"),
+                          _ ("Graphviz’s “dot” is still at work. A higher threshold is quicker."));
+}
+
 static void
 request_layout (IsoGraphCanvas *self)
 {
@@ -54,6 +64,8 @@ request_layout (IsoGraphCanvas *self)
                   self->options, iso_canvas_get_typesetter (self)->size };
 
   iso_worker_run (self->worker, g_memdup2 (&input, sizeof input));
+  g_clear_handle_id (&self->impatience, g_source_remove);
+  self->impatience = g_timeout_add_once (PATIENCE_MILLISECONDS, say_it_takes_long, self);
 }
 
 IsoSliceOptions
@@ -157,46 +169,12 @@ follow_session (IsoGraphCanvas *self)
   show_selection (self);
 }
 
-/* The last node on the way from the top that has most of the cost. */
-static guint32
-first_fork (const IsoGraphLayout *layout)
-{
-  const IsoGraphSlice *slice = layout->slice;
-  IsoGraphWalk walk = iso_graph_walk_along (layout, iso_graph_walk_at (ISO_NO_ITEM), true);
-
-  for (gsize i = 0; i < slice->nodes.len; i++) {
-    IsoGraphWalk next = iso_graph_walk_along (layout, walk, true);
-
-    if (slice->analysis->functions[slice->nodes.data[next.node]].total <=
-        slice->analysis->overall.total / 2)
-      break;
-    walk = next;
-  }
-  return walk.node;
-}
-
-static void
-place_new_layout (IsoGraphCanvas *self)
-{
-  iso_canvas_move (self, 0, (IsoPoint){ 0 });
-  follow_session (self);
-  if (iso_canvas_get_zoom (self) >= NAMELESS_ZOOM)
-    return;
-
-  guint32 node = self->walk.node != ISO_NO_ITEM ? self->walk.node : first_fork (self->layout);
-  IsoPoint middle = iso_rect_center (self->layout->nodes[node]);
-
-  iso_canvas_move (
-      self, LEGIBLE_ZOOM,
-      (IsoPoint){ middle.x * LEGIBLE_ZOOM - gtk_widget_get_width (GTK_WIDGET (self)) / 2.,
-                  middle.y * LEGIBLE_ZOOM - gtk_widget_get_height (GTK_WIDGET (self)) / 3. });
-}
-
 static void
 take_layout (gpointer owner, gpointer result, const GError *error)
 {
   IsoGraphCanvas *self = owner;
 
+  g_clear_handle_id (&self->impatience, g_source_remove);
   g_clear_pointer (&self->layout, iso_graph_layout_free);
   self->layout = result;
   self->walk = iso_graph_walk_at (ISO_NO_ITEM);
@@ -211,7 +189,8 @@ take_layout (gpointer owner, gpointer result, const GError *error)
                                "Record with Callgrind, or with “perf record --call-graph dwarf”."));
   } else {
     iso_canvas_show_content (self);
-    place_new_layout (self);
+    iso_canvas_move (self, 0, (IsoPoint){ 0 });
+    follow_session (self);
   }
 }
 
@@ -246,9 +225,22 @@ paint (IsoCanvas *canvas, const IsoPainter *painter)
   iso_graph_picture_paint (&picture, painter, iso_canvas_get_emphasis (canvas));
 }
 
+static guint32
+callout_at (IsoCanvas *canvas, const IsoGraphPicture *picture, IsoPoint point)
+{
+  g_auto (IsoCallouts) callouts = iso_callouts_place (picture, iso_canvas_get_typesetter (canvas),
+                                                      iso_canvas_get_emphasis (canvas).matches);
+
+  for (gsize i = 0; i < callouts.len; i++) {
+    if (iso_rect_holds (callouts.data[i].rect, point))
+      return callouts.data[i].node;
+  }
+  return ISO_NO_ITEM;
+}
+
 /* A node, or else an edge with its caller. */
 static IsoGraphWalk
-pick (const IsoGraphPicture *picture, IsoPoint point)
+pick (IsoCanvas *canvas, const IsoGraphPicture *picture, IsoPoint point)
 {
   IsoPoint place = iso_graph_picture_locate (picture, point);
   IsoGraphWalk found = iso_graph_walk_at (ISO_NO_ITEM);
@@ -257,6 +249,8 @@ pick (const IsoGraphPicture *picture, IsoPoint point)
       iso_rect_holds (iso_graph_picture_minimap (picture), point))
     return found;
   found.node = iso_graph_layout_node_at (picture->layout, place);
+  if (found.node == ISO_NO_ITEM)
+    found.node = callout_at (canvas, picture, point);
   if (found.node == ISO_NO_ITEM)
     found.edge = iso_graph_layout_edge_near (picture->layout, place, EDGE_REACH / picture->zoom);
   if (found.edge != ISO_NO_ITEM) {
@@ -271,7 +265,7 @@ hover (IsoCanvas *canvas, IsoPoint point)
 {
   IsoGraphPicture picture = iso_graph_canvas_get_picture (ISO_GRAPH_CANVAS (canvas));
   const IsoGraphLayout *layout = picture.layout;
-  IsoGraphWalk found = pick (&picture, point);
+  IsoGraphWalk found = pick (canvas, &picture, point);
 
   if (found.node == ISO_NO_ITEM) {
     iso_canvas_show_hover (canvas, (IsoRect){ 0 }, NULL);
@@ -352,7 +346,7 @@ click (IsoCanvas *canvas, IsoPoint point, int n_clicks)
 {
   IsoGraphCanvas *self = ISO_GRAPH_CANVAS (canvas);
   IsoGraphPicture picture = iso_graph_canvas_get_picture (self);
-  IsoGraphWalk found = pick (&picture, point);
+  IsoGraphWalk found = pick (canvas, &picture, point);
 
   if (steer_by_minimap (canvas, ISO_DRAG_END, point, point))
     return;
@@ -372,7 +366,7 @@ select_for_menu (IsoCanvas *canvas, IsoPoint point)
   IsoGraphCanvas *self = ISO_GRAPH_CANVAS (canvas);
   IsoGraphPicture picture = iso_graph_canvas_get_picture (self);
 
-  select_walk (self, pick (&picture, point));
+  select_walk (self, pick (canvas, &picture, point));
   return selected_function (self) != 0;
 }
 
@@ -399,8 +393,7 @@ key_pressed (IsoCanvas *canvas, guint key, bool shift)
       show_call_site (self, self->walk.edge);
     return true;
   case GDK_KEY_1:
-    iso_canvas_zoom_by (self, 1 / iso_canvas_get_zoom (self),
-                        iso_rect_center (locate_selection (canvas)));
+    iso_canvas_zoom_by (self, 1 / iso_canvas_get_zoom (self), iso_canvas_get_focal_point (self));
     return true;
   case GDK_KEY_Escape:
     if (self->options.around != 0)
@@ -423,6 +416,7 @@ iso_graph_canvas_finalize (GObject *object)
   IsoGraphCanvas *self = ISO_GRAPH_CANVAS (object);
 
   iso_worker_free (self->worker);
+  g_clear_handle_id (&self->impatience, g_source_remove);
   g_clear_pointer (&self->layout, iso_graph_layout_free);
   G_OBJECT_CLASS (iso_graph_canvas_parent_class)->finalize (object);
 }

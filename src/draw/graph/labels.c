@@ -113,8 +113,10 @@ iso_edge_describe (const IsoGraphSlice *slice, guint32 index, IsoCost whole)
   g_autofree char *caller = short_name (slice, slice->nodes.data[edge->from]);
   g_autofree char *callee = short_name (slice, slice->nodes.data[edge->to]);
   g_autofree char *first = short_name (slice, edge->callee);
+  /* Translators: a noun, for an arrow of the call graph. */
   IsoCard *card = iso_card_new (edge->n_skipped > 0 ? _ ("Indirect call") : _ ("Call"));
 
+  /* Translators: "From", "Through" and "To" stand before the functions that a call links. */
   iso_card_add (card, _ ("From"), caller);
   if (edge->n_skipped > 1)
     iso_card_add (

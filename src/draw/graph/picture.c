@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "draw/graph/callouts.h"
 #include "draw/graph/labels.h"
 #include "draw/legend.h"
 
@@ -12,7 +13,6 @@
 
 /* Below this zoom, nodes show their name alone and edges have no label. */
 #define DETAIL_ZOOM 0.62
-#define SMALLEST_TEXT 0.4
 
 typedef struct {
   const IsoGraphPicture *picture;
@@ -188,10 +188,6 @@ paint_node_in_brief (const Job *job, guint32 node, IsoRect rect, IsoColor color)
   double scale = fmin (job->picture->zoom * 1.5, 0.8);
   IsoInk ink = { color, ISO_FACE_PLAIN, ISO_ALIGN_CENTER };
   IsoRect line = iso_rect_grow (rect, -1);
-
-  if (scale < SMALLEST_TEXT)
-    return;
-
   IsoPainter painter = scaled_painter (job, scale);
   int line_height = painter.typesetter->size.line_height;
 
@@ -239,7 +235,7 @@ paint_node (const Job *job, guint32 node)
 
   if (job->picture->zoom >= DETAIL_ZOOM)
     paint_node_details (job, node, rect, text);
-  else
+  else if (job->picture->zoom >= ISO_NAMELESS_ZOOM)
     paint_node_in_brief (job, node, rect, text);
 }
 
@@ -294,6 +290,9 @@ paint_legend (const Job *job)
       ngettext ("%s of %s function", "%s of %s functions", slice->n_functions),
       iso_format_count (n_drawn).text, iso_format_count (slice->n_functions).text);
 
+  if (job->picture->zoom < ISO_NAMELESS_ZOOM)
+    hint = iso_caption_printf ("%s" ISO_CARD_SEPARATOR "%s",
+                               _ ("Double-click the background to zoom in"), hint.text);
   legend.hint = hint.text;
   iso_legend_paint (&legend, job->painter, job->scheme,
                     (IsoRect){ 0, area.height, area.width, job->picture->height - area.height });
@@ -307,6 +306,8 @@ iso_graph_picture_paint (const IsoGraphPicture *picture, const IsoPainter *paint
   g_auto (IsoScheme) scheme = iso_scheme_new (slice->analysis, &painter->palette, emphasis);
   Job job = { picture, slice, painter, &scheme };
   IsoRect map = iso_graph_picture_minimap (picture);
+  g_auto (IsoCallouts) callouts =
+      iso_callouts_place (picture, painter->typesetter, emphasis.matches);
 
   for (int stressed = false; stressed <= true; stressed++) {
     for (guint32 edge = 0; edge < slice->edges.len; edge++) {
@@ -320,6 +321,7 @@ iso_graph_picture_paint (const IsoGraphPicture *picture, const IsoPainter *paint
     if (is_on_show (picture, picture->layout->nodes[node]))
       paint_node (&job, node);
   }
+  iso_callouts_paint (&callouts, picture, painter);
   if (map.width > 0)
     paint_minimap (&job, map);
   paint_legend (&job);

@@ -112,6 +112,7 @@ static void
 add_times (IsoCard *card, const IsoItem *item)
 {
   iso_card_add (card, _ ("Duration"), iso_item_duration (item).text);
+  /* Translators: a noun, before the time at which something began. */
   iso_card_add (card, _ ("Start"),
                 iso_caption_moment (item->start, (item->end - item->start) / 10.0).text);
 }
@@ -167,6 +168,7 @@ add_sample (IsoCard *card, const IsoBands *bands, const IsoStrand *samples, cons
 
   iso_card_add (card, _ ("Sampled at"),
                 iso_caption_moment (samples->track->time.data[item->index], 1e5).text);
+  /* Translators: before the function that a thread was in. */
   iso_card_add (card, _ ("In"), name);
 }
 
@@ -224,6 +226,12 @@ describe_box (const IsoBands *bands, const IsoItem *item)
     card->note = _ ("Zoom in to tell them apart");
   } else if (item->band.kind == ISO_BAND_LANE) {
     return describe_span (profile, item);
+  } else if (item->thinned) {
+    card = iso_card_new_for_function (profile, item->box.function);
+    iso_card_add (card, _ ("Sampled at"),
+                  iso_caption_moment (item->start, (item->end - item->start) / 10.0).text);
+    card->note = _ ("Only some samples are drawn here; zoom in to see how long it ran");
+    return card;
   } else {
     card = iso_card_new_for_function (profile, item->box.function);
     card->note = chart ? _ ("Pieced together from samples") : _ ("The thread was waiting here");

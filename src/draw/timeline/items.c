@@ -194,7 +194,8 @@ typedef struct {
   IsoItem *open;
   guint32 n_open;
   guint32 n_levels;
-  IsoItem last; /* the last cell */
+  IsoItem last;          /* the last cell */
+  guint32 thinned_until; /* the end of the last one that had several samples */
 } Chart;
 
 static void
@@ -205,6 +206,7 @@ close_boxes (Collector *collector, Chart *chart, guint32 n_kept)
 
     item.end = chart->last.end;
     item.count = chart->last.index + chart->last.count - item.index;
+    item.thinned = chart->thinned_until > item.index;
     add_item (collector, item);
   }
 }
@@ -240,6 +242,8 @@ add_cell (Collector *collector, Chart *chart, IsoItem cell)
   }
   chart->n_open = n_wanted;
   chart->last = cell;
+  if (cell.count > 1)
+    chart->thinned_until = cell.index + cell.count;
 }
 
 /* Where several samples share a cell, the first stands for them. */

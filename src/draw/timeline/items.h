@@ -13,6 +13,7 @@ typedef struct {
   IsoTime end;
   guint32 index; /* of the first span, wait, mark or sample that it stands for */
   guint32 count; /* how many it stands for */
+  bool thinned;  /* in a flame chart: not all of those samples were looked at */
   IsoNodeId node;
   IsoBox box; /* its rectangle holds only for the picture that the item came from */
 } IsoItem;

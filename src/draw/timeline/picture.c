@@ -258,6 +258,7 @@ paint_frame (Job *job)
       iso_profile_string (job->timeline->analysis->profile, job->timeline->analysis->metric->name));
 
   job->legend.activity = activity.text;
+  job->legend.filtered = job->timeline->analysis->stack_kept != NULL;
   if (emphasis->matches != NULL)
     job->legend.lit = _ ("In a match of the search");
   else if (emphasis->lit != 0)
