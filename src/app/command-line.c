@@ -58,7 +58,7 @@ parse (Options *options, int argc, char **argv, GError **error)
     { "example", 0, 0, G_OPTION_ARG_NONE, &options->example, N_ ("Open the example") },
     { "version", 0, 0, G_OPTION_ARG_NONE, &options->version, N_ ("Print the version") },
     { "source-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->source_maps,
-      N_ ("Look under NEW for source that was under OLD"), N_ ("OLD=NEW") },
+      N_ ("Look in NEW for the sources that were compiled in OLD"), N_ ("OLD=NEW") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->paths, NULL,
       N_ ("[FILE…]") },
     { NULL },
@@ -96,7 +96,7 @@ check (const Options *options, GError **error)
     return iso_fail (error, ISO_ERROR_USAGE, _ ("--baseline needs a FILE to compare with it"));
   for (char **map = options->source_maps; map != NULL && *map != NULL; map++) {
     if (strchr (*map, '=') == NULL)
-      return iso_fail (error, ISO_ERROR_USAGE, _ ("--source-map needs OLD=NEW, not “%s”"), *map);
+      return iso_fail (error, ISO_ERROR_USAGE, _ ("--source-map takes OLD=NEW, not “%s”"), *map);
   }
   return true;
 }

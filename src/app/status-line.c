@@ -1,6 +1,5 @@
 #include "app/status-line.h"
 
-#include "app/remote.h"
 #include "app/wording.h"
 
 /* More than any screen shows, and few enough to lay out at every move of the pointer. */
@@ -14,11 +13,6 @@ struct _IsoStatusLine {
   GtkBox parent_instance;
 
   GtkInscription *text;
-
-  /* A whole line of new pixels at each move is too much for a remote display. There, what is under
-   * the pointer has this short field to itself. */
-  GtkInscription *remote_hover;
-
   IsoSession *session; /* its watch keeps it alive */
 };
 
@@ -40,9 +34,7 @@ session_changed (gpointer widget, IsoChanges changes)
   const char *hover = iso_session_get_hover (self->session);
   IsoFunctionId function = iso_session_get_function (self->session);
 
-  if (iso_display_is_remote ()) {
-    show_text (self->remote_hover, hover != NULL ? hover : "");
-  } else if (hover != NULL) {
+  if (hover != NULL) {
     show_text (self->text, hover);
     return;
   }
@@ -60,14 +52,12 @@ iso_status_line_class_init (IsoStatusLineClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/status-line.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoStatusLine, text);
-  gtk_widget_class_bind_template_child (widget_class, IsoStatusLine, remote_hover);
 }
 
 static void
 iso_status_line_init (IsoStatusLine *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_visible (GTK_WIDGET (self->remote_hover), iso_display_is_remote ());
 }
 
 GtkWidget *

@@ -61,6 +61,30 @@ test_hot_path_folds_library_frames (void)
 }
 
 static void
+test_the_hottest_stay_the_hottest (void)
+{
+  g_autoptr (TestWindow) window = open_text ("a;b;c;d;e;f;g;h;i;j;k;l;m;n 9\na;b 1\n", NULL);
+  const char *by_self = "n\nb\na\nc\nd\ne\n";
+
+  assert_shows ("c (under 2 more frames), Self 0, Total 9 90.0%");
+  g_assert_cmpstr (table_text ("Hottest Functions", true), ==, by_self);
+  press ("less equal");
+  g_assert_cmpstr (table_text ("Hottest Functions", true), ==, by_self);
+  press ("greater");
+  g_assert_cmpstr (table_text ("Hottest Functions", true), ==, "a\nb\nc\nd\ne\nf\n");
+}
+
+static void
+test_a_metric_is_chosen_from_its_row (void)
+{
+  g_autoptr (TestWindow) window = open_text ("events: Ir Dr\nfn=main\n1 10 3\n", NULL);
+
+  click (find_line ("Metrics", "Dr"));
+  double_click ();
+  assert_shows ("main, Self 3 100%");
+}
+
+static void
 test_problems_are_in_sight_from_every_view (void)
 {
   g_autoptr (TestWindow) window =
@@ -104,6 +128,9 @@ main (int argc, char **argv)
   window_test_init (&argc, &argv);
   g_test_add_func ("/summary/hot-line-leads-to-its-source", test_hot_line_leads_to_its_source);
   g_test_add_func ("/summary/hot-path-folds-library-frames", test_hot_path_folds_library_frames);
+  g_test_add_func ("/summary/the-hottest-stay-the-hottest", test_the_hottest_stay_the_hottest);
+  g_test_add_func ("/summary/a-metric-is-chosen-from-its-row",
+                   test_a_metric_is_chosen_from_its_row);
   g_test_add_func ("/summary/problems-are-in-sight-from-every-view",
                    test_problems_are_in_sight_from_every_view);
   g_test_add_func ("/summary/parallel-loops", test_parallel_loops);

@@ -9,6 +9,9 @@
 
 #include <glib/gi18n.h>
 
+/* Chips that would have to be narrower scroll instead. */
+#define LEAST_CHARACTERS 12
+
 typedef enum { CHIP_RANGE, CHIP_THREADS, CHIP_TRANSFORM } ChipKind;
 
 typedef struct {
@@ -76,6 +79,12 @@ show_chip (GtkBox *box, GtkWidget *spare, Chip chip, char *text)
   GtkWidget *button = spare != NULL ? spare : add_button (box);
 
   gtk_label_set_label (label_of (button), text);
+  gtk_label_set_width_chars (label_of (button),
+                             MIN ((int) g_utf8_strlen (text, -1), LEAST_CHARACTERS));
+
+  /* A range's length comes first, and a function's own name last. */
+  gtk_label_set_ellipsize (label_of (button),
+                           chip.kind == CHIP_RANGE ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
 
   g_autofree char *purpose = describe_purpose (button);
 

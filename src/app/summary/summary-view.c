@@ -110,8 +110,9 @@ show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
   tile = set_tile (
       tile, analysis->metric->evidence == ISO_EVIDENCE_SPANS ? _ ("Spans") : _ ("Samples"),
       iso_format_count (analysis->overall.samples).text, analysis->overall.samples != ISO_UNKNOWN);
-  tile = set_tile (tile, NULL, iso_format_count (n_threads).text,
-                   profile->threads.len > 0 && profile->threads.data[0].tid != ISO_UNKNOWN);
+  tile =
+      set_tile (tile, ngettext ("Thread", "Threads", n_threads), iso_format_count (n_threads).text,
+                profile->threads.len > 0 && profile->threads.data[0].tid != ISO_UNKNOWN);
   set_tile (tile, NULL, iso_format_count (n_functions).text, true);
 }
 

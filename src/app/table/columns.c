@@ -268,6 +268,7 @@ iso_columns_add_region_stats (IsoRows *rows, const IsoRegionStats *all, gsize n_
   const char *wall = _ ("The wall time of one whole span");
   const char *offload = _ ("The time that went to this accelerator, and its share of the spans");
   const IsoColumn always[] = {
+    /* Translators: a noun, for a column. */
     { N_ ("Count"), ISO_CELL_COUNT, tally_cell, STAT (count), _ ("How many spans there are") },
     { N_ ("Threads"), ISO_CELL_COUNT, threads_cell, 0, _ ("How many threads ran them") },
     { N_ ("Min"), ISO_CELL_AMOUNT, length_cell, STAT (min), wall },

@@ -18,6 +18,7 @@ typedef struct {
   IsoRows rows;
   IsoPathTree *tree;
   ISO_VECTOR (Step) steps;
+  gsize first_step; /* that is shown */
 } HotPathRows;
 
 static bool
@@ -57,6 +58,23 @@ choose_steps (HotPathRows *self, const IsoIds *path)
   }
 }
 
+/* Of a long path, the end matters most. */
+static void
+skip_early_steps (HotPathRows *self)
+{
+  self->first_step = self->steps.len - MIN (self->steps.len, self->rows.query.limit);
+  if (self->first_step == 0)
+    return;
+
+  Step *step = &self->steps.data[self->first_step];
+  guint n_above = self->tree->paths.data[step->path].depth - 1;
+  g_autofree char *folded = step->note;
+  g_autofree char *above =
+      g_strdup_printf (ngettext ("under %u more frame", "under %u more frames", n_above), n_above);
+
+  step->note = g_strjoin (", ", above, folded, NULL);
+}
+
 static void
 init (IsoRows *rows)
 {
@@ -67,6 +85,7 @@ init (IsoRows *rows)
   g_auto (IsoIds) path = iso_list_hot_path (self->tree, MAX_DEPTH);
 
   choose_steps (self, &path);
+  skip_early_steps (self);
   iso_columns_add_name (rows, N_ ("Function"));
   iso_columns_add_cost (rows, ISO_FIGURE_SELF);
   iso_columns_add_cost (rows, ISO_FIGURE_TOTAL);
@@ -84,13 +103,12 @@ clear (IsoRows *rows)
   iso_path_tree_free (self->tree);
 }
 
-/* Of a long path, the end matters most. */
 static void
 list_children (IsoRows *rows, IsoRowId parent, IsoIds *children)
 {
-  gsize n_steps = ((HotPathRows *) rows)->steps.len;
+  const HotPathRows *self = (const HotPathRows *) rows;
 
-  for (IsoRowId id = n_steps - MIN (n_steps, rows->query.limit); id < n_steps; id++)
+  for (IsoRowId id = self->first_step; id < self->steps.len; id++)
     iso_vector_push (children, id);
 }
 

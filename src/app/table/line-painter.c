@@ -1,4 +1,3 @@
-#include "app/remote.h"
 #include "app/table/table-private.h"
 #include "draw/heat.h"
 #include "query/names.h"
@@ -293,7 +292,7 @@ iso_table_paint_line (IsoTable *self, gsize line, GtkWidget *widget, GtkSnapshot
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), &painter.color);
 
   /* Painted here and not by CSS, because a change of style costs a remote display a layout. */
-  if (line == self->hovered && !iso_display_is_remote ()) {
+  if (line == self->hovered) {
     GdkRGBA shade = painter.color;
 
     shade.alpha *= 0.06F;

@@ -84,6 +84,7 @@ describe (const IsoRows *rows, IsoRow *row)
 
   IsoMetricId metric = table->metrics.data[row->id].metric;
 
+  row->metric = metric;
   row->name = iso_metric_name (profile, metric);
   row->detail = iso_profile_string (profile, profile->metrics.data[metric].description);
 }

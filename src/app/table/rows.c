@@ -37,7 +37,7 @@ iso_arrangement_clear (IsoArrangement *arrangement)
 IsoRow
 iso_rows_describe (const IsoRows *rows, IsoRowId id)
 {
-  IsoRow row = { .id = id, .key = id, .parent_total = ISO_UNKNOWN };
+  IsoRow row = { .id = id, .key = id, .metric = ISO_NO_METRIC, .parent_total = ISO_UNKNOWN };
 
   rows->kind->describe (rows, &row);
   return row;
@@ -53,6 +53,13 @@ bool
 iso_row_misses_search (const IsoRow *row, const bool *matches)
 {
   return matches != NULL && row->function != 0 && !matches[row->function];
+}
+
+bool
+iso_rows_can_sort_by (const IsoRows *rows, gsize column)
+{
+  return rows->query.limit == 0 || (rows->sort_column >= 0 && (int) column != rows->sort_column &&
+                                    iso_cell_kind_is_number (rows->columns.data[column].kind));
 }
 
 typedef ISO_VECTOR (IsoLine) Lines;

@@ -23,6 +23,7 @@ typedef struct {
   IsoFunctionId function; /* 0 if it stands for none */
   IsoFileId file;         /* with `line`, if it stands for a line of source */
   guint32 line;
+  IsoMetricId metric;  /* that it stands for, or ISO_NO_METRIC */
   bool is_source_text; /* its name is */
   const char *detail;  /* for the status line, if it has no function */
   const char *tag;     /* a word after the name, such as "inlined" */
@@ -117,6 +118,10 @@ IsoCell iso_rows_cell (const IsoRows *rows, const IsoRow *row, gsize column);
 
 /* Whether there is a search, and the row's function isn't one of its matches. */
 bool iso_row_misses_search (const IsoRow *row, const bool *matches);
+
+/* Where only the first few are shown, the order also chooses them, so only the largest by a number
+ * make sense. Rows that have an order of their own keep it there. */
+bool iso_rows_can_sort_by (const IsoRows *rows, gsize column);
 
 /* Shows or hides the line's children, and notes that in the arrangement. */
 void iso_rows_set_open (IsoRows *rows, gsize line, bool open, IsoArrangement *arrangement);

@@ -1,7 +1,5 @@
 #include "app/table/table-private.h"
 
-#include "app/remote.h"
-
 #include <math.h>
 
 #define LINE_PADDING 4
@@ -95,7 +93,7 @@ iso_table_set_hovered (IsoTable *self, gsize line)
   gsize earlier = self->hovered;
 
   self->hovered = line;
-  if (line == earlier || iso_display_is_remote ())
+  if (line == earlier)
     return;
   for (guint i = 0; i < self->line_widgets->len; i++) {
     gsize shown = iso_line_widget_get_line (self->line_widgets->pdata[i]);

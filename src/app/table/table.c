@@ -233,6 +233,8 @@ iso_table_get_cursor (IsoTable *self)
 void
 iso_table_sort_by (IsoTable *self, gsize column)
 {
+  if (!iso_rows_can_sort_by (self->rows, column))
+    return;
   self->arrangement.sort_cell = self->rows->columns.data[column].cell;
   self->arrangement.sort_argument = self->rows->columns.data[column].argument;
   self->arrangement.reversed = (int) column == self->rows->sort_column && !self->rows->reversed;
@@ -281,6 +283,8 @@ iso_table_activate (IsoTable *self)
 
   if (row.function != 0)
     g_signal_emit (self, activated_signal, 0, &row);
+  else if (row.metric != ISO_NO_METRIC)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.metric", "u", row.metric);
   else
     iso_table_set_open (self, self->cursor, !self->rows->lines.data[self->cursor].open);
 }
