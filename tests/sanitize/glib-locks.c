@@ -24,16 +24,19 @@ release (const volatile void *address)
     __tsan_release ((void *) address);
 }
 
-#define GLIBS(name)                                                                                \
+/* RTLD_NEXT would miss a GLib that came with a plug-in, as it does in dot. */
+#define ORIGINAL(library, name)                                                                    \
   ({                                                                                               \
     static __typeof__ (&(name)) _Atomic found;                                                     \
-    found != NULL ? found : (found = dlsym (RTLD_NEXT, #name));                                    \
+    found != NULL ? found : (found = dlsym (dlopen (library, RTLD_LAZY | RTLD_NOLOAD), #name));    \
   })
+#define GLIB(name) ORIGINAL ("libglib-2.0.so.0", name)
+#define GIO(name) ORIGINAL ("libgio-2.0.so.0", name)
 
 void
 g_mutex_lock (GMutex *mutex)
 {
-  GLIBS (g_mutex_lock) (mutex);
+  GLIB (g_mutex_lock) (mutex);
   acquire (mutex);
 }
 
@@ -41,20 +44,20 @@ void
 g_mutex_unlock (GMutex *mutex)
 {
   release (mutex);
-  GLIBS (g_mutex_unlock) (mutex);
+  GLIB (g_mutex_unlock) (mutex);
 }
 
 void
 g_cond_wait (GCond *condition, GMutex *mutex)
 {
   release (mutex);
-  GLIBS (g_cond_wait) (condition, mutex);
+  GLIB (g_cond_wait) (condition, mutex);
   acquire (mutex);
 }
 
 gboolean (g_once_init_enter) (volatile void *location)
 {
-  gboolean first = GLIBS (g_once_init_enter) (location);
+  gboolean first = GLIB (g_once_init_enter) (location);
 
   acquire (location);
   return first;
@@ -63,7 +66,7 @@ gboolean (g_once_init_enter) (volatile void *location)
 void (g_once_init_leave) (volatile void *location, gsize result)
 {
   release (location);
-  GLIBS (g_once_init_leave) (location, result);
+  GLIB (g_once_init_leave) (location, result);
 }
 
 /* Whoever drops the last reference frees what the others have used. */
@@ -83,7 +86,7 @@ g_atomic_rc_box_release_full (gpointer box, GDestroyNotify clear)
 {
   release (box);
   clear_box = clear;
-  GLIBS (g_atomic_rc_box_release_full) (box, acquire_and_clear);
+  GLIB (g_atomic_rc_box_release_full) (box, acquire_and_clear);
 }
 
 void
@@ -101,17 +104,18 @@ static void
 acquire_and_call_back (GObject *source, GAsyncResult *task, gpointer data)
 {
   acquire (task);
-  ((GAsyncReadyCallback) g_object_get_data ((GObject *) task, CALLBACK_KEY)) (source, task, data);
+  ((GAsyncReadyCallback) GIO (g_object_get_data) ((GObject *) task, CALLBACK_KEY)) (source, task,
+                                                                                    data);
 }
 
 GTask *
 g_task_new (gpointer source_object, GCancellable *cancellable, GAsyncReadyCallback callback,
             gpointer callback_data)
 {
-  GTask *task = GLIBS (g_task_new) (source_object, cancellable,
-                                    callback != NULL ? acquire_and_call_back : NULL, callback_data);
+  GTask *task = GIO (g_task_new) (source_object, cancellable,
+                                  callback != NULL ? acquire_and_call_back : NULL, callback_data);
 
-  g_object_set_data ((GObject *) task, CALLBACK_KEY, callback);
+  GIO (g_object_set_data) ((GObject *) task, CALLBACK_KEY, callback);
   return task;
 }
 
@@ -119,15 +123,15 @@ static void
 acquire_and_work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   acquire (task);
-  ((GTaskThreadFunc) g_object_get_data ((GObject *) task, WORK_KEY)) (task, source, data,
-                                                                      cancellable);
+  ((GTaskThreadFunc) GIO (g_object_get_data) ((GObject *) task, WORK_KEY)) (task, source, data,
+                                                                            cancellable);
   release (task);
 }
 
 void
 g_task_run_in_thread (GTask *task, GTaskThreadFunc task_func)
 {
-  g_object_set_data ((GObject *) task, WORK_KEY, task_func);
+  GIO (g_object_set_data) ((GObject *) task, WORK_KEY, task_func);
   release (task);
-  GLIBS (g_task_run_in_thread) (task, acquire_and_work);
+  GIO (g_task_run_in_thread) (task, acquire_and_work);
 }
