@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/table-options.h"
 #include "export/changes.h"
 #include "query/comparison.h"
 
@@ -12,18 +13,15 @@
 #define TEXT_ROWS 20
 
 typedef struct {
-  char *format;
-  char *sort;
+  IsoTableOptions table;
   char *fail_above;
   gboolean shares;
-  int limit;
 } Options;
 
 static void
 clear_options (Options *options)
 {
-  g_free (options->format);
-  g_free (options->sort);
+  iso_table_options_clear (&options->table);
   g_free (options->fail_above);
 }
 
@@ -33,12 +31,13 @@ static IsoInput *
 parse (int argc, char **argv, Options *options, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_ ("How to write it"), "text|json" },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &options->table.format, N_ ("How to write it"),
+      "text|json" },
     { "fail-above", 0, 0, G_OPTION_ARG_STRING, &options->fail_above,
       N_ ("Exit with status 3 if the cost rose by more than this"), N_ ("PERCENT") },
-    { "sort", 0, 0, G_OPTION_ARG_STRING, &options->sort, N_ ("The cost whose change to order by"),
-      "self|total" },
-    { "limit", 0, 0, G_OPTION_ARG_INT, &options->limit,
+    { "sort", 0, 0, G_OPTION_ARG_STRING, &options->table.sort,
+      N_ ("The cost whose change to order by"), "self|total" },
+    { "limit", 0, 0, G_OPTION_ARG_INT, &options->table.limit,
       N_ ("Rows to list; 0 for all (default: 20 as text, else all)"), "N" },
     { "shares", 0, 0, G_OPTION_ARG_NONE, &options->shares,
       N_ ("List each cost as a share of its own run") },
@@ -119,22 +118,16 @@ apply_gate (const IsoVerdict *verdict, double percent)
 IsoExit
 iso_command_compare (int argc, char **argv, GError **error)
 {
-  g_auto (Options) options = { .limit = G_MININT };
+  g_auto (Options) options = { ISO_TABLE_OPTIONS_INIT };
   g_autoptr (IsoInput) input = parse (argc, argv, &options, error);
-  int json, by_total;
+  IsoTableChoice table;
   double threshold;
 
   if (input == NULL ||
-      (json = iso_input_choose_format (options.format,
-                                       (const char *const[]){ "text", "json", NULL }, error)) < 0 ||
-      (by_total = iso_input_choose ("--sort", options.sort,
-                                    (const char *const[]){ "self", "total", NULL }, error)) < 0 ||
+      !iso_table_options_choose (&options.table, (const char *const[]){ "text", "json", NULL },
+                                 TEXT_ROWS, &table, error) ||
       !parse_threshold (options.fail_above, &threshold, error))
     return ISO_EXIT_USAGE;
-  if (options.limit < 0 && options.limit != G_MININT) {
-    iso_fail (error, ISO_ERROR_USAGE, _ ("--limit can’t be negative"));
-    return ISO_EXIT_USAGE;
-  }
 
   g_autoptr (IsoAnalysis) analysis = analyse (input, error);
 
@@ -143,12 +136,9 @@ iso_command_compare (int argc, char **argv, GError **error)
 
   g_autoptr (GString) out = g_string_new (NULL);
   IsoVerdict verdict = iso_verdict_new (analysis);
-  IsoChangeReport report = { analysis, &verdict, by_total, options.shares,
-                             options.limit >= 0 ? options.limit
-                             : json             ? 0
-                                                : TEXT_ROWS };
+  IsoChangeReport report = { analysis, &verdict, table.by_total, options.shares, table.limit };
 
-  (json ? iso_changes_json : iso_changes_text) (out, &report);
+  (table.format == 0 ? iso_changes_text : iso_changes_json) (out, &report);
   return iso_output_write (NULL, out->str, out->len, error) ? apply_gate (&verdict, threshold)
                                                             : ISO_EXIT_FAILED;
 }

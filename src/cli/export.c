@@ -112,6 +112,18 @@ is_same_file (const char *a, const char *b)
 }
 
 static bool
+overwrites_a_recording (const Options *options, const IsoInput *input)
+{
+  for (const char *const *added = iso_input_added (input); added != NULL && *added != NULL;
+       added++) {
+    if (is_same_file (options->output, *added))
+      return true;
+  }
+  return is_same_file (options->output, iso_input_path (input, 0)) ||
+         (options->baseline != NULL && is_same_file (options->output, options->baseline));
+}
+
+static bool
 check (Options *options, const IsoInput *input, GError **error)
 {
   if (options->output == NULL)
@@ -119,8 +131,7 @@ check (Options *options, const IsoInput *input, GError **error)
                      _ ("say where to write with -o OUT, or -o - for standard output"));
   if (!choose_format (options, error))
     return false;
-  if (is_same_file (options->output, iso_input_path (input, 0)) ||
-      (options->baseline != NULL && is_same_file (options->output, options->baseline)))
+  if (overwrites_a_recording (options, input))
     return iso_fail (error, ISO_ERROR_USAGE,
                      _ ("%s is the recording itself, which would be lost; choose another name"),
                      options->output);

@@ -71,6 +71,12 @@ iso_input_path (const IsoInput *input, guint file)
   return input->files[file];
 }
 
+const char *const *
+iso_input_added (const IsoInput *input)
+{
+  return (const char *const *) input->added;
+}
+
 const IsoLoadOptions *
 iso_input_load_options (const IsoInput *input)
 {

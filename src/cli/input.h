@@ -29,6 +29,9 @@ IsoProfile *iso_input_load_path (const IsoInput *input, const char *path, GError
 
 /* A file as it was typed. */
 const char *iso_input_path (const IsoInput *input, guint file);
+/* Those that --add named. NULL if there are none. */
+const char *const *iso_input_added (const IsoInput *input);
+
 const IsoLoadOptions *iso_input_load_options (const IsoInput *input);
 
 /* What the options select in the profile. */

@@ -11,6 +11,7 @@ cli_sources = files(
   'record.c',
   'report.c',
   'source-options.c',
+  'table-options.c',
 )
 
 cli = executable('isotherm-cli', cli_sources, dependencies: core_dep, install: true)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/table-options.h"
 #include "export/report.h"
 #include "query/search.h"
 #include "query/selection-options.h"
@@ -14,8 +15,7 @@
 typedef enum { TEXT, JSON, CSV } Format;
 
 typedef struct {
-  char *format;
-  char *sort;
+  IsoTableOptions table;
   char *by;
   char *percent;
   char *search;
@@ -23,14 +23,12 @@ typedef struct {
   char *callers;
   char *callees;
   GStrv columns;
-  int limit;
 } Options;
 
 static void
 clear_options (Options *options)
 {
-  g_free (options->format);
-  g_free (options->sort);
+  iso_table_options_clear (&options->table);
   g_free (options->by);
   g_free (options->percent);
   g_free (options->search);
@@ -46,11 +44,11 @@ static IsoInput *
 parse (int argc, char **argv, Options *options, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_ ("How to write it"),
+    { "format", 0, 0, G_OPTION_ARG_STRING, &options->table.format, N_ ("How to write it"),
       "text|json|csv" },
-    { "sort", 0, 0, G_OPTION_ARG_STRING, &options->sort, N_ ("The cost to order by"),
+    { "sort", 0, 0, G_OPTION_ARG_STRING, &options->table.sort, N_ ("The cost to order by"),
       "self|total" },
-    { "limit", 0, 0, G_OPTION_ARG_INT, &options->limit,
+    { "limit", 0, 0, G_OPTION_ARG_INT, &options->table.limit,
       N_ ("Rows to list; 0 for all (default: 30 as text, else all)"), "N" },
     { "by", 0, 0, G_OPTION_ARG_STRING, &options->by,
       N_ ("A row for each function, module, file, class, path or thread"), N_ ("KIND") },
@@ -77,12 +75,12 @@ static bool
 choose (const Options *options, Format *format, IsoListingRequest *request, bool *of_whole,
         GError **error)
 {
-  int written, sort, by, percent;
+  IsoTableChoice table;
+  int by, percent;
 
-  if ((written = iso_input_choose_format (
-           options->format, (const char *const[]){ "text", "json", "csv", NULL }, error)) < 0 ||
-      (sort = iso_input_choose ("--sort", options->sort,
-                                (const char *const[]){ "self", "total", NULL }, error)) < 0 ||
+  if (!iso_table_options_choose (&options->table,
+                                 (const char *const[]){ "text", "json", "csv", NULL }, TEXT_ROWS,
+                                 &table, error) ||
       (by = iso_input_choose (
            "--by", options->by,
            (const char *const[]){ "function", "module", "file", "class", "path", "thread", NULL },
@@ -90,21 +88,20 @@ choose (const Options *options, Format *format, IsoListingRequest *request, bool
       (percent = iso_input_choose ("--percent", options->percent,
                                    (const char *const[]){ "selection", "whole", NULL }, error)) < 0)
     return false;
-  if (options->limit < 0 && options->limit != G_MININT)
-    return iso_fail (error, ISO_ERROR_USAGE, _ ("--limit can’t be negative"));
   if ((by != ISO_LIST_FUNCTIONS) + (options->callers != NULL) + (options->callees != NULL) +
           (options->search != NULL) + (options->regex != NULL) >
       1)
     return iso_fail (error, ISO_ERROR_USAGE,
                      _ ("choose one of --by, --callers, --callees, --search and --regex"));
 
-  *format = written;
+  *format = table.format;
   *of_whole = percent == 1;
   request->kind = options->callers != NULL   ? ISO_LIST_CALLERS
                   : options->callees != NULL ? ISO_LIST_CALLEES
                                              : (IsoListingKind) by;
-  request->by_total = sort == 1 || (options->sort == NULL && request->kind >= ISO_LIST_CALLERS);
-  request->limit = options->limit >= 0 ? options->limit : written == TEXT ? TEXT_ROWS : 0;
+  request->by_total =
+      table.by_total || (options->table.sort == NULL && request->kind >= ISO_LIST_CALLERS);
+  request->limit = table.limit;
   return true;
 }
 
@@ -136,7 +133,7 @@ list (const IsoAnalysis *analysis, const Options *options, IsoListingRequest req
 IsoExit
 iso_command_report (int argc, char **argv, GError **error)
 {
-  g_auto (Options) options = { .limit = G_MININT };
+  g_auto (Options) options = { ISO_TABLE_OPTIONS_INIT };
   g_autoptr (IsoInput) input = parse (argc, argv, &options, error);
   IsoListingRequest request = { 0 };
   Format format = TEXT;

@@ -6,6 +6,7 @@
 #include "import/unpack.h"
 
 #include <glib/gi18n.h>
+#include <sys/stat.h>
 
 static IsoProfile *
 read_profile (const IsoFormat *format, const IsoImport *import, const IsoSource *opened,
@@ -30,8 +31,8 @@ read_profile (const IsoFormat *format, const IsoImport *import, const IsoSource 
   return profile;
 }
 
-IsoProfile *
-iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
+static IsoProfile *
+unpack_and_read (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
                  GError **error)
 {
   static const IsoLoadOptions no_options;
@@ -53,10 +54,25 @@ iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob 
   if (unpacked.damage != NULL && format == NULL)
     iso_fail (error, ISO_ERROR_DAMAGED, _ ("%s: can’t be unpacked (%s); copy or pack it again"),
               source->name, unpacked.damage);
-  else if (unpacked.damage != NULL)
-    iso_builder_add_problem (builder, -1, _ ("Copy or pack it again"),
-                             _ ("Only a part of the file could be unpacked (%s)"), unpacked.damage);
+  iso_unpacked_report (&unpacked, builder, NULL);
   return format != NULL ? read_profile (format, &import, source, error) : NULL;
+}
+
+/* A file that shrinks is being written anew, so what was read may be part of either run. */
+IsoProfile *
+iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
+                 GError **error)
+{
+  g_autoptr (IsoProfile) profile = unpack_and_read (source, options, job, error);
+  struct stat now;
+
+  if (fstat (source->fd, &now) < 0 || (guint64) now.st_size >= source->size)
+    return g_steal_pointer (&profile);
+  g_clear_error (error);
+  iso_fail (error, ISO_ERROR_FAILED,
+            _ ("%s: the file got shorter while it was read; open it again once it is written"),
+            source->name);
+  return NULL;
 }
 
 /* Callgrind leaves the file that it was told to write empty if it writes one for each thread.

@@ -21,6 +21,7 @@ core_sources += files(
   'chrome/threads.c',
   'chrome/trace.c',
   'chunks.c',
+  'decoder.c',
   'folded/folded.c',
   'folded/frames.c',
   'folded/lines.c',

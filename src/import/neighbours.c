@@ -88,14 +88,13 @@ reopen (const IsoSource *source)
   return copy;
 }
 
-IsoSource *
-iso_neighbours_open (const IsoNeighbours *neighbours, const char *name, GError **error)
+static IsoSource *
+open_neighbour (const IsoNeighbours *neighbours, const char *name, bool report, GError **error)
 {
   gconstpointer place = g_hash_table_lookup (neighbours->places, name);
+  g_autofree char *shown = g_filename_display_name (name);
 
   if (place == NULL) {
-    g_autofree char *shown = g_filename_display_name (name);
-
     iso_fail (error, ISO_ERROR_FAILED, _ ("%s isn’t beside it"), shown);
     return NULL;
   }
@@ -110,8 +109,22 @@ iso_neighbours_open (const IsoNeighbours *neighbours, const char *name, GError *
 
   if (source == NULL || !iso_unpack (source, &unpacked, &quiet, error))
     return NULL;
+  if (report)
+    iso_unpacked_report (&unpacked, neighbours->import->builder, shown);
   return unpacked.sources->len == 1 ? g_ptr_array_steal_index (unpacked.sources, 0)
                                     : g_steal_pointer (&source);
+}
+
+IsoSource *
+iso_neighbours_open (const IsoNeighbours *neighbours, const char *name, GError **error)
+{
+  return open_neighbour (neighbours, name, true, error);
+}
+
+IsoSource *
+iso_neighbours_peek (const IsoNeighbours *neighbours, const char *name)
+{
+  return open_neighbour (neighbours, name, false, NULL);
 }
 
 void

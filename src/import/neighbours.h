@@ -16,8 +16,11 @@ typedef struct {
 
 IsoNeighbours iso_neighbours_list (const IsoImport *import);
 
-/* Opens and unpacks one. */
+/* Opens and unpacks one, with a problem if its packing is damaged. */
 IsoSource *iso_neighbours_open (const IsoNeighbours *neighbours, const char *name, GError **error);
+
+/* The same for one that may turn out to be of no use. NULL if it can't be opened. */
+IsoSource *iso_neighbours_peek (const IsoNeighbours *neighbours, const char *name);
 
 void iso_neighbours_clear (IsoNeighbours *neighbours);
 

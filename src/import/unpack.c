@@ -3,17 +3,18 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "import/choose.h"
+#include "import/decoder.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
 
 #define BLOCK_SIZE ((gsize) 128 * 1024)
 #define MAX_MEMBERS 500
-#define MAX_LAYERS 4
+#define MAX_LAYERS 8
+#define MIN_ENTRY_COST 16384 /* in bytes, for the time that even a folder's entry takes */
 #define SUSPECT_SIZE ((guint64) 64 << 20)
 #define SUSPECT_RATIO 100
 
@@ -27,6 +28,14 @@ typedef struct {
 typedef struct archive Archive;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
+
+/* One layer of packing, as it is being undone. */
+typedef struct {
+  const IsoSource *packed;
+  IsoDecoder *decoder; /* that feeds the archive; NULL if that reads the source itself */
+  Archive *archive;
+  guint64 consumed; /* of the source */
+} Layer;
 
 static IsoSource *
 add_source (Unpacker *unpacker, const IsoSource *packed, const char *member, GError **error)
@@ -52,14 +61,23 @@ add_source (Unpacker *unpacker, const IsoSource *packed, const char *member, GEr
 }
 
 static bool
-append_block (Unpacker *unpacker, IsoSource *source, const void *block, gsize length,
-              GError **error)
+count_unpacked (Unpacker *unpacker, const Layer *layer, guint64 length, GError **error)
 {
-  unpacker->size += length;
-  if (unpacker->size > ISO_MAX_UNPACKED_BYTES)
-    return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: unpacks to more than the limit of %d GiB"),
-                     source->name, (int) (ISO_MAX_UNPACKED_BYTES >> 30));
-  return iso_source_append (source, block, length, error);
+  unpacker->size += MIN (length, ISO_MAX_UNPACKED_BYTES + 1);
+  return unpacker->size <= ISO_MAX_UNPACKED_BYTES ||
+         iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: unpacks to more than the limit of %d GiB"),
+                   layer->packed->name, (int) (ISO_MAX_UNPACKED_BYTES >> 30));
+}
+
+static bool
+advance (Unpacker *unpacker, Layer *layer, GError **error)
+{
+  guint64 before = layer->consumed;
+  guint64 now = layer->decoder != NULL ? layer->decoder->offset
+                                       : (guint64) archive_filter_bytes (layer->archive, -1);
+
+  layer->consumed = MAX (before, now);
+  return iso_job_advance (unpacker->job, layer->consumed - before, error);
 }
 
 static void
@@ -69,72 +87,40 @@ note_damage (Unpacker *unpacker, const char *cause)
     unpacker->unpacked->damage = g_strdup (cause != NULL ? cause : _ ("it ends early"));
 }
 
-static bool
-starts_with (const IsoSource *source, const char *two_bytes)
+static la_ssize_t
+read_decoded (Archive *archive, void *decoder, const void **block)
 {
-  char start[2] = { 0 };
-
-  iso_source_read (source, 0, start, sizeof start, NULL);
-  return memcmp (start, two_bytes, sizeof start) == 0;
+  return (la_ssize_t) iso_decoder_read (decoder, block);
 }
 
+/* Returns false for a source that is neither compressed nor an archive. */
 static bool
-is_utf16 (const IsoSource *source)
+open_layer (Unpacker *unpacker, const Layer *layer, struct archive_entry **entry)
 {
-  return starts_with (source, "\xff\xfe") || starts_with (source, "\xfe\xff");
-}
+  Archive *archive = layer->archive;
 
-static bool
-decode_utf16 (Unpacker *unpacker, const IsoSource *encoded, GError **error)
-{
-  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
-  IsoSource *source = converter != NULL ? add_source (unpacker, encoded, NULL, error) : NULL;
-
-  if (source == NULL)
-    return false;
-
-  g_autoptr (GInputStream) bytes = g_unix_input_stream_new (encoded->fd, FALSE);
-  g_autoptr (GInputStream) text = g_converter_input_stream_new (bytes, G_CONVERTER (converter));
-  g_autoptr (GError) damage = NULL;
-  gssize n;
-
-  while ((n = g_input_stream_read (text, unpacker->block, BLOCK_SIZE, NULL, &damage)) > 0) {
-    if (!append_block (unpacker, source, unpacker->block, n, error) ||
-        !iso_job_advance (unpacker->job, 2 * n, error))
-      return false;
-  }
-  if (damage != NULL)
-    note_damage (unpacker, damage->message);
-  return true;
-}
-
-/* Returns NULL for a source that is neither compressed nor an archive. */
-static Archive *
-open_archive (Unpacker *unpacker, const IsoSource *source, struct archive_entry **entry)
-{
-  g_autoptr (Archive) archive = archive_read_new ();
-
-  archive_read_support_filter_gzip (archive);
   archive_read_support_filter_xz (archive);
   archive_read_support_filter_bzip2 (archive);
   archive_read_support_filter_zstd (archive);
+
   /* libarchive also looks for a zip at the end, where a recording may hold any bytes at all. */
-  if (starts_with (source, "PK"))
+  if (iso_has_magic (layer->packed, 0, "PK"))
     archive_read_support_format_zip (archive);
   archive_read_support_format_tar (archive);
   archive_read_support_format_raw (archive);
   archive_read_support_format_empty (archive);
 
-  int status = archive_read_open_fd (archive, source->fd, BLOCK_SIZE);
+  int status = layer->decoder != NULL
+                   ? archive_read_open (archive, layer->decoder, NULL, read_decoded, NULL)
+                   : archive_read_open_fd (archive, layer->packed->fd, BLOCK_SIZE);
 
   if (status == ARCHIVE_OK)
     status = archive_read_next_header (archive, entry);
   if (status < ARCHIVE_WARN)
     note_damage (unpacker, archive_error_string (archive));
-  if (status < ARCHIVE_WARN || status == ARCHIVE_EOF ||
-      (archive_format (archive) == ARCHIVE_FORMAT_RAW && archive_filter_count (archive) == 1))
-    return NULL;
-  return g_steal_pointer (&archive);
+  return status >= ARCHIVE_WARN && status != ARCHIVE_EOF &&
+         (layer->decoder != NULL || archive_format (archive) != ARCHIVE_FORMAT_RAW ||
+          archive_filter_count (archive) > 1);
 }
 
 /* What shrank this much is no further layer of compression, so its start shows what it is. */
@@ -144,78 +130,98 @@ is_bulky_waste (const IsoSource *source, guint64 packed_size)
   IsoText head;
   g_autofree char *buffer = iso_read_head (source, &head, NULL);
 
-  return buffer != NULL && source->size / SUSPECT_RATIO > packed_size && !is_utf16 (source) &&
+  return buffer != NULL && source->size / SUSPECT_RATIO > packed_size && !iso_is_utf16 (source) &&
          iso_format_of (head) == NULL;
 }
 
+/* `paid` is how much of it has been counted against the limit already. */
 static bool
-extract_entry (Unpacker *unpacker, Archive *archive, IsoSource *source, GError **error)
+extract_entry (Unpacker *unpacker, Layer *layer, IsoSource *source, guint64 paid, GError **error)
 {
-  la_int64_t start = archive_filter_bytes (archive, -1);
-  la_int64_t consumed = start;
+  guint64 start = layer->consumed;
   la_ssize_t n;
 
-  while ((n = archive_read_data (archive, unpacker->block, BLOCK_SIZE)) > 0) {
-    la_int64_t now = MAX (consumed, archive_filter_bytes (archive, -1));
+  while ((n = archive_read_data (layer->archive, unpacker->block, BLOCK_SIZE)) > 0) {
+    guint64 size = source->size + n;
 
-    if (!append_block (unpacker, source, unpacker->block, n, error) ||
-        !iso_job_advance (unpacker->job, now - consumed, error))
+    if (!count_unpacked (unpacker, layer, size - CLAMP (paid, source->size, size), error) ||
+        !iso_source_append (source, unpacker->block, n, error) || !advance (unpacker, layer, error))
       return false;
-    consumed = now;
-    if (source->size >= SUSPECT_SIZE && source->size - n < SUSPECT_SIZE &&
-        is_bulky_waste (source, consumed - start))
+    if (size >= SUSPECT_SIZE && size - n < SUSPECT_SIZE &&
+        is_bulky_waste (source, layer->consumed - start))
       break;
   }
   if (n < 0)
-    note_damage (unpacker, archive_error_string (archive));
+    note_damage (unpacker, archive_error_string (layer->archive));
+  return true;
+}
+
+/* What is passed over has to be decompressed too, so each entry counts at its stated size. */
+static bool
+extract_members (Unpacker *unpacker, Layer *layer, struct archive_entry *entry, GError **error)
+{
+  int status = ARCHIVE_OK;
+  const void *rest;
+
+  for (; status == ARCHIVE_OK || status == ARCHIVE_WARN;
+       status = archive_read_next_header (layer->archive, &entry)) {
+    const char *name = archive_entry_pathname (entry);
+    guint64 stated = MAX (archive_entry_size (entry), MIN_ENTRY_COST);
+
+    if (!count_unpacked (unpacker, layer, stated, error) || !advance (unpacker, layer, error))
+      return false;
+    if (archive_entry_filetype (entry) != AE_IFREG)
+      continue;
+
+    IsoSource *source = add_source (unpacker, layer->packed, name != NULL ? name : "", error);
+
+    if (source == NULL || !extract_entry (unpacker, layer, source, stated, error))
+      return false;
+  }
+  if (status != ARCHIVE_EOF)
+    note_damage (unpacker, archive_error_string (layer->archive));
+
+  /* The checksum comes after the archive's own end. */
+  for (gsize n; layer->decoder != NULL && (n = iso_decoder_read (layer->decoder, &rest)) > 0;) {
+    if (!count_unpacked (unpacker, layer, n, error) || !advance (unpacker, layer, error))
+      return false;
+  }
   return true;
 }
 
 static bool
-extract (Unpacker *unpacker, const IsoSource *packed, Archive *archive, struct archive_entry *entry,
-         GError **error)
+extract (Unpacker *unpacker, Layer *layer, GError **error)
 {
-  bool raw = archive_format (archive) == ARCHIVE_FORMAT_RAW;
-  int status = ARCHIVE_OK;
+  struct archive_entry *entry;
 
-  for (; status == ARCHIVE_OK || status == ARCHIVE_WARN;
-       status = archive_read_next_header (archive, &entry)) {
-    const char *name = archive_entry_pathname (entry);
+  if (!open_layer (unpacker, layer, &entry))
+    return true;
+  iso_job_begin (unpacker->job, _ ("Unpacking"), layer->packed->size);
+  if (archive_format (layer->archive) != ARCHIVE_FORMAT_RAW)
+    return extract_members (unpacker, layer, entry, error);
 
-    if (archive_entry_filetype (entry) != AE_IFREG)
-      continue;
+  IsoSource *source = add_source (unpacker, layer->packed, NULL, error);
 
-    IsoSource *source = add_source (unpacker, packed, raw ? NULL : name != NULL ? name : "", error);
-
-    if (source == NULL || !extract_entry (unpacker, archive, source, error))
-      return false;
-    if (raw)
-      return true;
-  }
-  if (status != ARCHIVE_EOF)
-    note_damage (unpacker, archive_error_string (archive));
-  return true;
+  return source != NULL && extract_entry (unpacker, layer, source, 0, error);
 }
 
 /* Adds what one layer of packing holds, which is nothing for a plain source. */
 static bool
 unpack_layer (Unpacker *unpacker, const IsoSource *source, GError **error)
 {
-  struct archive_entry *entry;
+  g_auto (IsoDecoder) decoder = iso_decoder_open (source);
+  g_autoptr (Archive) archive = archive_read_new ();
+  Layer layer = { source, decoder.converter != NULL ? &decoder : NULL, archive };
 
   if (lseek (source->fd, 0, SEEK_SET) < 0)
     return iso_fail (error, ISO_ERROR_FAILED, "%s: %s", source->name, g_strerror (errno));
-  if (is_utf16 (source)) {
-    iso_job_begin (unpacker->job, _ ("Unpacking"), source->size);
-    return decode_utf16 (unpacker, source, error);
-  }
-
-  g_autoptr (Archive) archive = open_archive (unpacker, source, &entry);
-
-  if (archive == NULL)
-    return true;
-  iso_job_begin (unpacker->job, _ ("Unpacking"), source->size);
-  return extract (unpacker, source, archive, entry, error);
+  if (!extract (unpacker, &layer, error))
+    return false;
+  if (decoder.damage != NULL)
+    note_damage (unpacker, g_error_matches (decoder.damage, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)
+                               ? NULL
+                               : decoder.damage->message);
+  return true;
 }
 
 bool
@@ -229,7 +235,11 @@ iso_unpack (const IsoSource *source, IsoUnpacked *unpacked, IsoJob *job, GError 
   *unpacked = (IsoUnpacked){ sources };
   if (!unpack_layer (&unpacker, source, error))
     return false;
-  for (guint layer = 1; layer < MAX_LAYERS; layer++) {
+  for (guint layer = 1; n_plain < sources->len; layer++) {
+    if (layer > MAX_LAYERS)
+      return iso_fail (error, ISO_ERROR_LIMIT,
+                       _ ("%s: packed more than the limit of %d times over; unpack it first"),
+                       source->name, MAX_LAYERS);
     for (guint left = sources->len - n_plain; left > 0; left--) {
       guint n_before = sources->len;
 
@@ -242,6 +252,25 @@ iso_unpack (const IsoSource *source, IsoUnpacked *unpacked, IsoJob *job, GError 
     }
   }
   return true;
+}
+
+void
+iso_unpacked_report (const IsoUnpacked *unpacked, IsoBuilder *builder, const char *file)
+{
+  guint64 size = 0;
+
+  if (unpacked->damage == NULL)
+    return;
+  for (guint i = 0; i < unpacked->sources->len; i++)
+    size += ((const IsoSource *) unpacked->sources->pdata[i])->size;
+
+  g_autofree char *amount = g_format_size (size);
+
+  /* Translators: a file's name or "The file", a cause, and a size such as "1.2 MB". */
+  iso_builder_add_problem (
+      builder, -1, _ ("Copy or pack it again"),
+      _ ("%s is cut off or damaged (%s); showing the %s that could be unpacked"),
+      file != NULL ? file : _ ("The file"), unpacked->damage, amount);
 }
 
 void

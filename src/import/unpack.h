@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "model/builder.h"
 
 /* What a compressed file, an archive or a UTF-16 text holds, as plain bytes in temporary sources.
  *
@@ -12,6 +13,11 @@ typedef struct {
 } IsoUnpacked;
 
 bool iso_unpack (const IsoSource *source, IsoUnpacked *unpacked, IsoJob *job, GError **error);
+
+/* Adds a problem if there is damage. `file` says which of a recording's several files it is, and is
+ * otherwise NULL. */
+void iso_unpacked_report (const IsoUnpacked *unpacked, IsoBuilder *builder, const char *file);
+
 void iso_unpacked_clear (IsoUnpacked *unpacked);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoUnpacked, iso_unpacked_clear)

@@ -145,11 +145,39 @@ test_mistakes_are_named (void)
   assert_refused (2, "choose from: isotherm, folded", "stacks.txt", "-o", "out.svg");
   assert_refused (2, "can’t be “xml”", "stacks.txt", "--to", "xml", "-o", "out");
   assert_refused (2, "the recording itself", "stacks.txt", "--to", "folded", "-o", "./stacks.txt");
+  write_file ("added.txt", STACKS);
+  assert_refused (2, "the recording itself", "stacks.txt", "--add", "added.txt", "--to", "folded",
+                  "-o", "added.txt");
   assert_refused (2, "whole recording", "stacks.txt", "-o", "part.isotherm", "--focus", "b");
   assert_refused (2, "only --to isotherm", "stacks.txt", "-o", "out.folded", "--with-sources");
   assert_refused (2, "--width must be", "stacks.txt", "--to", "flame", "-o", "-", "--width", "1");
   assert_refused (1, "missing/out", "stacks.txt", "--to", "folded", "-o", "missing/out");
   g_assert_false (g_file_test ("part.isotherm", G_FILE_TEST_EXISTS));
+}
+
+/* A limit on the size of files makes a write fail part of the way, as a full disk does. */
+static void
+test_a_failed_write_leaves_the_old_file (void)
+{
+  static const char *const paths[] = { "full/old.folded", "full/old.callgrind", "full/old.pprof" };
+  g_autoptr (GString) stacks = g_string_new (NULL);
+
+  for (int i = 0; i < 5000; i++)
+    g_string_append_printf (stacks, "main;f%d %d\n", i, i * i % 997 + 1);
+  write_file ("many.txt", stacks->str);
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++) {
+    write_file (paths[i], "old");
+
+    g_auto (Outcome) outcome = run ("sh", "-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh", CLI,
+                                    "export", "many.txt", "-o", paths[i]);
+    g_autofree char *left = read_file (paths[i]);
+
+    g_assert_cmpint (outcome.status, ==, 1);
+    assert_contains (outcome.err, paths[i]);
+    g_assert_cmpstr (left, ==, "old");
+    g_assert_no_errno (g_remove (paths[i]));
+    g_assert_no_errno (g_rmdir ("full"));
+  }
 }
 
 int
@@ -168,5 +196,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/sources-are-listed-as-they-are-kept",
                    test_sources_are_listed_as_they_are_kept);
   g_test_add_func ("/export/mistakes-are-named", test_mistakes_are_named);
+  g_test_add_func ("/export/a-failed-write-leaves-the-old-file",
+                   test_a_failed_write_leaves_the_old_file);
   return g_test_run ();
 }

@@ -15,6 +15,7 @@ unit_tests = [
   'json-scanner',
   'labels',
   'layers',
+  'limits',
   'model',
   'names',
   'native',

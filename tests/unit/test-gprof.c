@@ -84,6 +84,16 @@ test_a_cut_report_says_so (void)
 }
 
 static void
+test_a_cut_flat_profile_says_so (void)
+{
+  const char *whole = FLAT;
+  g_autofree char *text = g_strndup (whole, strstr (whole, " 20.00") - whole);
+  g_autoptr (IsoProfile) profile = profile_from_text (text);
+
+  g_assert_cmpfloat_with_epsilon (problem_with (profile, "only 80.0%")->share, 0.2, 0.001);
+}
+
+static void
 test_vtune_counts_nothing_twice (void)
 {
   g_autoptr (IsoProfile) profile =
@@ -169,5 +179,6 @@ main (int argc, char **argv)
   g_test_add_func ("/gprof/a-cut-report-says-so", test_a_cut_report_says_so);
   g_test_add_func ("/gprof/vtune-counts-nothing-twice", test_vtune_counts_nothing_twice);
   g_test_add_func ("/gprof/shared-time-is-a-flow", test_shared_time_is_a_flow);
+  g_test_add_func ("/gprof/a-cut-flat-profile-says-so", test_a_cut_flat_profile_says_so);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 #include "support/programs.h"
 
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 
 #define HEADER "#description: OpenCV trace file\n#version: 1.0\n"
 #define LOCATIONS                                                                                  \
@@ -112,6 +113,14 @@ test_thread_files_are_only_sought_beside (void)
 }
 
 static void
+test_a_fifo_blocks_nothing (void)
+{
+  write_file ("piped/T.txt", HEADER LOCATIONS "#thread file: T-000.txt\n");
+  g_assert_no_errno (mkfifo ("piped/T-000.txt", 0600));
+  assert_refused ("piped", "not a regular file");
+}
+
+static void
 test_a_crash_leaves_regions_open (void)
 {
   g_autoptr (IsoProfile) profile =
@@ -171,5 +180,6 @@ main (int argc, char **argv)
   g_test_add_func ("/opencv/a-crash-leaves-regions-open", test_a_crash_leaves_regions_open);
   g_test_add_func ("/opencv/contradictions-are-survived", test_contradictions_are_survived);
   g_test_add_func ("/opencv/chunks-join-up", test_chunks_join_up);
+  g_test_add_func ("/opencv/a-fifo-blocks-nothing", test_a_fifo_blocks_nothing);
   return g_test_run ();
 }

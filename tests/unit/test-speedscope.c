@@ -67,6 +67,17 @@ test_what_is_missing_is_reported (void)
 }
 
 static void
+test_a_stack_shares_only_whole_frames (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      FILE_WITH ("{'unit':'none','samples':[[0,1,0],[0,1],[0,1],[0,10,0],[0,10,0],[0,1,1],[]],"
+                 "'weights':[1,2,4,8,16,32,64]}"));
+
+  assert_folded (profile, NULL, "[no stack] 64\na;[unknown];a 24\na;b 6\na;b;a 1\na;b;b 32\n");
+  g_assert_nonnull (problem_with (profile, "2 samples name"));
+}
+
+static void
 test_the_active_profile_comes_first (void)
 {
   g_autoptr (IsoProfile) profile =
@@ -106,5 +117,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/the-active-profile-comes-first",
                    test_the_active_profile_comes_first);
   g_test_add_func ("/speedscope/a-cut-leaves-what-is-whole", test_a_cut_leaves_what_is_whole);
+  g_test_add_func ("/speedscope/a-stack-shares-only-whole-frames",
+                   test_a_stack_shares_only_whole_frames);
   return g_test_run ();
 }

@@ -163,6 +163,108 @@ test_a_cut_archive_gives_what_is_whole (void)
   assert_refused (bytes, 40, "can’t be unpacked");
 }
 
+static GByteArray *
+gzip (int format, const char *text)
+{
+  return g_bytes_unref_to_array (pack (format, ARCHIVE_FILTER_GZIP, MEMBERS ("a", text)));
+}
+
+static void
+test_a_wrong_checksum_is_noticed (void)
+{
+  g_autofree char *padding = g_strnfill (300000, '\n');
+  g_autofree char *text = g_strconcat (STACKS, padding, NULL);
+  g_autoptr (GByteArray) small = gzip (ARCHIVE_FORMAT_RAW, STACKS);
+  g_autoptr (GByteArray) large = gzip (ARCHIVE_FORMAT_TAR_USTAR, text);
+
+  small->data[small->len - 8] ^= 1;
+  large->data[large->len - 8] ^= 1;
+  assert_refused (small->data, small->len, "can’t be unpacked");
+
+  g_autoptr (IsoProfile) profile = try_profile_from_bytes (large->data, large->len, NULL);
+
+  g_assert_nonnull (problem_with (profile, "cut off or damaged"));
+}
+
+static void
+test_joined_files_are_one (void)
+{
+  g_autoptr (GByteArray) first = gzip (ARCHIVE_FORMAT_RAW, "main;é 1\n");
+  g_autoptr (GByteArray) second = gzip (ARCHIVE_FORMAT_RAW, "main;é 3\n");
+
+  g_byte_array_append (first, second->data, second->len);
+  assert_reads_well (first->data, first->len);
+}
+
+static void
+test_a_cut_neighbour_is_named (void)
+{
+  g_autoptr (GByteArray) thread = gzip (ARCHIVE_FORMAT_RAW, OPENCV "b,0,1,1,1\ne,0,5,1,1,4\n");
+
+  write_file ("T.txt", OPENCV "l,1,\"a.c\",1,\"f\",0x3\n#thread file: T-000.txt\n");
+  g_assert_true (
+      g_file_set_contents ("T-000.txt.gz", (char *) thread->data, thread->len - 8, NULL));
+
+  g_autoptr (IsoProfile) profile = profile_from_file ("T.txt");
+
+  g_assert_nonnull (problem_with (profile, "T-000.txt is cut off"));
+}
+
+static void
+test_layers_are_limited (void)
+{
+  g_autoptr (GBytes) packed = g_bytes_new_static (STACKS, strlen (STACKS));
+
+  for (int n = 0; n <= 8; n++) {
+    g_autoptr (GBytes) inner = packed;
+    g_autoptr (GZlibCompressor) zlib = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, 1);
+    char outer[1000];
+    gsize n_read, n_written;
+
+    assert_reads_well (CONTENTS (inner));
+    g_converter_convert (G_CONVERTER (zlib), CONTENTS (inner), outer, sizeof outer,
+                         G_CONVERTER_INPUT_AT_END, &n_read, &n_written, NULL);
+    packed = g_bytes_new (outer, n_written);
+  }
+  assert_refused (CONTENTS (packed), "limit of 8");
+}
+
+static void
+test_a_stated_size_is_refused_at_once (void)
+{
+  char header[4096];
+  gsize size;
+  struct archive *archive = archive_write_new ();
+  struct archive_entry *entry = archive_entry_new ();
+
+  archive_write_set_format_gnutar (archive);
+  archive_write_set_bytes_per_block (archive, 0);
+  archive_write_open_memory (archive, header, sizeof header, &size);
+  archive_entry_set_pathname (entry, "a");
+  archive_entry_set_filetype (entry, AE_IFREG);
+  archive_entry_set_size (entry, (la_int64_t) 17 << 30);
+  archive_write_header (archive, entry);
+  assert_refused (header, size, "limit of 16 GiB");
+  archive_entry_free (entry);
+  archive_write_fail (archive);
+  archive_write_free (archive);
+}
+
+static void
+test_a_file_that_shrinks_is_refused (void)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (samples); i++) {
+    write_file ("shrinking", samples[i]);
+
+    g_autoptr (IsoSource) source = iso_load_open ("shrinking", NULL, NULL);
+    g_autoptr (GError) error = NULL;
+
+    g_assert_no_errno (truncate ("shrinking", (off_t) strlen (samples[i]) - 9));
+    g_assert_null (iso_load_source (source, NULL, NULL, &error));
+    assert_contains (error->message, "got shorter");
+  }
+}
+
 static void
 test_a_pipe (void)
 {
@@ -217,5 +319,12 @@ main (int argc, char **argv)
                    test_a_cut_archive_gives_what_is_whole);
   g_test_add_func ("/unpack/a-pipe", test_a_pipe);
   g_test_add_func ("/unpack/what-is-no-profile", test_what_is_no_profile);
+  g_test_add_func ("/unpack/a-wrong-checksum-is-noticed", test_a_wrong_checksum_is_noticed);
+  g_test_add_func ("/unpack/joined-files-are-one", test_joined_files_are_one);
+  g_test_add_func ("/unpack/a-cut-neighbour-is-named", test_a_cut_neighbour_is_named);
+  g_test_add_func ("/unpack/layers-are-limited", test_layers_are_limited);
+  g_test_add_func ("/unpack/a-stated-size-is-refused-at-once",
+                   test_a_stated_size_is_refused_at_once);
+  g_test_add_func ("/unpack/a-file-that-shrinks-is-refused", test_a_file_that_shrinks_is_refused);
   return g_test_run ();
 }

@@ -211,7 +211,7 @@ read_calls (Cursor *cursor, IsoText value)
 
   /* Even with no count, the next line must not be taken for self cost. */
   cursor->next = NEXT_IS_CALL;
-  cursor->calls = (gint64) calls;
+  cursor->calls = (gint64) MIN (calls, G_MAXINT64);
   cursor->reader->counts_calls |= calls > 0;
   return counted;
 }
@@ -239,8 +239,8 @@ read_jump (Cursor *cursor, IsoText value, bool conditional)
 
   cursor->jump_target.name = UNSET;
   cursor->jump = (IsoJump){ .to = frame_at (cursor, function, target.file, &position),
-                            .executed = (gint64) (slash ? second : first),
-                            .taken = (gint64) (slash ? first : second),
+                            .executed = (gint64) MIN (slash ? second : first, G_MAXINT64),
+                            .taken = (gint64) MIN (slash ? first : second, G_MAXINT64),
                             .conditional = conditional };
   cursor->next = NEXT_IS_JUMP;
   return true;
@@ -320,6 +320,17 @@ is_ignored (IsoText line)
          iso_text_has_prefix (line, "frfn=");
 }
 
+/* For a last line with no newline. No whole file ends in a name, and Callgrind's end in a header.
+ */
+static bool
+is_fragment (const IsoCallgrindFile *file, IsoText line)
+{
+  IsoText key, value;
+
+  return !iso_callgrind_split_header (line, &key, &value) && !is_ignored (line) &&
+         (file->creator == ISO_CREATOR_CALLGRIND || g_ascii_isalpha (*line.start));
+}
+
 bool
 iso_callgrind_read_lines (IsoCallgrindReader *reader, IsoJob *job, GError **error)
 {
@@ -332,11 +343,18 @@ iso_callgrind_read_lines (IsoCallgrindReader *reader, IsoJob *job, GError **erro
     if (iso_text_is_empty (line))
       continue;
 
-    /* Until the events are known, what isn't a header is a banner. Callgrind's last line is a
-     * header, so any other is a fragment. */
-    bool in_body =
-        file->metrics.len > 0 && !(lines.unterminated && file->creator == ISO_CREATOR_CALLGRIND);
+    /* Until the events are known, what isn't a header is a banner. */
+    bool in_body = file->metrics.len > 0;
 
+    if (G_UNLIKELY (lines.number == 1))
+      file->has_preamble =
+          !iso_text_has_prefix (line, "desc:") && !iso_text_has_prefix (line, "cmd:");
+    if (G_UNLIKELY (lines.unterminated) && in_body && is_fragment (file, line)) {
+      if (file->creator != ISO_CREATOR_CALLGRIND)
+        iso_bad_lines_add (&file->bad, lines.number);
+      cursor.next = NEXT_IS_SELF;
+      continue;
+    }
     if (in_body && read_body_line (&cursor, line))
       continue;
     if (iso_callgrind_split_header (line, &key, &value)) {

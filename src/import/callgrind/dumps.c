@@ -76,7 +76,7 @@ static void
 add_if_same_run (const IsoNeighbours *neighbours, const char *name, const char *key,
                  IsoCallgrindDumps *dumps)
 {
-  g_autoptr (IsoSource) source = iso_neighbours_open (neighbours, name, NULL);
+  g_autoptr (IsoSource) source = iso_neighbours_peek (neighbours, name);
   IsoText head;
   g_autofree char *buffer = source != NULL ? iso_read_head (source, &head, NULL) : NULL;
 

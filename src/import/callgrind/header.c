@@ -76,6 +76,16 @@ check_part (IsoCallgrindReader *reader)
                              iso_format_count (closing).text, iso_format_count (sum).text);
 }
 
+/* Without its cache simulation, Cachegrind is known only by this: a command, no calls, and no
+ * summary before the costs. */
+static void
+detect_cachegrind (IsoCallgrindFile *file)
+{
+  if (file->creator == ISO_CREATOR_UNSTATED && file->thread.process_name != 0 &&
+      file->thread.part == 0 && file->part.set != NULL && file->part.set->arcs.len == 0)
+    file->creator = ISO_CREATOR_CACHEGRIND;
+}
+
 void
 iso_callgrind_end_part (IsoCallgrindReader *reader)
 {
@@ -83,6 +93,8 @@ iso_callgrind_end_part (IsoCallgrindReader *reader)
 
   if (part->set == NULL && part->totals != ISO_UNKNOWN && reader->file.metrics.len > 0)
     iso_callgrind_begin_part (reader);
+  if (part->summary == ISO_UNKNOWN && part->totals == ISO_UNKNOWN && !reader->file.has_preamble)
+    detect_cachegrind (&reader->file);
   if (part->set != NULL)
     check_part (reader);
   *part = (IsoCallgrindPart){ NULL, ISO_UNKNOWN, ISO_UNKNOWN };
@@ -220,15 +232,11 @@ number_of (IsoText value)
   return iso_text_take_scaled (&value, 0, &number) ? number : ISO_UNKNOWN;
 }
 
-/* Without its cache simulation, Cachegrind is known only by this: a command, no calls, and a
- * summary that comes last. */
 static void
 read_summary (IsoCallgrindFile *file, IsoText value)
 {
   file->part.summary = number_of (value);
-  if (file->creator == ISO_CREATOR_UNSTATED && file->thread.process_name != 0 &&
-      file->thread.part == 0 && file->part.set != NULL && file->part.set->arcs.len == 0)
-    file->creator = ISO_CREATOR_CACHEGRIND;
+  detect_cachegrind (file);
 }
 
 static bool

@@ -61,6 +61,7 @@ typedef struct {
   const char *label;                      /* for problems; NULL if the run has no other file */
   IsoIdMap names[ISO_CALLGRIND_N_TABLES]; /* each value plus one */
   IsoCallgrindCreator creator;
+  bool has_preamble; /* it starts with something other than Cachegrind's "desc:" or "cmd:" */
   IsoThread thread;
   IsoIds metrics;
   guint n_positions;

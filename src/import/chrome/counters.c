@@ -3,36 +3,47 @@
 
 #include <math.h>
 
+/* Each series repeats them, so a long name and many series would take quadratic memory. */
+#define MAX_NAME_BYTES 1000
+
+/* What the series of one event share. */
+typedef struct {
+  guint32 key;
+  gint64 pid;
+  const char *name;
+  const char *id;
+} Family;
+
+static const char *
+string_of (IsoTrace *trace, IsoText value)
+{
+  return iso_profile_string (trace->builder->profile, iso_json_intern (trace->builder, value));
+}
+
 /* "memory", "memory: heap", or with an id "memory[2]: heap". */
 static IsoStringId
-name_counter (IsoTrace *trace, const IsoTraceEvent *event, IsoText series)
+name_counter (IsoTrace *trace, const Family *family, IsoText series)
 {
-  IsoBuilder *builder = trace->builder;
-  const char *name =
-      iso_profile_string (builder->profile, iso_json_intern (trace->builder, event->name));
-  const char *id =
-      iso_profile_string (builder->profile, iso_json_intern (trace->builder, event->id));
-  const char *part =
-      iso_profile_string (builder->profile, iso_json_intern (trace->builder, series));
-  g_autoptr (GString) title = g_string_new (name);
+  const char *part = string_of (trace, series);
+  g_autoptr (GString) title =
+      g_string_new_len (family->name, (gssize) strnlen (family->name, MAX_NAME_BYTES));
 
-  if (*id != '\0')
-    g_string_append_printf (title, "[%s]", id);
-  if (!g_str_equal (part, name) && !g_str_equal (part, "value"))
+  if (*family->id != '\0')
+    g_string_append_printf (title, "[%.*s]", MAX_NAME_BYTES, family->id);
+  if (!g_str_equal (part, family->name) && !g_str_equal (part, "value"))
     g_string_append_printf (title, ": %s", part);
-  return iso_builder_string (builder, title->str);
+  return iso_builder_string (trace->builder, title->str);
 }
 
 static guint32
-find_counter (IsoTrace *trace, const IsoTraceEvent *event, IsoText series)
+find_counter (IsoTrace *trace, const Family *family, IsoText series)
 {
   IsoProfile *profile = trace->builder->profile;
-  guint32 key = ISO_TRACE_KEY (trace, event->pid, event->category, event->name, event->id, series);
-  guint32 *place = iso_id_map_place (&trace->counters, key);
+  guint32 *place = iso_id_map_place (
+      &trace->counters, iso_pair (family->key, iso_string_pool_intern (&trace->keys, series)));
 
   if (*place == 0) {
-    IsoCounter counter = { iso_trace_pid (trace, iso_trace_find_thread (trace, event)),
-                           name_counter (trace, event, series) };
+    IsoCounter counter = { family->pid, name_counter (trace, family, series) };
 
     iso_vector_push (&profile->counters, counter);
     *place = profile->counters.len;
@@ -44,6 +55,9 @@ void
 iso_trace_add_readings (IsoTrace *trace, const IsoTraceEvent *event, IsoTime time)
 {
   IsoText object = event->arguments, key, value;
+  Family family = { ISO_TRACE_KEY (trace, event->pid, event->category, event->name, event->id),
+                    iso_trace_pid (trace, iso_trace_find_thread (trace, event)),
+                    string_of (trace, event->name), string_of (trace, event->id) };
 
   while (iso_json_next_member (&object, &key, &value)) {
     IsoText digits = iso_json_unquote (value);
@@ -53,7 +67,7 @@ iso_trace_add_readings (IsoTrace *trace, const IsoTraceEvent *event, IsoTime tim
     if (end == digits.end && end > digits.start && isfinite (number))
       iso_vector_push (
           &trace->readings,
-          (IsoTraceReading){ time, number, find_counter (trace, event, iso_json_requote (key)) });
+          (IsoTraceReading){ time, number, find_counter (trace, &family, iso_json_requote (key)) });
   }
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   IsoStream stream;
   bool cut_off;
   bool given_up;        /* the damage goes on to the end */
+  bool may_be_deep;     /* a value failed where its nesting could have been the cause */
   guint64 first_damage; /* a position */
   guint64 n_damaged;    /* bytes, as is the next */
   guint64 n_rescanned;
@@ -45,6 +46,9 @@ take (Walker *walker, Scan scan, void *result)
     walker->n_rescanned += text.start - walker->stream.unread.start;
 
     bool incomplete = iso_text_is_empty (text);
+
+    walker->may_be_deep |= !incomplete && (*text.start == '[' || *text.start == '{') &&
+                           text.start - walker->stream.unread.start >= ISO_MAX_JSON_DEPTH;
 
     if (!incomplete || !iso_stream_refill (&walker->stream)) {
       walker->cut_off = incomplete;
@@ -221,9 +225,12 @@ report (const Walker *walker, const char *label)
   IsoBuilder *builder = walker->trace->builder;
   g_autofree char *origin = label != NULL ? g_strconcat (label, ": ", NULL) : g_strdup ("");
 
+  g_autofree char *limit =
+      g_strdup_printf (_ ("JSON may be nested at most %d levels deep"), ISO_MAX_JSON_DEPTH);
+
   if (walker->n_damaged > 0)
     iso_builder_add_problem (
-        builder, -1, NULL,
+        builder, -1, walker->may_be_deep ? limit : NULL,
         /* Translators: the first is a file's name and a colon, or nothing. */
         ngettext ("%s%s byte, at byte %s, is no trace event, and was left out",
                   "%s%s bytes, the first at byte %s, are no trace events, and were left out",

@@ -72,7 +72,7 @@ typedef struct {
   guint32 last_thread;
   IsoIdMap process_names; /* by pid */
   IsoIdMap frames;        /* by name and category */
-  IsoIdMap counters;      /* by key */
+  IsoIdMap counters;      /* by key and series */
   IsoTime end;
 
   ISO_VECTOR (IsoTraceAsyncEdge) async_edges;

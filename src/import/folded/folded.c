@@ -157,7 +157,7 @@ apply_chunk (guint index, guint64 lines_before, void *context, GError **error)
   if (chunk->too_deep != 0)
     return iso_fail (error, ISO_ERROR_LIMIT,
                      _ ("%s: the stack on line %llu is deeper than the limit of %d frames"),
-                     reader->source->name, (unsigned long long) (lines_before + chunk->too_deep),
+                     reader->source->name, (unsigned long long) lines_before + chunk->too_deep,
                      ISO_MAX_STACK_DEPTH);
   iso_vector_extend (&worker->frames, worker->labels.strings.len);
   for (gsize i = 0; i < chunk->lines.len; i++) {

@@ -1,47 +1,69 @@
 #include "import/gprof/report.h"
 
+#include "model/quantity.h"
+
 #include <glib/gi18n.h>
+#include <math.h>
 
-static IsoReportEntry
-entry_of (IsoBuilder *builder, IsoRow row)
+/* gprof's shares are off by this many percent even before they are rounded. */
+#define PERCENT_SLACK 1
+
+static IsoFrameId
+add_frame (IsoBuilder *builder, const IsoRow *row)
 {
-  if (iso_text_is_empty (row.name))
-    return (IsoReportEntry){ 0, row };
+  IsoFrame frame = { .file = iso_builder_file (builder, iso_builder_text (builder, row->file)),
+                     .line = row->line };
 
-  IsoFrame frame = { .file = iso_builder_file (builder, iso_builder_text (builder, row.file)),
-                     .line = row.line };
-
-  frame.function = iso_builder_function (builder, iso_builder_text (builder, row.name), 0, 0);
-  return (IsoReportEntry){ iso_builder_frame (builder, frame), row };
+  frame.function = iso_builder_function (builder, iso_builder_text (builder, row->name), 0, 0);
+  return iso_builder_frame (builder, frame);
 }
 
-static void
-add_arc (IsoReport *report, IsoReportArc arc)
+static IsoFrameId
+frame_of (IsoReport *report, const IsoRow *row)
 {
-  if (arc.caller.frame == 0 || arc.callee.frame == 0)
+  if (iso_text_is_empty (row->name))
+    return 0;
+  if (row->kind == ISO_ROW_FLAT)
+    return add_frame (report->builder, row);
+
+  guint32 *known = iso_id_map_place (&report->frames, row->index);
+
+  if (*known == 0 || row->kind == ISO_ROW_SUBJECT)
+    *known = add_frame (report->builder, row);
+  return *known;
+}
+
+/* Both ends list an arc. The figures under the caller have the last word. */
+static void
+add_arc (IsoReport *report, const IsoReportEntry *caller, IsoReportEntry callee, bool under_caller)
+{
+  if (caller->frame == 0 || callee.frame == 0)
     return;
 
-  guint32 *rank =
-      iso_id_map_place (&report->arc_ranks, iso_pair (arc.caller.row.index, arc.callee.row.index));
+  guint32 *rank = iso_id_map_place (&report->arc_ranks, iso_pair (caller->index, callee.index));
+  IsoReportArc arc = { caller->frame, callee };
 
   if (*rank == 0) {
     iso_vector_push (&report->arcs, arc);
     *rank = report->arcs.len;
-  } else if (arc.from_caller) {
+  } else if (under_caller) {
     report->arcs.data[*rank - 1] = arc;
   }
 }
 
 static void
-add_subject (IsoReport *report, IsoReportEntry subject)
+add_subject (IsoReport *report, IsoReportEntry subject, gint64 recursive_calls)
 {
-  IsoReportEntry itself = subject;
+  for (gsize i = 0; i < report->callers.len; i++) {
+    IsoReportEntry callee = report->callers.data[i];
 
-  for (gsize i = 0; i < report->callers.len; i++)
-    add_arc (report, (IsoReportArc){ report->callers.data[i], subject, false });
-  itself.row.calls = subject.row.recursive_calls;
-  if (itself.row.calls > 0)
-    add_arc (report, (IsoReportArc){ itself, itself, false });
+    callee.frame = subject.frame;
+    callee.index = subject.index;
+    add_arc (report, &report->callers.data[i], callee, false);
+  }
+  if (recursive_calls > 0)
+    add_arc (report, &subject,
+             (IsoReportEntry){ subject.frame, subject.index, .calls = recursive_calls }, false);
   iso_vector_push (&report->subjects, subject);
   report->callers.len = 0;
   report->has_subject = true;
@@ -55,14 +77,16 @@ iso_report_add_line (IsoReport *report, IsoText line)
   if (row.kind == ISO_ROW_OTHER)
     return false;
 
-  IsoReportEntry entry = entry_of (report->builder, row);
+  IsoReportEntry entry = { frame_of (report, &row), row.index, row.self, row.children, row.calls };
 
+  if (row.kind == ISO_ROW_FLAT && row.self.digits != 0)
+    report->percent += ((double) row.percent.digits + 0.5) * exp10 (row.percent.exponent);
   if (row.kind == ISO_ROW_FLAT)
     iso_vector_push (&report->flat, entry);
   else if (row.kind == ISO_ROW_SUBJECT)
-    add_subject (report, entry);
+    add_subject (report, entry, row.recursive_calls);
   else if (report->has_subject)
-    add_arc (report, (IsoReportArc){ iso_vector_last (&report->subjects), entry, true });
+    add_arc (report, &iso_vector_last (&report->subjects), entry, true);
   else
     iso_vector_push (&report->callers, entry);
   return true;
@@ -90,15 +114,15 @@ add_arcs (const IsoReport *report, IsoArcSet *set, int decimals)
 
   for (gsize i = 0; i < report->arcs.len; i++) {
     const IsoReportArc *arc = &report->arcs.data[i];
-    const IsoRow *row = arc->from_caller ? &arc->callee.row : &arc->caller.row;
+    const IsoReportEntry *row = &arc->callee;
     IsoCost cost = 0;
 
     if (!report->counted)
       set->overflowed |= __builtin_add_overflow (cost_of (set, row->self, decimals),
                                                  cost_of (set, row->children, decimals), &cost);
     cost = MAX (cost, 0);
-    iso_arc_set_add_call (set, arc->caller.frame, profile->frames.data[arc->callee.frame].function,
-                          row->calls, &cost);
+    iso_arc_set_add_call (set, arc->site, profile->frames.data[row->frame].function, row->calls,
+                          &cost);
   }
 }
 
@@ -111,7 +135,7 @@ add_flat_calls (const IsoReport *report, IsoArcSet *set)
   for (gsize i = 0; i < report->flat.len; i++) {
     const IsoReportEntry *entry = &report->flat.data[i];
 
-    if (entry->frame == 0 || entry->row.calls == 0)
+    if (entry->frame == 0 || entry->calls == 0)
       continue;
 
     IsoFunctionId caller =
@@ -119,7 +143,7 @@ add_flat_calls (const IsoReport *report, IsoArcSet *set)
     IsoFrameId site = iso_builder_frame (builder, (IsoFrame){ .function = caller });
 
     iso_arc_set_add_call (set, site, builder->profile->frames.data[entry->frame].function,
-                          entry->row.calls, &(IsoCost){ 0 });
+                          entry->calls, &(IsoCost){ 0 });
   }
 }
 
@@ -132,7 +156,7 @@ iso_report_add_arc_set (const IsoReport *report, IsoMetricId metric, int decimal
   const IsoReportEntries *entries = report->flat.len > 0 ? &report->flat : &report->subjects;
 
   for (gsize i = 0; i < entries->len; i++) {
-    IsoCost cost = cost_of (set, entries->data[i].row.self, decimals);
+    IsoCost cost = cost_of (set, entries->data[i].self, decimals);
 
     if (entries->data[i].frame != 0)
       iso_arc_set_add_self (set, entries->data[i].frame, &cost);
@@ -151,13 +175,18 @@ iso_report_check_whole (const IsoReport *report)
   gsize n_missing = 0;
 
   for (gsize i = 0; i < report->subjects.len; i++)
-    *iso_id_map_place (&listed, report->subjects.data[i].row.index) = 1;
+    *iso_id_map_place (&listed, report->subjects.data[i].index) = 1;
   for (gsize i = 0; i < report->arcs.len; i++) {
-    guint32 *seen = iso_id_map_place (&listed, report->arcs.data[i].callee.row.index);
+    guint32 *seen = iso_id_map_place (&listed, report->arcs.data[i].callee.index);
 
     n_missing += *seen == 0;
     *seen = 1;
   }
+  if (report->percent > 0 && report->percent < 100 - PERCENT_SLACK)
+    iso_builder_add_problem (
+        report->builder, 1 - report->percent / 100, _ ("Write the whole report again"),
+        _ ("The flat profile lists only %s of the time: the report was cut off or filtered"),
+        iso_format_share (report->percent / 100).text);
   if (n_missing > 0)
     iso_builder_add_problem (
         report->builder, -1, _ ("Write the whole report again"),
@@ -175,5 +204,6 @@ iso_report_clear (IsoReport *report)
   iso_vector_free (&report->subjects);
   iso_vector_free (&report->arcs);
   iso_vector_free (&report->callers);
+  iso_id_map_clear (&report->frames);
   iso_id_map_clear (&report->arc_ranks);
 }

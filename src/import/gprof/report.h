@@ -7,16 +7,17 @@
 
 typedef struct {
   IsoFrameId frame; /* 0 for what is no function */
-  IsoRow row;       /* its texts are gone */
+  guint64 index;
+  IsoDecimal self;
+  IsoDecimal children;
+  gint64 calls;
 } IsoReportEntry;
 
 typedef ISO_VECTOR (IsoReportEntry) IsoReportEntries;
 
-/* Both of an arc's ends list it. */
 typedef struct {
-  IsoReportEntry caller;
-  IsoReportEntry callee;
-  bool from_caller; /* its figures are in the callee's row, which is listed under the caller */
+  IsoFrameId site;
+  IsoReportEntry callee; /* with the figures of the calls from there */
 } IsoReportArc;
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
   IsoReportEntries flat;
   IsoReportEntries subjects;
   ISO_VECTOR (IsoReportArc) arcs;
+  IsoIdMap frames;    /* by index, since a call graph repeats each name */
+  double percent;     /* the most that the flat profile's rounded shares can add up to */
   IsoIdMap arc_ranks; /* by the indexes of both ends */
 
   IsoReportEntries callers; /* that await their subject */
@@ -40,7 +43,7 @@ void iso_report_end_entry (IsoReport *report);
 /* Costs are the report's numbers × 10^decimals. Arcs get costs only if it has no calls. */
 IsoArcSet *iso_report_add_arc_set (const IsoReport *report, IsoMetricId metric, int decimals);
 
-/* Adds a problem if rows refer to functions that have no entry. */
+/* Adds a problem if rows refer to functions that have no entry, or the flat profile lacks some. */
 void iso_report_check_whole (const IsoReport *report);
 
 void iso_report_clear (IsoReport *report);

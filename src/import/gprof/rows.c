@@ -121,9 +121,9 @@ parse_subject (IsoText line, bool counted, IsoRow *row)
 static bool
 parse_flat (IsoText line, IsoRow *row)
 {
-  IsoDecimal percent, cumulative, per_call;
+  IsoDecimal cumulative, per_call;
 
-  if (!take_amount (&line, true, &percent) || !take_amount (&line, true, &cumulative) ||
+  if (!take_amount (&line, true, &row->percent) || !take_amount (&line, true, &cumulative) ||
       !take_amount (&line, true, &row->self))
     return false;
   take_calls (&line, row);

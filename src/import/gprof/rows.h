@@ -13,6 +13,7 @@ typedef enum {
 
 typedef struct {
   IsoRowKind kind;
+  IsoDecimal percent; /* in a flat profile */
   IsoDecimal self;
   IsoDecimal children;
   gint64 calls;

@@ -187,8 +187,10 @@ is_fragment (const Cursor *cursor, IsoText line)
 {
   IsoText text = iso_text_strip (line);
 
-  return cursor->parser->layout.has_modules && !iso_text_is_empty (text) && text.end[-1] != ')' &&
-         !is_ignored (line) && !iso_script_frames_add_place (&cursor->parser->frames, line);
+  if (iso_text_is_empty (text))
+    return iso_text_has_prefix (line, "\t") && is_in_stack (cursor) && cursor->n_blank == 0;
+  return cursor->parser->layout.has_modules && text.end[-1] != ')' && !is_ignored (line) &&
+         !iso_script_frames_add_place (&cursor->parser->frames, line);
 }
 
 void

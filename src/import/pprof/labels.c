@@ -2,6 +2,8 @@
 
 #include "base/decimal.h"
 
+#define MAX_DIGITS 40
+
 static const char *const pid_keys[] = { "pid", "process id", "process_id", "process.pid", NULL };
 static const char *const tid_keys[] = { "tid", "thread id", "thread_id", "thread.id", NULL };
 static const char *const name_keys[] = { "thread name", "thread_name", "thread.name",
@@ -34,20 +36,23 @@ find_number (const IsoPprof *pprof, const IsoPprofSample *sample, const char *co
 
   IsoText digits = iso_pprof_text (pprof, label->text);
 
-  return iso_text_take_scaled (&digits, 0, &number) && iso_text_is_empty (digits) ? number
-                                                                                  : ISO_UNKNOWN;
+  return iso_text_length (digits) <= MAX_DIGITS && iso_text_take_scaled (&digits, 0, &number) &&
+                 iso_text_is_empty (digits)
+             ? number
+             : ISO_UNKNOWN;
 }
 
 IsoThreadId
-iso_pprof_sample_thread (const IsoPprof *pprof, const IsoPprofSample *sample, IsoBuilder *builder,
+iso_pprof_sample_thread (const IsoPprofStrings *strings, const IsoPprofSample *sample,
                          IsoIdMap *names)
 {
+  const IsoPprof *pprof = strings->pprof;
   const IsoPprofLabel *name = find_label (pprof, sample, name_keys);
   IsoThread thread = { find_number (pprof, sample, pid_keys),
                        find_number (pprof, sample, tid_keys) };
 
   if (name != NULL)
-    thread.name = iso_builder_text (builder, iso_pprof_text (pprof, name->text));
+    thread.name = iso_pprof_intern (strings, name->text);
   if (thread.tid == ISO_UNKNOWN && thread.name != 0) {
     guint32 *part = iso_id_map_place (names, thread.name);
 
@@ -55,7 +60,7 @@ iso_pprof_sample_thread (const IsoPprof *pprof, const IsoPprofSample *sample, Is
       *part = names->n_used;
     thread.part = *part;
   }
-  return iso_builder_thread (builder, thread);
+  return iso_builder_thread (strings->builder, thread);
 }
 
 IsoTime

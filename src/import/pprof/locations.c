@@ -3,7 +3,10 @@
 #include "import/node-tree.h"
 #include "native/demangle.h"
 
+#define MAX_BUILD_ID_DIGITS 128
+
 typedef struct {
+  const IsoPprofStrings *strings;
   const IsoPprof *pprof;
   IsoBuilder *builder;
   IsoIdMap mappings; /* these two give a place in the file's list, from 1 */
@@ -11,13 +14,8 @@ typedef struct {
   IsoIds modules; /* by the place of the mapping, as the next are by that of the function */
   IsoIds names;
   IsoIds files;
+  IsoIdMap readable; /* the demangled form of each name */
 } Tables;
-
-static IsoStringId
-intern (const Tables *tables, gint64 index)
-{
-  return iso_builder_text (tables->builder, iso_pprof_text (tables->pprof, index));
-}
 
 static guint32
 line_number (gint64 line)
@@ -35,28 +33,35 @@ index_row (IsoIdMap *index, guint64 id, gsize row)
 static IsoModuleId
 add_module (const Tables *tables, const IsoPprofMapping *mapping)
 {
-  IsoStringId path = intern (tables, mapping->path), build_id = intern (tables, mapping->build_id);
+  IsoStringId path = iso_pprof_intern (tables->strings, mapping->path);
+  IsoStringId build_id = iso_pprof_intern (tables->strings, mapping->build_id);
   const char *digits = iso_profile_string (tables->builder->profile, build_id);
   bool kernel = iso_text_has_prefix (iso_pprof_text (tables->pprof, mapping->path), "[kernel");
 
   /* Go has a kind of build-id of its own. */
-  if (digits[strspn (digits, "0123456789abcdef")] != '\0')
+  if (strnlen (digits, MAX_BUILD_ID_DIGITS + 1) > MAX_BUILD_ID_DIGITS ||
+      digits[strspn (digits, "0123456789abcdef")] != '\0')
     build_id = 0;
   return iso_builder_module (tables->builder, path, build_id,
                              kernel ? ISO_MODULE_KERNEL : ISO_MODULE_PLAIN);
 }
 
 static IsoStringId
-add_name (const Tables *tables, const IsoPprofFunction *function)
+add_name (Tables *tables, const IsoPprofFunction *function)
 {
-  IsoStringId name = intern (tables, function->name);
+  IsoStringId name = iso_pprof_intern (tables->strings, function->name);
 
   if (name == 0)
-    name = intern (tables, function->symbol);
+    name = iso_pprof_intern (tables->strings, function->symbol);
 
-  g_autofree char *demangled = iso_demangle (iso_profile_string (tables->builder->profile, name));
+  guint32 *known = iso_id_map_place (&tables->readable, name);
 
-  return demangled != NULL ? iso_builder_string (tables->builder, demangled) : name;
+  if (*known == 0) {
+    g_autofree char *demangled = iso_demangle (iso_profile_string (tables->builder->profile, name));
+
+    *known = demangled != NULL ? iso_builder_string (tables->builder, demangled) : name;
+  }
+  return *known;
 }
 
 static void
@@ -74,8 +79,10 @@ fill_tables (Tables *tables)
   for (gsize i = 0; i < pprof->n_functions; i++) {
     index_row (&tables->functions, pprof->functions[i]->id, i);
     iso_vector_push (&tables->names, add_name (tables, pprof->functions[i]));
-    iso_vector_push (&tables->files, iso_builder_file (tables->builder,
-                                                       intern (tables, pprof->functions[i]->path)));
+    iso_vector_push (
+        &tables->files,
+        iso_builder_file (tables->builder,
+                          iso_pprof_intern (tables->strings, pprof->functions[i]->path)));
   }
 }
 
@@ -117,10 +124,11 @@ add_unnamed (const Tables *tables, guint32 mapping_place, guint64 address)
 }
 
 IsoPprofLocations
-iso_pprof_locations_new (const IsoPprof *pprof, IsoBuilder *builder)
+iso_pprof_locations_new (const IsoPprofStrings *strings)
 {
+  const IsoPprof *pprof = strings->pprof;
   IsoPprofLocations locations = { 0 };
-  Tables tables = { pprof, builder };
+  Tables tables = { strings, pprof, strings->builder };
 
   fill_tables (&tables);
   iso_vector_push (&locations.first, 0);
@@ -134,10 +142,14 @@ iso_pprof_locations_new (const IsoPprof *pprof, IsoBuilder *builder)
     if (location->n_lines == 0)
       iso_vector_push (&locations.frames, add_unnamed (&tables, mapping, location->address));
     iso_vector_push (&locations.first, locations.frames.len);
-    index_row (&locations.index, location->id, i);
+    if (locations.n_regular == i && location->id == i + 1)
+      locations.n_regular++;
+    else
+      index_row (&locations.index, location->id, i);
   }
   iso_id_map_clear (&tables.mappings);
   iso_id_map_clear (&tables.functions);
+  iso_id_map_clear (&tables.readable);
   iso_vector_free (&tables.modules);
   iso_vector_free (&tables.names);
   iso_vector_free (&tables.files);
@@ -152,6 +164,13 @@ iso_pprof_locations_clear (IsoPprofLocations *locations)
   iso_vector_free (&locations->frames);
 }
 
+/* 0 for a location that the file lacks. */
+static inline guint32
+place_of (const IsoPprofLocations *locations, guint64 id)
+{
+  return id <= locations->n_regular ? id : iso_id_map_get (&locations->index, id);
+}
+
 IsoStackId
 iso_pprof_locations_stack (const IsoPprofLocations *locations, IsoBuilder *builder,
                            const IsoPprofSample *sample, bool *incomplete)
@@ -159,7 +178,7 @@ iso_pprof_locations_stack (const IsoPprofLocations *locations, IsoBuilder *build
   IsoStackId stack = 0;
 
   for (gsize n = sample->n_location_ids; n > 0; n--) {
-    guint32 place = iso_id_map_get (&locations->index, sample->location_ids[n - 1]);
+    guint32 place = place_of (locations, sample->location_ids[n - 1]);
 
     if (place == 0) {
       *incomplete = true;
@@ -178,7 +197,7 @@ iso_pprof_locations_depth (const IsoPprofLocations *locations, const IsoPprofSam
   guint64 depth = 0;
 
   for (gsize i = 0; i < sample->n_location_ids; i++) {
-    guint32 place = iso_id_map_get (&locations->index, sample->location_ids[i]);
+    guint32 place = place_of (locations, sample->location_ids[i]);
 
     depth += place != 0 ? locations->first.data[place] - locations->first.data[place - 1] : 1;
   }

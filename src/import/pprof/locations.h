@@ -1,16 +1,16 @@
 #pragma once
 
-#include "import/pprof/messages.h"
-#include "model/builder.h"
+#include "import/pprof/intern.h"
 
 /* The frames of each of a file's locations. */
 typedef struct {
-  IsoIdMap index; /* by the location's id: its place in the file, from 1 */
-  IsoIds first;   /* the location at place p has frames [first[p - 1], first[p]) */
-  IsoIds frames;  /* outermost first */
+  guint32 n_regular; /* so many locations have their place in the file, from 1, as their id */
+  IsoIdMap index;    /* the place of each other one, by its id */
+  IsoIds first;      /* the location at place p has frames [first[p - 1], first[p]) */
+  IsoIds frames;     /* outermost first */
 } IsoPprofLocations;
 
-IsoPprofLocations iso_pprof_locations_new (const IsoPprof *pprof, IsoBuilder *builder);
+IsoPprofLocations iso_pprof_locations_new (const IsoPprofStrings *strings);
 void iso_pprof_locations_clear (IsoPprofLocations *locations);
 
 /* Sets `incomplete` if the sample names a location that the file lacks. */

@@ -17,6 +17,7 @@
 
 /* Of all samples together. A few bytes can name a location with any number of inlined calls. */
 #define MAX_FRAMES ((guint64) 1 << 29)
+#define MAX_PATHS_PER_BYTE 16 /* beyond those of one stack */
 
 /* Each column of the samples' values. */
 typedef struct {
@@ -106,11 +107,14 @@ add_samples (const IsoImport *import, const IsoPprof *pprof, Column *columns, bo
              GError **error)
 {
   IsoBuilder *builder = import->builder;
-  g_auto (IsoPprofLocations) locations = iso_pprof_locations_new (pprof, builder);
+  const IsoSource *source = import->sources[0];
+  g_autofree IsoStringId *ids = g_new0 (IsoStringId, pprof->n_strings);
+  IsoPprofStrings strings = { pprof, builder, ids };
+  g_auto (IsoPprofLocations) locations = iso_pprof_locations_new (&strings);
   g_auto (IsoIdMap) thread_names = { 0 };
   gsize n_incomplete = 0, n_misshapen = 0;
 
-  if (!check_depths (pprof, &locations, import->sources[0]->name, error))
+  if (!check_depths (pprof, &locations, source->name, error))
     return false;
   iso_job_begin (import->job, _ ("Reading"), pprof->n_samples);
   for (gsize i = 0; i < pprof->n_samples; i++) {
@@ -119,12 +123,18 @@ add_samples (const IsoImport *import, const IsoPprof *pprof, Column *columns, bo
 
     if (sample->n_values == pprof->n_sample_types)
       add_values (builder, columns, sample,
-                  iso_pprof_sample_thread (pprof, sample, builder, &thread_names),
+                  iso_pprof_sample_thread (&strings, sample, &thread_names),
                   iso_pprof_locations_stack (&locations, builder, sample, &incomplete),
                   timed ? iso_pprof_sample_time (pprof, sample) : ISO_UNKNOWN);
     else
       n_misshapen++;
     n_incomplete += incomplete;
+    if (builder->profile->stacks.parent.len >
+        ISO_MAX_STACK_DEPTH + MAX_PATHS_PER_BYTE * source->size)
+      return iso_fail (error, ISO_ERROR_LIMIT,
+                       _ ("%s: its inlined calls make more than the limit of %d call paths for "
+                          "each of its bytes"),
+                       source->name, MAX_PATHS_PER_BYTE);
     if (!iso_job_advance (import->job, 1, error))
       return false;
   }
