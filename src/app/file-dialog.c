@@ -1,9 +1,12 @@
 #include "app/file-dialog.h"
 
 #include "base/replace.h"
+#include "base/sandbox.h"
+
+#include <glib/gi18n.h>
 
 typedef struct {
-  GtkFileChooserNative *dialog;
+  gpointer dialog;   /* a GtkFileChooserNative or a GtkFileChooserDialog */
   GtkWidget *widget; /* weak */
   IsoChosenFunc func;
 } Choice;
@@ -21,8 +24,30 @@ answered (Choice *choice, int response)
       choice->func (choice->widget, g_file_peek_path (file));
   }
   g_clear_weak_pointer (&choice->widget);
-  g_object_unref (choice->dialog);
+  if (GTK_IS_WINDOW (choice->dialog))
+    gtk_window_destroy (choice->dialog);
+  else
+    g_object_unref (choice->dialog);
   g_free (choice);
+}
+
+static gpointer
+new_dialog (const char *title, GtkWindow *window, GtkFileChooserAction action)
+{
+  gpointer dialog;
+
+  /* The desktop's dialog would hand a Flatpak one file, away from the others of its recording. */
+  if (iso_is_sandboxed () && action != GTK_FILE_CHOOSER_ACTION_SAVE) {
+    dialog = gtk_file_chooser_dialog_new (title, window, action, _ ("_Cancel"), GTK_RESPONSE_CANCEL,
+                                          _ ("_Open"), GTK_RESPONSE_ACCEPT, NULL);
+    gtk_dialog_set_default_response (dialog, GTK_RESPONSE_ACCEPT);
+    g_idle_add_once ((GSourceOnceFunc) gtk_window_present, dialog);
+  } else {
+    dialog = gtk_file_chooser_native_new (title, window, action, NULL, NULL);
+    g_idle_add_once ((GSourceOnceFunc) gtk_native_dialog_show, dialog);
+  }
+  g_object_set (dialog, "modal", true, NULL);
+  return dialog;
 }
 
 GtkFileChooser *
@@ -32,12 +57,10 @@ iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action
   Choice *choice = g_new0 (Choice, 1);
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
 
-  choice->dialog = gtk_file_chooser_native_new (title, window, action, NULL, NULL);
+  choice->dialog = new_dialog (title, window, action);
   choice->func = func;
   g_set_weak_pointer (&choice->widget, widget);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (choice->dialog), true);
   g_signal_connect_swapped (choice->dialog, "response", G_CALLBACK (answered), choice);
-  g_idle_add_once ((GSourceOnceFunc) gtk_native_dialog_show, choice->dialog);
   return GTK_FILE_CHOOSER (choice->dialog);
 }
 
