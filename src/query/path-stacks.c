@@ -71,12 +71,18 @@ restore_order (IsoCursors *cursors)
   }
 }
 
+static bool
+is_bottom_up (const IsoPathTree *tree)
+{
+  return tree->direction == ISO_TO_CALLERS && tree->paths.data[0].function == 0;
+}
+
 static void
 measure (const IsoWalk *walk, IsoStep *step)
 {
   const IsoAnalysis *analysis = walk->analysis;
   bool to_callers = walk->tree->direction == ISO_TO_CALLERS;
-  bool bottom_up = to_callers && walk->tree->paths.data[0].function == 0;
+  bool bottom_up = is_bottom_up (walk->tree);
   IsoFigures figures = iso_analysis_blank_figures (analysis);
   IsoNodeId covered_until = 0;
 
@@ -100,12 +106,72 @@ measure (const IsoWalk *walk, IsoStep *step)
   step->path.figures = figures;
 }
 
+/* What the nodes of one function that have self cost add up to. */
+typedef struct {
+  IsoCost self;
+  guint32 n_samples;
+  guint32 n_nodes;
+  bool called;   /* some have a caller */
+  bool outlined; /* some aren't inlined */
+  IsoCursor *free_cursor;
+} Tally;
+
+static IsoStep
+step_of_tally (const IsoAnalysis *analysis, IsoFunctionId function, const Tally *tally)
+{
+  IsoStep step = { { function, .expandable = tally->called, .inlined = !tally->outlined,
+                     .figures = iso_analysis_blank_figures (analysis) },
+                   { g_new (IsoCursor, tally->n_nodes), tally->n_nodes, tally->n_nodes } };
+  IsoFigures *figures = &step.path.figures;
+
+  iso_figures_add_node (
+      figures, &(IsoNodeCost){ tally->self, tally->self, tally->n_samples, tally->n_samples },
+      true);
+  figures->calls = iso_analysis_mean_calls (analysis, figures->calls);
+  return step;
+}
+
+/* The first level of a bottom-up tree has nearly every function, and sorts out much of the call
+ * tree. Counting by function first lets both passes read the nodes in order. */
+static IsoSteps
+steps_to_leaves (const IsoAnalysis *analysis, const IsoCursors *cursors)
+{
+  const IsoCallTree *tree = analysis->tree;
+  g_autofree Tally *tallies = g_new0 (Tally, analysis->profile->functions.len);
+  IsoSteps steps = { 0 };
+
+  for (gsize i = 0; i < cursors->len; i++) {
+    IsoNodeId node = cursors->data[i].origin;
+    Tally *tally = &tallies[tree->function[node]];
+
+    tally->self += analysis->nodes[node].self;
+    tally->n_samples += analysis->nodes[node].self_samples;
+    tally->n_nodes++;
+    tally->called |= tree->parent[node] != 0;
+    tally->outlined |= !tree->inlined[node];
+  }
+  for (IsoFunctionId function = 0; function < analysis->profile->functions.len; function++) {
+    if (tallies[function].n_nodes > 0) {
+      iso_vector_push (&steps, step_of_tally (analysis, function, &tallies[function]));
+      tallies[function].free_cursor = iso_vector_last (&steps).cursors.data;
+    }
+  }
+  for (gsize i = 0; i < cursors->len; i++) {
+    IsoNodeId node = cursors->data[i].origin;
+
+    *tallies[tree->function[node]].free_cursor++ = (IsoCursor){ node, tree->parent[node] };
+  }
+  return steps;
+}
+
 IsoSteps
 iso_stack_steps (const IsoWalk *walk, const IsoCursors *cursors)
 {
   const IsoCallTree *tree = walk->analysis->tree;
   Sorter sorter = { tree };
 
+  if (walk->from == 0 && is_bottom_up (walk->tree))
+    return steps_to_leaves (walk->analysis, cursors);
   for (gsize i = 0; i < cursors->len; i++) {
     IsoCursor cursor = cursors->data[i];
 

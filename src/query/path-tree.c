@@ -84,6 +84,7 @@ add_side (IsoPathTree *tree, IsoPathId from, int side, Children *children)
                        ? iso_stack_steps (&walk, &tree->cursors.data[from].sides[side])
                        : iso_arc_steps (&walk);
 
+  iso_vector_reserve (children, steps.len);
   for (gsize i = 0; i < children->len; i++)
     *iso_id_map_place (&known, children->data[i].path.function) = i + 1;
   for (gsize i = 0; i < steps.len; i++) {
@@ -108,32 +109,46 @@ add_side (IsoPathTree *tree, IsoPathId from, int side, Children *children)
   iso_vector_free (&steps);
 }
 
-static int
-compare_children (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  const IsoPath *x = &((const Child *) a)->path, *y = &((const Child *) b)->path;
-  int order = ISO_COMPARE (iso_path_weight (y), iso_path_weight (x));
+/* Children are large, so these are sorted in their place. */
+typedef struct {
+  IsoCost weight;
+  IsoFunctionId function;
+  guint32 child;
+} Rank;
 
-  return order != 0 ? order : ISO_COMPARE (x->function, y->function);
+static int
+compare_ranks (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const Rank *x = a, *y = b;
+
+  return x->weight != y->weight ? ISO_COMPARE (y->weight, x->weight)
+                                : ISO_COMPARE (x->function, y->function);
 }
 
 void
 iso_path_tree_expand (IsoPathTree *tree, IsoPathId path)
 {
   Children children = { 0 };
+  ISO_AUTO_VECTOR (Rank) ranks = { 0 };
 
   if (!tree->paths.data[path].expandable)
     return;
   for (int side = 0; side < 2 && side_of (tree, side) != NULL; side++)
     add_side (tree, path, side, &children);
-  iso_vector_sort (&children, compare_children, NULL);
+  for (guint32 i = 0; i < children.len; i++) {
+    const IsoPath *child = &children.data[i].path;
+
+    iso_vector_push (&ranks, (Rank){ iso_path_weight (child), child->function, i });
+  }
+  iso_vector_sort (&ranks, compare_ranks, NULL);
 
   clear_cursors (&tree->cursors.data[path]);
   tree->paths.data[path].expandable = false;
   tree->paths.data[path].first_child = tree->paths.len;
   tree->paths.data[path].n_children = children.len;
+  iso_vector_reserve (&tree->paths, tree->paths.len + children.len);
   for (gsize i = 0; i < children.len; i++) {
-    Child *child = &children.data[i];
+    Child *child = &children.data[ranks.data[i].child];
 
     child->path.parent = path;
     child->path.depth = tree->paths.data[path].depth + 1;
