@@ -3,6 +3,7 @@
 #include "query/names.h"
 
 #define MAX_LINE_CHARS 400
+#define MAX_MARKS 4 /* on one letter; a taller pile would reach into other rows */
 #define MAX_NAME_CHARS 72 /* more would be noise, even where there is room */
 #define MAX_REMEMBERED 6000
 
@@ -109,19 +110,45 @@ iso_typesetter_trim (IsoTypesetter *typesetter)
   g_ptr_array_set_size (typesetter->other_sizes, 0);
 }
 
+/* cairo gives up on a whole PDF, or a recorded picture, at a character that Unicode reserves. One
+ * that overrides the direction would show another name than the real one. */
+static bool
+is_showable (gunichar character)
+{
+  bool reserved = (character & 0xfffe) == 0xfffe || (character >= 0xfdd0 && character <= 0xfdef);
+
+  return !reserved && character != 0x202d && character != 0x202e;
+}
+
+static char *
+showable_line (const char *text)
+{
+  GString *line = g_string_new (NULL);
+  int n_marks = 0;
+
+  for (int i = 0; *text != '\0' && i < MAX_LINE_CHARS; i++, text = g_utf8_next_char (text)) {
+    gunichar character = g_utf8_get_char (text);
+
+    n_marks = g_unichar_ismark (character) ? n_marks + 1 : 0;
+    if (n_marks <= MAX_MARKS)
+      g_string_append_unichar (line, is_showable (character) ? character : 0xfffd);
+  }
+  return g_string_free (line, false);
+}
+
 PangoLayout *
 iso_typesetter_line (IsoTypesetter *typesetter, const char *text, IsoFace face)
 {
   PangoLayout *layout = g_hash_table_lookup (typesetter->lines[face], text);
 
   if (layout == NULL) {
-    glong n_chars = MIN (g_utf8_strlen (text, -1), MAX_LINE_CHARS);
+    g_autofree char *line = showable_line (text);
 
     layout = pango_layout_new (typesetter->context);
     pango_layout_set_single_paragraph_mode (layout, true);
     pango_layout_set_auto_dir (layout, false);
     pango_layout_set_attributes (layout, typesetter->attributes[face]);
-    pango_layout_set_text (layout, text, g_utf8_offset_to_pointer (text, n_chars) - text);
+    pango_layout_set_text (layout, line, -1);
     g_hash_table_insert (typesetter->lines[face], g_strdup (text), layout);
   }
   return layout;

@@ -34,7 +34,7 @@ IsoTypesetter *iso_typesetter_scaled (IsoTypesetter *typesetter, double scale);
 /* Forgets what it remembers, if that is a lot. All that it has returned becomes invalid. */
 void iso_typesetter_trim (IsoTypesetter *typesetter);
 
-/* Text that no screen has room for is cut short. */
+/* Text that no screen has room for is cut short, and what can't be shown is replaced. */
 PangoLayout *iso_typesetter_line (IsoTypesetter *typesetter, const char *text, IsoFace face);
 int iso_typesetter_width (IsoTypesetter *typesetter, const char *text, IsoFace face);
 

@@ -1,10 +1,10 @@
 #include "draw/graph/labels.h"
-#include "export/picture.h"
+#include "export/paper.h"
 #include "query/names.h"
 
 #define MAX_NAME_CHARS 2000 /* dot refuses strings past 16 KB */
 
-/* Within quotes, dot reads backslashes and HTML's entities. */
+/* Within quotes, dot reads backslashes and HTML's entities. It copies the rest into SVG. */
 static void
 append_text (GString *out, const char *text, int max_chars)
 {
@@ -16,7 +16,7 @@ append_text (GString *out, const char *text, int max_chars)
     if (character == '&')
       g_string_append (out, "&amp;");
     else
-      g_string_append_unichar (out, g_unichar_iscntrl (character) ? ' ' : character);
+      g_string_append_unichar (out, iso_paper_can_hold (character) ? character : ' ');
   }
   if (*text != '\0')
     g_string_append (out, "…");

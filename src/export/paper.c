@@ -83,6 +83,12 @@ iso_paper_begin (IsoPaper *paper, double width, double height, GError **error)
   return true;
 }
 
+bool
+iso_paper_can_hold (gunichar character)
+{
+  return !g_unichar_iscntrl (character) && (character | 1) != 0xffff;
+}
+
 void
 iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *taken)
 {
@@ -103,7 +109,7 @@ iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *taken)
     /* XML can't hold control characters, even escaped, so GLib's escaping won't do. */
     if (character == '<' || character == '>' || character == '&')
       g_string_append_printf (paper->tips, "&#%u;", character);
-    else if (character == '\n' || (character >= ' ' && (character | 1) != 0xffff))
+    else if (character == '\n' || iso_paper_can_hold (character))
       g_string_append_unichar (paper->tips, character);
     else
       g_string_append_unichar (paper->tips, 0xfffd);

@@ -17,6 +17,9 @@ void iso_paper_free (IsoPaper *paper);
 /* Fails if the format has no room for a picture of that size. */
 bool iso_paper_begin (IsoPaper *paper, double width, double height, GError **error);
 
+/* Whether XML has a place for the character, and it is no control character. */
+bool iso_paper_can_hold (gunichar character);
+
 /* Takes over the card, whose text an SVG shows under the pointer. It may be NULL. */
 void iso_paper_add_tip (IsoPaper *paper, IsoRect rect, IsoCard *taken);
 

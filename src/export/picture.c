@@ -155,7 +155,8 @@ iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *optio
   g_autoptr (IsoPaper) paper = iso_paper_new (options);
   IsoFontSize font = paper->painter.typesetter->size;
   IsoEmphasis emphasis = options->emphasis;
-  g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, emphasis.lit, emphasis.matches);
+  g_autoptr (IsoTimeline) timeline =
+      iso_timeline_new (analysis, emphasis.lit, emphasis.matches, NULL);
   g_autofree bool *usual = iso_bands_choose_open (timeline);
   g_autoptr (IsoSelection) shown = times_to_show (analysis, options);
   g_autoptr (IsoBands) bands =

@@ -67,6 +67,8 @@ test_dragging_updates_while_it_lasts (void)
   point_at_time (FIRST_LANE, 0, 50 * MS);
   xdotool ("mouseup", "1");
   assert_range (window, 20 * MS, 50 * MS);
+  point_at_time (FIRST_THREAD, 0, 90 * MS);
+  assert_shows ("Busy in range 100%");
 
   point_at_time (FIRST_LANE, 0, 20 * MS);
   xdotool ("mousedown", "1");
@@ -171,6 +173,26 @@ test_strip_selects_for_every_view (void)
   g_assert_false (iso_selection_has_range (analysis_of (window)->selection));
 }
 
+#define ODD_NAME "<b>_a &amp; %s</i>"
+
+static void
+test_names_stay_text (void)
+{
+  g_autoptr (TestWindow) window =
+      open_text ("[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"cat\":\"" ODD_NAME "!\",\"name\":\"" ODD_NAME
+                 "\",\"ts\":0,\"dur\":100000,\"args\":{\"a\":\"" ODD_NAME "?\"}}]",
+                 "timeline");
+
+  /* A lone thread has no process above it. */
+  point_at_time (FIRST_LANE - 1, 0, 50 * MS);
+  press_button (LEFT_BUTTON);
+  g_assert_true (GTK_IS_LABEL (find_named (ODD_NAME)));
+  assert_shows (ODD_NAME "?");
+  click (find_named ("Categories"));
+  assert_shows (ODD_NAME "!");
+  press ("Escape");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -180,5 +202,6 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/keyboard", test_keyboard);
   g_test_add_func ("/timeline/hiding", test_threads_and_categories_can_be_hidden);
   g_test_add_func ("/timeline/strip", test_strip_selects_for_every_view);
+  g_test_add_func ("/timeline/odd-names", test_names_stay_text);
   return g_test_run ();
 }

@@ -10,7 +10,7 @@
 static const char odd_trace[] =
     "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"main\",\"ts\":0,\"dur\":100},"
     " {\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":10,\"dur\":80,"
-    "  \"name\":\"</title><script>&amp; \\\"] -> x [\\\\N\\u0001\"}]";
+    "  \"name\":\"</title><script>&amp; \\\"] -> x [\\\\N\\u0001\\uffff\"}]";
 
 static GBytes *
 export_as (IsoPictureExporter *exporter, const IsoProfile *profile, IsoPictureFormat format)
@@ -50,6 +50,9 @@ text_of_svg (const char *svg)
   GString *all = g_string_new (NULL);
   g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&parser, 0, all, NULL);
 
+  /* GLib's parser lets these pass, though XML has no place for them. */
+  g_assert_null (strchr (svg, '\001'));
+  g_assert_null (strstr (svg, "\357\277\277"));
   g_assert_true (g_markup_parse_context_parse (context, svg, -1, NULL));
   g_assert_true (g_markup_parse_context_end_parse (context, NULL));
   return g_string_free (all, false);
@@ -69,7 +72,6 @@ test_names_stay_text_in_svg (void)
 
     assert_contains (text, ODD_NAME);
     assert_contains (text, "80.0 µs");
-    g_assert_null (strpbrk (svg, "\001"));
     g_assert_cmpmem (g_bytes_get_data (pdf, NULL), 5, "%PDF-", 5);
   }
 }
@@ -89,6 +91,24 @@ test_names_stay_text_in_dot (void)
   assert_contains (text, "80.0%");
   assert_contains (svg, "id=\"node2\"");
   g_assert_null (strstr (svg, "id=\"node3\""));
+}
+
+static void
+test_a_name_keeps_to_its_line (void)
+{
+  g_autoptr (IsoTypesetter) typesetter = iso_typesetter_new ("Sans", 13);
+  g_autoptr (GString) pile = g_string_new ("e");
+  PangoRectangle ink;
+
+  for (int i = 0; i < 100; i++)
+    g_string_append_unichar (pile, 0x301);
+  pango_layout_get_pixel_extents (iso_typesetter_line (typesetter, pile->str, ISO_FACE_PLAIN), &ink,
+                                  NULL);
+  g_assert_cmpint (ink.height, <, 3 * typesetter->size.line_height);
+
+  g_string_append_unichar (g_string_assign (pile, "a"), 0x202e);
+  g_assert_cmpstr (pango_layout_get_text (iso_typesetter_line (typesetter, pile->str, ISO_FACE_PLAIN)),
+                   ==, "a\357\277\275");
 }
 
 static void
@@ -215,6 +235,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   g_test_add_func ("/pictures/svg-text", test_names_stay_text_in_svg);
   g_test_add_func ("/pictures/dot-text", test_names_stay_text_in_dot);
+  g_test_add_func ("/pictures/line", test_a_name_keeps_to_its_line);
   g_test_add_func ("/pictures/cycle", test_a_cycle_shows_its_range);
   g_test_add_func ("/pictures/change", test_change_is_blue_or_orange);
   g_test_add_func ("/pictures/refusals", test_what_cannot_be_drawn_is_refused);

@@ -48,7 +48,7 @@ test_activity_is_the_cost_of_random_profiles (void)
     iso_selection_set_transform (selection, (IsoTransform){ ISO_TRANSFORM_DROP, 3 }, seed % 3 == 0);
 
     g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
-    g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, lit, NULL);
+    g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, lit, NULL, NULL);
     g_auto (Moments) kept = select_moments (&all, selection);
     IsoTime step = spans ? 1 : 1000000;
 
@@ -96,7 +96,7 @@ static View
 view_of (const IsoProfile *profile)
 {
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  View view = { iso_timeline_new (analysis, 0, NULL) };
+  View view = { iso_timeline_new (analysis, 0, NULL, NULL) };
   g_autofree bool *open = iso_bands_choose_open (view.timeline);
 
   view.bands = iso_bands_new (view.timeline, analysis->selection, open, font);
@@ -186,6 +186,18 @@ test_samples_make_a_flame_chart (void)
   assert_level (&view, ISO_BAND_CHART, 0, "main 0-3;main 8-10;");
   assert_level (&view, ISO_BAND_CHART, 1, "a 0-2;b 2-3;b 8-9;");
   assert_level (&view, ISO_BAND_WAITS, 0, "b 3-8;");
+  for (int merged = false; merged <= true; merged++) {
+    g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+
+    iso_selection_set_transform (
+        selection, (IsoTransform){ ISO_TRANSFORM_MERGE, function_named (profile, "main") }, merged);
+
+    g_autoptr (IsoAnalysis) analysis =
+        iso_analysis_new (profile, selection, view.timeline->analysis);
+    g_autoptr (IsoTimeline) later = iso_timeline_new (analysis, 0, NULL, view.timeline);
+
+    g_assert_cmpuint (later->threads.data[0].depth, ==, merged ? 1 : 2);
+  }
   assert_at (&view, ISO_BAND_THREAD, 2500, "Sampled at 2.00 µs  ·  In b");
   g_assert_cmpstr (iso_caption_busy (view.bands, &view.timeline->threads.data[0]).text, ==,
                    "50.0%");
@@ -303,7 +315,7 @@ test_any_steps_measure_a_long_thread (void)
     g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
     g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
     g_autoptr (IsoTimeline) timeline =
-        iso_timeline_new (analysis, function_named (profile, "b"), NULL);
+        iso_timeline_new (analysis, function_named (profile, "b"), NULL, NULL);
     int step = 1 << seed % 10;
     int from = g_rand_int_range (random, 0, 500);
     double costs[ISO_N_LAYERS][10];
@@ -368,7 +380,7 @@ test_overview_has_each_layer_in_its_place (void)
 
     g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
     g_autoptr (IsoTimeline) timeline =
-        iso_timeline_new (analysis, function_named (profile, "b"), NULL);
+        iso_timeline_new (analysis, function_named (profile, "b"), NULL, NULL);
     const IsoOverview *overview = &timeline->overview;
 
     g_assert_cmpfloat_with_epsilon (iso_overview_cost (overview, ISO_LAYER_ALL, 0, 0.5), 100000, 2);

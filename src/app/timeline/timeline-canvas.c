@@ -244,7 +244,9 @@ changed (IsoCanvas *canvas, IsoChanges changes)
   if (self->selected.box.function != 0 &&
       self->selected.box.function != iso_session_get_function (session))
     mark_item (self, (IsoItem){ 0 });
-  if (changes & (ISO_CHANGE_FUNCTION | ISO_CHANGE_SEARCH))
+
+  /* A search always brings a new timeline, and is painted once, with that. */
+  if (changes & ISO_CHANGE_FUNCTION)
     iso_canvas_repaint (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

@@ -17,6 +17,7 @@ typedef struct {
   IsoAnalysis *analysis;
   IsoFunctionId lit;
   bool *matches;
+  IsoTimeline *earlier;
 } Input;
 
 static void
@@ -26,6 +27,7 @@ input_free (gpointer data)
 
   iso_analysis_unref (input->analysis);
   g_free (input->matches);
+  g_clear_pointer (&input->earlier, iso_timeline_unref);
   g_free (input);
 }
 
@@ -34,7 +36,7 @@ measure (gpointer data, IsoJob *job, GError **error)
 {
   const Input *input = data;
 
-  return iso_timeline_new (input->analysis, input->lit, input->matches);
+  return iso_timeline_new (input->analysis, input->lit, input->matches, input->earlier);
 }
 
 static void
@@ -70,7 +72,8 @@ session_changed (IsoTimelineSource *self, IsoChanges changes, IsoSession *sessio
     take_timeline (self, NULL, NULL);
   } else if (lit_anew || earlier == NULL || !iso_selection_equal (earlier, self->measured)) {
     Input input = { iso_analysis_ref (analysis), iso_session_get_function (session),
-                    g_memdup2 (matches, analysis->profile->functions.len * sizeof *matches) };
+                    g_memdup2 (matches, analysis->profile->functions.len * sizeof *matches),
+                    self->timeline != NULL ? iso_timeline_ref (self->timeline) : NULL };
 
     iso_worker_run (self->worker, g_memdup2 (&input, sizeof input));
   }

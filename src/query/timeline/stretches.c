@@ -181,9 +181,10 @@ iso_strand_walk_clear (IsoStrandWalk *walk)
   iso_vector_free (&walk->next);
 }
 
-/* Sets `holds` for the stacks in which one of the functions is shown. */
+/* Raises the stacks in which one of the functions is shown from the second layer to the last. */
 static void
-find_lit_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches, guint8 *holds)
+find_lit_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches,
+                 guint8 *layers)
 {
   const IsoProfile *profile = analysis->profile;
   const IsoStackId *parent = profile->stacks.parent.data;
@@ -198,7 +199,8 @@ find_lit_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *mat
     is_lit[i] = matches != NULL ? matches[function] : function == lit;
   }
   for (gsize stack = 1; stack < n_stacks; stack++)
-    holds[stack] = holds[parent[stack]] | (is_lit[frame[stack]] & shown[stack]);
+    layers[stack] =
+        MAX (layers[parent[stack]], ISO_LAYER_KEPT + (is_lit[frame[stack]] & shown[stack]));
 }
 
 guint8 *
@@ -206,13 +208,11 @@ iso_layers_of_stacks (const IsoAnalysis *analysis, IsoFunctionId lit, const bool
 {
   gsize n_stacks = analysis->profile->stacks.parent.len;
   const bool *kept = analysis->stack_kept;
-  guint8 *layers = g_new0 (guint8, n_stacks);
+  guint8 *layers = memset (g_malloc (n_stacks), ISO_LAYER_KEPT, n_stacks);
 
-  if (lit == 0 && matches == NULL && kept == NULL)
-    return memset (layers, ISO_LAYER_KEPT, n_stacks);
   if (lit != 0 || matches != NULL)
     find_lit_stacks (analysis, lit, matches, layers);
-  for (gsize stack = 0; stack < n_stacks; stack++)
-    layers[stack] = (kept == NULL || kept[stack]) * (ISO_LAYER_KEPT + layers[stack]);
+  for (gsize stack = 0; kept != NULL && stack < n_stacks; stack++)
+    layers[stack] *= kept[stack];
   return layers;
 }

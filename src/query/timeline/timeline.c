@@ -14,6 +14,15 @@ deepest_stack (const IsoCallTree *tree, const IsoTrack *track)
   return depth;
 }
 
+static void
+reuse_depths (const IsoTimeline *earlier, const IsoAnalysis *analysis, IsoThreadLine *lines)
+{
+  if (earlier->analysis->tree != analysis->tree || earlier->analysis->metric != analysis->metric)
+    return;
+  for (gsize i = 0; i < earlier->threads.len; i++)
+    lines[earlier->threads.data[i].thread].depth = earlier->threads.data[i].depth;
+}
+
 typedef struct {
   IsoTimeline *timeline;
   IsoThreadLine *lines; /* for each thread of the profile */
@@ -47,11 +56,11 @@ measure_thread (gsize thread, guint worker, void *context, GError **error)
 
     measure_strand (builder->timeline->analysis, ledger, &builder->bins[worker]);
     line->cost += (IsoCost) ledger->total.cost[ISO_LAYER_ALL];
-    if (ledger->strand.track != NULL && line->samples.track == NULL) {
+    if (line->samples.track == NULL && ledger->strand.track != NULL)
       line->samples = ledger->strand;
-      line->depth = deepest_stack (builder->timeline->analysis->tree, ledger->strand.track);
-    }
   }
+  if (line->samples.track != NULL && line->depth == 0)
+    line->depth = deepest_stack (builder->timeline->analysis->tree, line->samples.track);
   return true;
 }
 
@@ -233,7 +242,8 @@ busy_time (const IsoTimeline *timeline, const IsoThreadLine *line, double from, 
 }
 
 IsoTimeline *
-iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches)
+iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches,
+                  const IsoTimeline *earlier)
 {
   const IsoProfile *profile = analysis->profile;
   IsoTimeline *timeline = g_atomic_rc_box_new0 (IsoTimeline);
@@ -243,6 +253,8 @@ iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *ma
 
   timeline->analysis = iso_analysis_ref (analysis);
   timeline->layers = iso_layers_of_stacks (analysis, lit, matches);
+  if (earlier != NULL)
+    reuse_depths (earlier, analysis, lines);
   add_ledgers (timeline, lines);
   add_waits (profile, lines);
   add_lanes_and_marks (profile, lines);

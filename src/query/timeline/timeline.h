@@ -47,8 +47,10 @@ typedef struct {
 /* Whether the metric's evidence allows a timeline. */
 bool iso_timeline_is_possible (const IsoAnalysis *analysis);
 
-/* `lit` and `matches` are as for iso_layers_of_stacks (). */
-IsoTimeline *iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches);
+/* `lit` and `matches` are as for iso_layers_of_stacks (). `earlier` may be NULL, and spares some
+ * work. */
+IsoTimeline *iso_timeline_new (const IsoAnalysis *analysis, IsoFunctionId lit, const bool *matches,
+                               const IsoTimeline *earlier);
 IsoTimeline *iso_timeline_ref (const IsoTimeline *timeline);
 void iso_timeline_unref (IsoTimeline *timeline);
 
