@@ -69,8 +69,9 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
   add_cost (card, _ ("Total"),
             iso_caption_cost (analysis, figures->total, figures->total_max, whole),
             total_estimated);
-  add_cost (card, _ ("Self"), iso_caption_cost (analysis, figures->self, figures->self, whole),
-            estimated && figures->self != 0);
+  if (figures->self != ISO_UNKNOWN)
+    add_cost (card, _ ("Self"), iso_caption_cost (analysis, figures->self, figures->self, whole),
+              estimated && figures->self != 0);
   if (before != NULL && iso_totals_compare (analysis)) {
     add_cost (card, _ ("Total before"),
               iso_caption_amount (analysis->baseline, before->total, before->total_max),

@@ -3,7 +3,7 @@
 #include "query/names.h"
 
 #define MAX_LINE_CHARS 400
-#define MAX_MARKS 4 /* on one letter; a taller pile would reach into other rows */
+#define MAX_MARKS 4       /* on one letter; a taller pile would reach into other rows */
 #define MAX_NAME_CHARS 72 /* more would be noise, even where there is room */
 #define MAX_REMEMBERED 6000
 

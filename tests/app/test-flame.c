@@ -105,7 +105,9 @@ test_keyboard (void)
   press ("i");
   assert_on_show (0, 1);
   point_at_row (1, 0.5);
-  assert_shows ("exp  ·  Total 65 (65.0%)");
+  assert_shows ("exp  ·  Total 65 (65.0%)  ·  Self 65");
+  point_at_row (2, 0.5);
+  assert_shows ("step  ·  Total 60 (60.0%)  ·  Total on all paths 80");
   click (find_named ("Top-Down"));
   point_at_row (1, 0.5);
   assert_shows ("main  ·  Total 100 (100%)");

@@ -107,8 +107,9 @@ test_a_name_keeps_to_its_line (void)
   g_assert_cmpint (ink.height, <, 3 * typesetter->size.line_height);
 
   g_string_append_unichar (g_string_assign (pile, "a"), 0x202e);
-  g_assert_cmpstr (pango_layout_get_text (iso_typesetter_line (typesetter, pile->str, ISO_FACE_PLAIN)),
-                   ==, "a\357\277\275");
+  g_assert_cmpstr (
+      pango_layout_get_text (iso_typesetter_line (typesetter, pile->str, ISO_FACE_PLAIN)), ==,
+      "a\357\277\275");
 }
 
 static void

@@ -271,9 +271,16 @@ iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block)
 
   IsoCard *card = iso_card_new_for_function (analysis->profile, path->function);
   const IsoFigures *everywhere = &analysis->functions[path->function];
+  bool caller = flame->tree->direction == ISO_TO_CALLERS && path->depth > 1;
+  IsoFigures figures = path->figures;
 
-  iso_card_add_figures (card, analysis, &path->figures,
-                        analysis->baseline != NULL ? &path->before : NULL,
+  /* These are of the function at the top, and would pass for its caller's. */
+  if (caller) {
+    figures.self = figures.calls = ISO_UNKNOWN;
+    if (analysis->metric->evidence != ISO_EVIDENCE_SAMPLES)
+      figures.samples = ISO_UNKNOWN;
+  }
+  iso_card_add_figures (card, analysis, &figures, analysis->baseline != NULL ? &path->before : NULL,
                         whole_for (picture, block), path->estimated);
   if (path->function != 0 && everywhere->total_max != path->figures.total_max)
     iso_card_add (
@@ -283,6 +290,8 @@ iso_flame_picture_describe (const IsoFlamePicture *picture, guint32 block)
     card->note = _ ("A recursive call, which this profile can’t follow further");
   else if (path->estimated)
     card->note = _ ("Estimated by sharing out the cost of each call in proportion");
+  else if (caller)
+    card->note = _ ("The part of the top function’s self cost that comes this way");
   else if (path->inlined)
     card->note = _ ("Inlined into its caller");
   return card;
