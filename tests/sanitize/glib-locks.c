@@ -69,6 +69,21 @@ void (g_once_init_leave) (volatile void *location, gsize result)
   GLIB (g_once_init_leave) (location, result);
 }
 
+/* The first thread to ask works these out, under a lock inside GLib. */
+#define CACHED(name)                                                                               \
+  const char *name (void)                                                                          \
+  {                                                                                                \
+    static GMutex mutex;                                                                           \
+    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);                                 \
+                                                                                                   \
+    return GLIB (name) ();                                                                         \
+  }
+
+CACHED (g_get_home_dir)
+CACHED (g_get_tmp_dir)
+CACHED (g_get_user_cache_dir)
+CACHED (g_get_user_state_dir)
+
 /* Whoever drops the last reference frees what the others have used. */
 
 static _Thread_local GDestroyNotify clear_box;
@@ -93,6 +108,16 @@ void
 g_atomic_rc_box_release (gpointer box)
 {
   g_atomic_rc_box_release_full (box, NULL);
+}
+
+void
+g_bytes_unref (GBytes *bytes)
+{
+  if (bytes == NULL)
+    return;
+  release (bytes);
+  acquire (bytes);
+  GLIB (g_bytes_unref) (bytes);
 }
 
 /* A task passes to its thread, and back to its callback. */

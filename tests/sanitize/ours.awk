@@ -9,21 +9,28 @@ function end_report() {
     n_ours++
   }
   kind = report = ""
-  ours = 0
+  ours = n_through_library = 0
 }
 
-/^(Direct|Indirect) leak of /                   { end_report(); kind = "leak" }
-/^WARNING: ThreadSanitizer: /                   { end_report(); kind = "race" }
-/ERROR: (Address|Thread)Sanitizer|runtime error:/ { end_report(); kind = "error"; ours = 1 }
+/^(Direct|Indirect) leak of /      { end_report(); kind = "leak" }
+/^WARNING: ThreadSanitizer: /      { end_report(); kind = "race"; ours = !/data race|lock-order/ }
+/ERROR: (Address|Thread)Sanitizer/ { end_report(); kind = "error"; ours = 1 }
+/runtime error: /                  { end_report(); kind = "error"; ours = 1 }
 
 kind != "" { report = report $0 "\n" }
 
 # A leak is ours if our code asked for the memory, through however many library calls.
 kind == "leak" && / \.\.\/src\// { ours = 1 }
 
-# A race is ours if our code made one of the two accesses, itself or by a call such as memcpy.
-kind == "race" && /^  [A-Z]/ { in_access = /([Rr]ead|[Ww]rite) of size/ }
-kind == "race" && in_access && /^    #[01] .* \.\.\/src\// { ours = 1 }
+# A race is ours if our code made one of the two accesses, or called a library for both, as with a
+# hash table. A stack has one frame for all that it passes through in a library.
+kind == "race" && /^  [A-Z]/ { in_access = /([Rr]ead|[Ww]rite) of size/; depth = 0 }
+kind == "race" && in_access && /#0 eventfd / { in_access = 0 } # it wakes GLib's own thread
+kind == "race" && in_access && /^    #/ && !/libtsan/ {
+  depth++
+  if (/ \.\.\/src\// && (depth == 1 || (depth == 2 && ++n_through_library == 2)))
+    ours = 1
+}
 
 /^SUMMARY: / { end_report() }
 
