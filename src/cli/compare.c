@@ -77,7 +77,7 @@ load_both (const IsoInput *input, GError **error)
   }
 
   /* Those of the two files have been printed, and the comparison's own come first. */
-  for (gsize i = 0; i < joined->problems.len - before->problems.len - after->problems.len; i++) {
+  for (gsize i = 0; i + before->problems.len + after->problems.len < joined->problems.len; i++) {
     g_autofree char *sentence = iso_problem_sentence (joined, &joined->problems.data[i]);
 
     iso_output_say ("%s", sentence);

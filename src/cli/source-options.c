@@ -24,7 +24,7 @@ iso_trust_sources_entry (IsoSourceOptions *options)
     .long_name = "trust-sources",
     .arg = G_OPTION_ARG_NONE,
     .arg_data = &options->trusting,
-    .description = N_ ("Accept sources and binaries that are newer than the recording"),
+    .description = N_ ("Accept sources and binaries that may have changed since the recording"),
   };
 }
 

@@ -1,7 +1,9 @@
 #include "record/invocation.h"
 
 #include "base/error.h"
+#include "base/sandbox.h"
 #include "base/words.h"
+#include "record/command-line.h"
 #include "record/readiness.h"
 
 #include <glib/gi18n.h>
@@ -29,6 +31,16 @@ add_all (GStrvBuilder *words, GStrv more)
 {
   if (more != NULL)
     g_strv_builder_addv (words, (const char **) more);
+}
+
+/* A PATH that the recipe sets is for the program, and need not lead to the tool. */
+static void
+add_tool (GStrvBuilder *argv, const IsoRecipe *recipe, const char *name)
+{
+  bool hidden = g_environ_getenv (recipe->environment, "PATH") != NULL && !iso_is_sandboxed ();
+  g_autofree char *path = hidden ? g_find_program_in_path (name) : NULL;
+
+  g_strv_builder_add (argv, path != NULL ? path : name);
 }
 
 /* perf's usual buffer holds thirty stack copies, and overflows whenever perf is kept waiting. A
@@ -70,7 +82,8 @@ add_perf_events (GStrvBuilder *argv, const IsoRecipe *recipe)
 static void
 add_perf (GStrvBuilder *argv, const IsoRecipe *recipe, const char *folder)
 {
-  g_strv_builder_add_many (argv, "perf", "record", NULL);
+  add_tool (argv, recipe, "perf");
+  g_strv_builder_add (argv, "record");
   add_perf_events (argv, recipe);
   if (buffer_mib () > 0)
     add_printf (argv, "--mmap-pages=%uM", buffer_mib ());
@@ -101,7 +114,8 @@ add_valgrind (GStrvBuilder *argv, const IsoRecipe *recipe, const char *folder)
   const char *tool = iso_tool_names[recipe->tool];
   const char *simulate = recipe->no_simulation ? "no" : "yes";
 
-  g_strv_builder_add_many (argv, "valgrind", "--quiet", NULL);
+  add_tool (argv, recipe, "valgrind");
+  g_strv_builder_add (argv, "--quiet");
   add_printf (argv, "--tool=%s", tool);
   add_printf (argv, "--cache-sim=%s", simulate);
 
@@ -155,8 +169,10 @@ iso_invocation_new_tool (const IsoRecipe *recipe, const char *folder, const char
   g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
 
   add_all (environment, recipe->environment);
-  if (recipe->cpus != NULL)
-    g_strv_builder_add_many (argv, "taskset", "--cpu-list", recipe->cpus, NULL);
+  if (recipe->cpus != NULL) {
+    add_tool (argv, recipe, "taskset");
+    g_strv_builder_add_many (argv, "--cpu-list", recipe->cpus, NULL);
+  }
   if (recipe->tool == ISO_TOOL_PERF)
     add_perf (argv, recipe, folder);
   else if (recipe->tool == ISO_TOOL_OPENCV)
@@ -172,9 +188,11 @@ iso_invocation_new_build (const IsoRecipe *recipe, GError **error)
 {
   GStrv argv = NULL;
 
-  if (g_shell_parse_argv (recipe->build, NULL, &argv, NULL))
+  if (!iso_split_command_line (recipe->build, &argv, error))
+    return NULL;
+  if (argv != NULL)
     return invocation_new (argv, g_new0 (char *, 1), recipe);
-  iso_fail (error, ISO_ERROR_USAGE, _ ("the build command is empty, or lacks a closing quote"));
+  iso_fail (error, ISO_ERROR_USAGE, _ ("the build command is empty"));
   return NULL;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 IsoInvocation *iso_invocation_new_tool (const IsoRecipe *recipe, const char *folder,
                                         const char *stem);
 
-/* The recipe must have a build command. Fails if its quotes don't match. */
+/* The recipe must have a build command. Fails unless that can run without a shell. */
 IsoInvocation *iso_invocation_new_build (const IsoRecipe *recipe, GError **error);
 void iso_invocation_free (IsoInvocation *invocation);
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'command-line.c',
   'family.c',
   'invocation.c',
   'pace.c',
@@ -11,4 +12,5 @@ core_sources += files(
   'run-history.c',
   'run.c',
   'scratch.c',
+  'standard-input.c',
 )

@@ -8,6 +8,7 @@
 #include "record/readiness.h"
 #include "record/results.h"
 #include "record/scratch.h"
+#include "record/standard-input.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -263,14 +264,19 @@ IsoProfile *
 iso_recorder_record (IsoRecorder *recorder, const IsoLoadOptions *options, GError **error)
 {
   const IsoRecipe *recipe = recorder->recipe;
+  bool shares_input = recorder->listener->streams != ISO_STREAMS_CAPTURED && recipe->pid == 0;
   guint32 number = 0;
 
   if ((recipe->build != NULL && !build (recorder, error)) || !iso_check_program (recipe, error))
     return NULL;
+
+  IsoInputMark input = iso_input_mark ();
+
   do {
     g_autoptr (GError) failure = NULL;
 
-    if (record_run (recorder, number, options, &failure))
+    if ((number == 0 || !shares_input || iso_input_rewind (input, &failure)) &&
+        record_run (recorder, number, options, &failure))
       continue;
     if (number == 0) {
       g_propagate_error (error, g_steal_pointer (&failure));

@@ -1,5 +1,6 @@
 #include "app/harness.h"
 
+#include "app/record/recipe-form.h"
 #include "app/record/recording.h"
 #include "query/search.h"
 #include "record/run-history.h"
@@ -137,6 +138,21 @@ test_an_added_recording_gets_columns_of_its_own (void)
 }
 
 static void
+test_the_page_reads_what_is_typed_as_for_a_shell (void)
+{
+  g_autoptr (TestWindow) window = open_record_page ("cat < words", ISO_TOOL_PERF);
+
+  assert_shows ("“<” needs a shell: write sh -c 'cat < words'");
+  fill_in ("Command, with its arguments (no shell)", "cat");
+  fill_in ("Folder", "~/project");
+
+  g_autoptr (IsoRecipe) recipe = iso_recipe_form_read (find_widget (ISO_TYPE_RECIPE_FORM), NULL);
+  g_autofree char *expected = g_build_filename (g_get_home_dir (), "project", NULL);
+
+  g_assert_cmpstr (recipe->folder, ==, expected);
+}
+
+static void
 test_a_failure_is_shown_with_the_output (void)
 {
   g_autoptr (TestWindow) window = open_record_page ("echo '<b>a  b</b>'", ISO_TOOL_OPENCV);
@@ -266,6 +282,8 @@ main (int argc, char **argv)
                    test_a_rewritten_file_is_compared_with_what_it_held);
   g_test_add_func ("/loop/an-added-recording-gets-columns-of-its-own",
                    test_an_added_recording_gets_columns_of_its_own);
+  g_test_add_func ("/loop/the-page-reads-what-is-typed-as-for-a-shell",
+                   test_the_page_reads_what_is_typed_as_for_a_shell);
   g_test_add_func ("/loop/a-failure-is-shown-with-the-output",
                    test_a_failure_is_shown_with_the_output);
   g_test_add_func ("/loop/stop-keeps-the-run-until-the-history-is-cleared",

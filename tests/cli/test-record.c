@@ -131,6 +131,51 @@ test_with_a_pipe_the_programs_output_goes_to_standard_error (void)
   g_assert_cmpint (profile->metrics.data[0].total, >, 0);
 }
 
+#define RECORD_TWICE "\"$0\" record --with cachegrind --no-simulation --runs 2 -o out.isotherm "
+
+static void
+test_each_run_gets_the_same_input (void)
+{
+  write_file ("input", "skipped\nwords\n");
+
+  g_auto (Outcome) file = run ("sh", "-c", "{ read -r _; " RECORD_TWICE "cat; } < input", CLI);
+  g_auto (Outcome) unread = run ("sh", "-c", "cat input | { " RECORD_TWICE "echo a; cat; }", CLI);
+  g_auto (Outcome) pipe = run ("sh", "-c", "cat input | " RECORD_TWICE "cat", CLI);
+  g_autoptr (IsoProfile) profile = profile_from_file ("out.isotherm");
+
+  g_assert_cmpstr (file.out, ==, "words\nwords\n");
+  g_assert_cmpstr (unread.out, ==, "a\na\nskipped\nwords\n");
+  assert_contains (pipe.err, "is used up");
+  g_assert_cmpint (profile->metrics.data[0].divisor, ==, 1);
+}
+
+static void
+test_the_programs_path_does_not_choose_the_tool (void)
+{
+  must_run ("install", "-D", "steps", "tools/only-here");
+  must_run ("install", "/bin/false", "tools/valgrind");
+
+  g_autofree char *tools = g_canonicalize_filename ("tools", NULL);
+  g_autofree char *path = g_strconcat ("PATH=", tools, NULL);
+  g_auto (Outcome) outcome =
+      record ("--with", "cachegrind", "--no-simulation", "--env", path, "only-here", "found");
+
+  g_assert_cmpstr (outcome.out, ==, "<found>");
+  g_assert_cmpint (outcome.status, ==, 0);
+}
+
+static void
+test_a_build_command_is_split_as_it_is_typed (void)
+{
+  g_auto (Outcome) outcome =
+      run ("env", "HOME=/my home", CLI, "record", "-o", "out.isotherm", "--with", "opencv",
+           "--build", "./steps ~ A=~/b '~/c' ~d \"x \\\" && y\" \\| e;f g<h>", "./steps");
+
+  g_assert_cmpstr (outcome.out, ==, "</my home><A=/my home/b><~/c><~d><x \" && y><|><e;f><g<h>>");
+  assert_refused (record ("--with", "opencv", "--build", "cd build && make", "./steps"), 2,
+                  "“&&” needs a shell: write sh -c 'cd build && make'");
+}
+
 static void
 test_waiting_is_recorded_after_the_delay (void)
 {
@@ -449,6 +494,11 @@ main (int argc, char **argv)
   g_test_add_func ("/record/arguments-pass-through-no-shell", test_arguments_pass_through_no_shell);
   g_test_add_func ("/record/with-a-pipe-the-programs-output-goes-to-standard-error",
                    test_with_a_pipe_the_programs_output_goes_to_standard_error);
+  g_test_add_func ("/record/each-run-gets-the-same-input", test_each_run_gets_the_same_input);
+  g_test_add_func ("/record/the-programs-path-does-not-choose-the-tool",
+                   test_the_programs_path_does_not_choose_the_tool);
+  g_test_add_func ("/record/a-build-command-is-split-as-it-is-typed",
+                   test_a_build_command_is_split_as_it_is_typed);
   g_test_add_func ("/record/waiting-is-recorded-after-the-delay",
                    test_waiting_is_recorded_after_the_delay);
   g_test_add_func ("/record/runs-are-all-kept-and-averaged", test_runs_are_all_kept_and_averaged);

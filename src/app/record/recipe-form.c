@@ -3,8 +3,8 @@
 #include "app/record/recipe-form.h"
 
 #include "app/file-dialog.h"
-#include "base/error.h"
 #include "base/words.h"
+#include "record/command-line.h"
 #include "record/processes.h"
 
 #include <glib/gi18n.h>
@@ -32,13 +32,6 @@ field_named (IsoRecipeForm *self, const char *name)
 }
 
 static bool
-split_words (const char *text, GStrv *words, GError **error)
-{
-  return text[strspn (text, " \t")] == '\0' || g_shell_parse_argv (text, NULL, words, NULL) ||
-         iso_fail (error, ISO_ERROR_USAGE, _ ("“%s” lacks a closing quote"), text);
-}
-
-static bool
 read_field (gpointer field, const IsoSetting *setting, void *place, GError **error)
 {
   if (setting->type == G_OPTION_ARG_NONE) {
@@ -59,7 +52,7 @@ read_field (gpointer field, const IsoSetting *setting, void *place, GError **err
   if (*text == '\0')
     return true;
   if (setting->type == G_OPTION_ARG_FILENAME_ARRAY)
-    return split_words (text, place, error);
+    return iso_split_command_line (text, place, error);
   if (setting->type == G_OPTION_ARG_FILENAME)
     *(char **) place = g_steal_pointer (&text);
   else if (g_ascii_string_to_signed (text, 10, 1, G_MAXINT, &number, error))
@@ -82,13 +75,14 @@ iso_recipe_form_read (IsoRecipeForm *self, GError **error)
       return NULL;
   }
   if (recipe->pid == 0 &&
-      !split_words (gtk_editable_get_text (self->command), &recipe->command, error))
+      !iso_split_command_line (gtk_editable_get_text (self->command), &recipe->command, error))
     return NULL;
 
   /* The history must find the program again from wherever the window is started. */
   g_autofree char *typed = recipe->folder;
+  g_autoptr (GFile) folder = g_vfs_parse_name (g_vfs_get_local (), typed != NULL ? typed : ".");
 
-  recipe->folder = g_canonicalize_filename (typed != NULL ? typed : ".", NULL);
+  recipe->folder = g_file_get_path (folder);
   return iso_recipe_check (recipe, error) ? g_steal_pointer (&recipe) : NULL;
 }
 

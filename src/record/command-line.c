@@ -1,0 +1,42 @@
+#include "record/command-line.h"
+
+#include "base/error.h"
+
+#include <glib/gi18n.h>
+
+/* In front of a pattern, this keeps it from matching what is quoted or escaped. */
+#define UNQUOTED "(?:'[^']*'|\"(?:\\\\.|[^\"\\\\])*\"|\\\\.)(*SKIP)(*FAIL)|"
+
+#define OPERATOR "(?<!\\S)\\d?[<>|&]+|;(?!\\S)"
+#define HOME "(?<![^\\s=])~(?![^\\s/])"
+
+static bool
+check_for_operators (const char *text, GError **error)
+{
+  g_autoptr (GRegex) operators = g_regex_new (UNQUOTED OPERATOR, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  if (!g_regex_match (operators, text, 0, &match))
+    return true;
+
+  g_autofree char *found = g_match_info_fetch (match, 0);
+  g_autofree char *quoted = g_shell_quote (text);
+
+  return iso_fail (error, ISO_ERROR_USAGE, _ ("“%s” needs a shell: write sh -c %s"), found, quoted);
+}
+
+bool
+iso_split_command_line (const char *text, GStrv *words, GError **error)
+{
+  if (text[strspn (text, " \t")] == '\0')
+    return true;
+  if (!check_for_operators (text, error))
+    return false;
+
+  g_autoptr (GRegex) tildes = g_regex_new (UNQUOTED HOME, G_REGEX_RAW, 0, NULL);
+  g_autofree char *home = g_shell_quote (g_get_home_dir ());
+  g_autofree char *expanded = g_regex_replace_literal (tildes, text, -1, 0, home, 0, NULL);
+
+  return g_shell_parse_argv (expanded, NULL, words, NULL) ||
+         iso_fail (error, ISO_ERROR_USAGE, _ ("“%s” lacks a closing quote"), text);
+}

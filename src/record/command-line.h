@@ -1,0 +1,10 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Splits what a user typed into words. Quotes group them and "~" is the home folder, as in a shell.
+ * What only a shell can do, such as "<" or "&&", is an ISO_ERROR_USAGE that says how to get one.
+ *
+ * A blank text leaves `words` as it is. */
+bool iso_split_command_line (const char *text, GStrv *words, GError **error);
