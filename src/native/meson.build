@@ -11,6 +11,7 @@ core_sources += files(
   'file-stamp.c',
   'kallsyms.c',
   'line-header.c',
+  'line-table.c',
   'machine.c',
   'objdump.c',
   'resolver.c',

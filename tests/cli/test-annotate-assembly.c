@@ -6,6 +6,7 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 
 static void
 build (const char *flags)
@@ -173,6 +174,29 @@ test_objdump_is_missing_or_dies (void)
 }
 
 static void
+test_only_a_regular_file_is_a_binary (void)
+{
+  static const char *const names[] = { "pipe", "/dev/zero", "huge", "." };
+
+  enter_new_folder ();
+  g_assert_no_errno (mkfifo ("pipe", 0600));
+  write_file ("huge", "");
+  g_assert_no_errno (truncate ("huge", (off_t) 1 << 36));
+  write_file ("a.c", "text\n");
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
+    g_autofree char *profile = g_strdup_printf (
+        "events: Ir\npositions: instr line\nob=%s\nfl=a.c\nfn=f\n0x10 1 7\n", names[i]);
+
+    write_file ("profile", profile);
+
+    g_autoptr (json_object) annotation = annotate ("profile", "--asm");
+
+    g_assert_cmpstr (text_at (annotation, "/lines/0/text"), ==, "text");
+    assert_contains (text_at (annotation, "/warnings/0"), "wasn’t found");
+  }
+}
+
+static void
 test_foreign_code_takes_the_cross_objdump (void)
 {
   make_up_profile (EM_RISCV);
@@ -199,6 +223,7 @@ main (int argc, char **argv)
   g_test_add_func ("/assembly/stripped", test_stripped_program);
   g_test_add_func ("/assembly/no-option", test_name_is_no_option);
   g_test_add_func ("/assembly/no-objdump", test_objdump_is_missing_or_dies);
+  g_test_add_func ("/assembly/special-files", test_only_a_regular_file_is_a_binary);
   g_test_add_func ("/assembly/cross", test_foreign_code_takes_the_cross_objdump);
   return g_test_run ();
 }

@@ -128,11 +128,94 @@ test_edit_and_rebuild_after_callgrind (void)
   assert_hot_text (kept);
 
   /* A copy made now is newer than the edit and the new program. */
-  must_run ("install", "-D", "--mode=644", "hot.callgrind", "copy/hot.callgrind");
+  must_run ("install", "-D", "--mode=644", "hot.callgrind", "copy/renamed");
 
-  g_autoptr (json_object) copied = annotate ("copy/hot.callgrind");
+  g_autoptr (json_object) copied = annotate ("copy/renamed");
 
   assert_no_text (copied, "newer");
+  assert_contains (text_at (copied, "/warnings/0"), "since the recording");
+}
+
+/* Leaves nothing but a copy of the recording, which is as new as this moment. */
+static void
+lose_the_original (const char *path, const char *copy)
+{
+  must_run ("cp", path, copy);
+  g_assert_no_errno (g_remove (path));
+}
+
+static void
+record_plainly (const char *tool)
+{
+  g_autofree char *choice = g_strconcat ("--tool=", tool, NULL);
+  g_autofree char *output = g_strconcat ("--", tool, "-out-file=recorded", NULL);
+
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O2 -g");
+  must_run ("valgrind", choice, output, "./hot", "4000");
+}
+
+/* After this edit every recorded line still has text, so only the program can tell. */
+static void
+test_copy_made_after_the_rebuild (gconstpointer tool)
+{
+  record_plainly (tool);
+  lose_the_original ("recorded", "first");
+
+  g_autoptr (json_object) copied = annotate ("first", "--function", "wave");
+
+  write_hot_program ("/* new */\n");
+  must_run ("sed", "-i", "s/^ *\\/\\* @/; &/", "hot.c");
+  lose_the_original ("first", "second");
+  build_hot_program ("gcc", "-O2 -g");
+
+  g_autoptr (json_object) before_rebuild = annotate ("second", "--function", "wave");
+
+  lose_the_original ("second", "third");
+
+  g_autoptr (json_object) after_rebuild = annotate ("third", "--function", "wave");
+
+  assert_hot_text (copied);
+  assert_no_text (before_rebuild, "newer");
+  assert_no_text (after_rebuild, "newer");
+  assert_contains (text_at (after_rebuild, "/warnings/0"), "no longer the recorded one");
+}
+
+static void
+test_addresses_reveal_an_edit_within_a_line (void)
+{
+  record_with_callgrind ();
+  lose_the_original ("hot.callgrind", "first");
+
+  g_autoptr (json_object) copied = annotate ("first", "--asm");
+
+  must_run ("sed", "-i", "s/sin (i . 1.7)/sin (i) * cos (sum)/", "hot.c");
+  build_hot_program ("gcc", "-O2 -g");
+  lose_the_original ("first", "second");
+
+  g_autoptr (json_object) edited = annotate ("second", "--asm");
+
+  assert_hot_text (copied);
+  g_assert_cmpuint (length_at (copied, "/instructions"), >, 0);
+  assert_no_text (edited, "newer");
+  g_assert_cmpuint (length_at (edited, "/instructions"), ==, 0);
+}
+
+static void
+test_rebuild_for_another_file_spares_this_one (void)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  write_file ("other.c", "__attribute__ ((constructor)) void other (void)\n{\n}\n");
+  build_hot_program ("gcc", "-O2 -g other.c");
+  record_hot_program ();
+  write_file ("other.c", "__attribute__ ((constructor)) void other (void) {}\n");
+  build_hot_program ("gcc", "-O2 -g other.c");
+
+  g_autoptr (json_object) annotation = annotate ("hot.callgrind");
+
+  assert_hot_text (annotation);
 }
 
 static void
@@ -391,6 +474,12 @@ main (int argc, char **argv)
   g_test_add_func ("/annotate/usage", test_wrong_usage);
   g_test_add_func ("/annotate/no-lines", test_profile_without_lines);
   g_test_add_func ("/annotate/rebuilt", test_edit_and_rebuild_after_callgrind);
+  g_test_add_data_func ("/annotate/late-copy/callgrind", "callgrind",
+                        test_copy_made_after_the_rebuild);
+  g_test_add_data_func ("/annotate/late-copy/cachegrind", "cachegrind",
+                        test_copy_made_after_the_rebuild);
+  g_test_add_func ("/annotate/late-copy/addresses", test_addresses_reveal_an_edit_within_a_line);
+  g_test_add_func ("/annotate/other-file-edited", test_rebuild_for_another_file_spares_this_one);
   g_test_add_func ("/annotate/not-rebuilt", test_edit_before_recording_without_rebuilding);
   g_test_add_func ("/annotate/checkout", test_fresh_checkout_is_one_option_away);
   g_test_add_func ("/annotate/moved", test_moved_sources);

@@ -113,6 +113,50 @@ test_undated_recording_vouches_for_nothing (void)
   expect_problem (builder, NULL, ISO_FOUND_DOUBTFUL, "nothing says when");
 }
 
+static void
+test_costs_where_there_is_no_code_are_doubted (void)
+{
+  const char *stacks = "f@%s/shifted.c:3 1\n";
+
+  write_at ("shifted.c", "one\n\ncode\n}\n", 1);
+  expect_text (recording_of (stacks), NULL, "one");
+  write_at ("shifted.c", "one\ncode\n  // words\n}\n", 1);
+  expect_problem (recording_of (stacks), NULL, ISO_FOUND_DOUBTFUL, "where it has no code");
+  write_at ("shifted.c", "code\n", 1);
+  expect_problem (recording_of (stacks), NULL, ISO_FOUND_DOUBTFUL, "where it has no code");
+}
+
+static gint64
+touched_at (const char *path)
+{
+  struct stat status;
+
+  g_assert_no_errno (stat (path, &status));
+  return status.st_ctim.tv_sec * G_GINT64_CONSTANT (1000000000) + status.st_ctim.tv_nsec;
+}
+
+static void
+test_older_file_put_back_is_noticed (void)
+{
+  const char *stacks = "f@%s/reverted.c:1 1\n";
+
+  write_at ("reverted.c", "recorded", 2);
+  write_file ("out/profile", "");
+  expect_text (recording_of (stacks), NULL, "recorded");
+
+  /* The clock of files moves in steps. */
+  do
+    write_at ("reverted.c", "older", 1);
+  while (touched_at ("reverted.c") <= touched_at ("out/profile"));
+  expect_problem (recording_of (stacks), NULL, ISO_FOUND_DOUBTFUL, "has been replaced");
+
+  /* When both are unpacked from an archive, their order means nothing. */
+  write_at ("out/profile", "", RECORDED);
+  write_at ("reverted.c", "recorded", 2);
+  expect_text (recording_of (stacks), NULL, "recorded");
+  g_assert_no_errno (unlink ("out/profile"));
+}
+
 static IsoBuilder *
 with_checksum (IsoBuilder *builder)
 {
@@ -315,6 +359,8 @@ main (int argc, char **argv)
   g_test_add_func ("/finder/time", test_time_decides_without_a_checksum);
   g_test_add_func ("/finder/same-second", test_edit_within_the_second_is_noticed);
   g_test_add_func ("/finder/undated", test_undated_recording_vouches_for_nothing);
+  g_test_add_func ("/finder/no-code", test_costs_where_there_is_no_code_are_doubted);
+  g_test_add_func ("/finder/put-back", test_older_file_put_back_is_noticed);
   g_test_add_func ("/finder/checksum", test_checksum_overrules_time_and_trust);
   g_test_add_func ("/finder/older-copy", test_older_copy_is_no_substitute);
   g_test_add_func ("/finder/carried", test_carried_text_wins);

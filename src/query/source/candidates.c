@@ -24,9 +24,10 @@ add_beside (GPtrArray *paths, const char *neighbour, const char *relative)
 }
 
 static bool
-fits_another_file (const IsoProfile *profile, const char *path, const char *tail)
+fits_another_file (const IsoProfile *profile, const IsoFileId *namesakes, IsoFileId file,
+                   const char *path, const char *tail)
 {
-  for (gsize i = 1; i < profile->files.len; i++) {
+  for (IsoFileId i = namesakes[file]; i != file; i = namesakes[i]) {
     if (!iso_path_ends_in (iso_file_path (profile, i), tail))
       continue;
 
@@ -39,11 +40,13 @@ fits_another_file (const IsoProfile *profile, const char *path, const char *tail
 }
 
 static void
-add_tails (GPtrArray *paths, const IsoProfile *profile, IsoFileId file, const char *path)
+add_tails (GPtrArray *paths, const IsoProfile *profile, const IsoFileId *namesakes, IsoFileId file,
+           const char *path)
 {
   for (const char *slash = strchr (path, '/'); slash != NULL; slash = strchr (slash + 1, '/')) {
     /* A checksum tells two files of one name apart. */
-    if (profile->files.data[file].md5 == 0 && fits_another_file (profile, path, slash + 1))
+    if (profile->files.data[file].md5 == 0 &&
+        fits_another_file (profile, namesakes, file, path, slash + 1))
       return;
     add_beside (paths, iso_profile_string (profile, profile->path), slash + 1);
   }
@@ -59,7 +62,7 @@ add_recorded (GPtrArray *paths, const char *root, const char *recorded, const ch
 
 GStrv
 iso_source_candidates (const IsoProfile *profile, IsoFunctionId function, IsoFileId file,
-                       const char *const *maps, const char *sysroot, bool by_name)
+                       const char *const *maps, const char *sysroot, const IsoFileId *namesakes)
 {
   const char *recorded = iso_file_path (profile, file);
   const char *binary = iso_module_path (profile, profile->functions.data[function].module);
@@ -77,14 +80,14 @@ iso_source_candidates (const IsoProfile *profile, IsoFunctionId function, IsoFil
     if (sysroot != NULL)
       add_recorded (paths, sysroot, recorded, tidy);
     add_recorded (paths, "/", recorded, tidy);
-  } else if (by_name) {
+  } else if (namesakes != NULL) {
     add_beside (paths, iso_profile_string (profile, profile->path), tidy);
     if (g_path_is_absolute (binary))
       add_beside (paths, binary, tidy);
     add (paths, g_canonicalize_filename (tidy, NULL));
   }
-  if (by_name)
-    add_tails (paths, profile, file, tidy);
+  if (namesakes != NULL)
+    add_tails (paths, profile, namesakes, file, tidy);
 
   g_ptr_array_add (paths, NULL);
   return (GStrv) g_ptr_array_free (paths, FALSE);

@@ -5,7 +5,9 @@
 /* The paths at which a function's source file may be, the likeliest first: where the maps move it,
  * where it was compiled, and beside the recording.
  *
- * With `by_name`, a file there that merely has the same last parts is one too, unless they fit
- * another file of the profile as well. `maps` and `sysroot` may be NULL. */
+ * With `namesakes`, from iso_link_namesakes (), a file there that merely has the same last parts is
+ * one too, unless they fit another file of the profile as well. `maps` and `sysroot` may be NULL.
+ */
 GStrv iso_source_candidates (const IsoProfile *profile, IsoFunctionId function, IsoFileId file,
-                             const char *const *maps, const char *sysroot, bool by_name);
+                             const char *const *maps, const char *sysroot,
+                             const IsoFileId *namesakes);

@@ -1,5 +1,6 @@
 #include "query/source/file-index.h"
 
+#include "query/names.h"
 #include "query/source/whereabouts.h"
 
 GHashTable *
@@ -20,6 +21,27 @@ IsoFileId
 iso_file_index_find (GHashTable *index, const char *path)
 {
   return path != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (index, path)) : 0;
+}
+
+IsoFileId *
+iso_link_namesakes (const IsoProfile *profile)
+{
+  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
+  IsoFileId *next = g_new0 (IsoFileId, profile->files.len);
+
+  for (IsoFileId id = 1; id < profile->files.len; id++) {
+    char *name = (char *) iso_path_last_part (iso_file_path (profile, id));
+    IsoFileId first = GPOINTER_TO_UINT (g_hash_table_lookup (firsts, name));
+
+    if (first == 0) {
+      g_hash_table_insert (firsts, name, GUINT_TO_POINTER (id));
+      next[id] = id;
+    } else {
+      next[id] = next[first];
+      next[first] = id;
+    }
+  }
+  return next;
 }
 
 bool *

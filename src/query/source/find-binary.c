@@ -10,21 +10,30 @@ iso_found_binary_clear (IsoFoundBinary *found)
   g_clear_pointer (&found->problem, g_free);
 }
 
+/* NULL unless the file holds machine code. */
+static IsoBinary *
+open_code (IsoSourceFinder *finder, IsoModuleId id, const char *path)
+{
+  g_autoptr (IsoBinary) binary = iso_binary_open (
+      path, id != 0 ? iso_module_path (finder->profile, id) : NULL, &finder->search, NULL);
+
+  return binary != NULL && iso_binary_info (binary)->has_code ? g_steal_pointer (&binary) : NULL;
+}
+
 static IsoFoundBinary
 examine (IsoSourceFinder *finder, IsoModuleId id, const char *path)
 {
   const IsoProfile *profile = finder->profile;
   const IsoModule *module = &profile->modules.data[id];
   gint64 written = iso_file_time (path);
-  g_autoptr (IsoBinary) binary =
-      iso_binary_open (path, iso_module_path (profile, id), &finder->search, NULL);
+  g_autoptr (IsoBinary) binary = open_code (finder, id, path);
 
-  if (binary == NULL || !iso_binary_info (binary)->has_code)
+  if (binary == NULL)
     return (IsoFoundBinary){ ISO_FOUND_NOTHING };
 
   if (module->build_id == 0) {
     g_autofree char *token = g_strdup_printf ("%u@%" G_GINT64_FORMAT, id, written);
-    g_autofree char *doubt = iso_source_finder_doubt (finder, path, 0);
+    g_autofree char *doubt = iso_source_finder_doubt_binary (finder, path, id);
 
     if (doubt != NULL && !iso_source_finder_accepts (finder, token))
       return (IsoFoundBinary){ ISO_FOUND_DOUBTFUL, .token = g_steal_pointer (&token),
@@ -47,13 +56,27 @@ list_candidates (IsoSourceFinder *finder, IsoModuleId id)
   const IsoProfile *profile = finder->profile;
   const IsoModule *module = &profile->modules.data[id];
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
-  g_auto (GStrv) others = iso_search_binaries (&finder->search, iso_module_path (profile, id),
-                                               iso_profile_string (profile, module->build_id));
+  const char *command = iso_profile_string (profile, profile->command);
+  g_autofree char *path = id != 0 ? g_strdup (iso_module_path (profile, id))
+                                  : g_strndup (command, strcspn (command, " "));
+  g_auto (GStrv) others =
+      iso_search_binaries (&finder->search, path, iso_profile_string (profile, module->build_id));
 
   if (module->binary != 0)
     g_strv_builder_add (list, iso_profile_string (profile, module->binary));
   g_strv_builder_addv (list, (const char **) others);
   return g_strv_builder_end (list);
+}
+
+IsoBinary *
+iso_source_finder_open_program (IsoSourceFinder *finder, IsoModuleId module)
+{
+  g_auto (GStrv) candidates = list_candidates (finder, module);
+  IsoBinary *binary = NULL;
+
+  for (gsize i = 0; binary == NULL && candidates[i] != NULL; i++)
+    binary = open_code (finder, module, candidates[i]);
+  return binary;
 }
 
 /* Without a build-id the first file decides: an older one elsewhere may be an older build. */

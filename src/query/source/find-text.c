@@ -34,14 +34,18 @@ examine (const Search *search, const char *path)
         ISO_FOUND_CHANGED, path, md5,
         _ ("%s has changed: its checksum isn’t that of the recorded text"), path);
 
-  /* The time is read after the text, so that an edit between the two is noticed. */
-  g_autofree char *doubt = search->checksum == NULL
-                               ? iso_source_finder_doubt (search->finder, path, search->module)
-                               : NULL;
+  g_autoptr (IsoSourceText) text = iso_source_text_new (path, md5, bytes);
 
-  if (doubt != NULL && !iso_source_finder_accepts (search->finder, md5))
-    return iso_source_text_new_problem (ISO_FOUND_DOUBTFUL, path, md5, "%s", doubt);
-  return iso_source_text_new (path, md5, bytes);
+  if (search->checksum != NULL || text->found != ISO_FOUND_SAME ||
+      iso_source_finder_accepts (search->finder, md5))
+    return g_steal_pointer (&text);
+
+  /* The time is read after the text, so that an edit between the two is noticed. */
+  g_autofree char *doubt =
+      iso_source_finder_doubt_text (search->finder, text, search->file, search->module);
+
+  return doubt != NULL ? iso_source_text_new_problem (ISO_FOUND_DOUBTFUL, path, md5, "%s", doubt)
+                       : g_steal_pointer (&text);
 }
 
 static GStrv
@@ -53,7 +57,7 @@ list_candidates (const Search *search)
   /* The C library's "malloc.c" is not the one beside the recording. */
   return iso_source_candidates (finder->profile, search->function, search->file,
                                 (const char *const *) finder->maps, finder->sysroot,
-                                finder->own_files[search->file]);
+                                finder->own_files[search->file] ? finder->namesakes : NULL);
 }
 
 static char *

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "native/search.h"
+#include "query/source/agreement.h"
 #include "query/source/finder.h"
 #include "query/source/provenance.h"
 
@@ -12,9 +13,15 @@ struct IsoSourceFinder {
   IsoSearch search; /* made of the three above */
   bool trusting;
 
-  gsize prepared; /* the next two take time, so the first search sets them */
+  gsize prepared; /* the next three take time, so the first search sets them */
   IsoProvenance provenance;
   bool *own_files;
+  IsoFileId *namesakes; /* as iso_link_namesakes () gives them */
+
+  /* Each is set once, when a doubt needs it. */
+  gsize *rebuilt; /* for each module */
+  gsize listed_lines;
+  IsoRecordedLines lines;
 
   GMutex lock; /* guards the rest, and is never held while a file is read */
   GStrv maps;
@@ -26,7 +33,12 @@ void iso_source_finder_prepare (IsoSourceFinder *finder);
 
 bool iso_source_finder_accepts (IsoSourceFinder *finder, const char *token);
 
-/* What the time of the file at `path` says against it, as a sentence; NULL for nothing.
- * `built_into` is 0 for a binary. */
-char *iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path,
-                               IsoModuleId built_into);
+/* The first file that may be the module's binary, whatever speaks against it; NULL if there is
+ * none. For module 0, it is the program of the recorded command. */
+IsoBinary *iso_source_finder_open_program (IsoSourceFinder *finder, IsoModuleId module);
+
+/* doubts.c: what speaks against a file that has no checksum, as a sentence; NULL for nothing. */
+char *iso_source_finder_doubt_binary (IsoSourceFinder *finder, const char *path,
+                                      IsoModuleId module);
+char *iso_source_finder_doubt_text (IsoSourceFinder *finder, const IsoSourceText *text,
+                                    IsoFileId file, IsoModuleId module);

@@ -1,9 +1,6 @@
 #include "query/source/finder-private.h"
 
-#include "query/names.h"
 #include "query/source/file-index.h"
-
-#include <glib/gi18n.h>
 
 IsoSourceFinder *
 iso_source_finder_new (const IsoProfile *profile, const IsoSourceOptions *options)
@@ -20,6 +17,7 @@ iso_source_finder_new (const IsoProfile *profile, const IsoSourceOptions *option
   if (profile->path != 0)
     finder->folder = g_path_get_dirname (iso_profile_string (profile, profile->path));
   finder->search = (IsoSearch){ finder->sysroot, finder->debug_dirs, finder->folder };
+  finder->rebuilt = g_new0 (gsize, profile->modules.len);
   g_mutex_init (&finder->lock);
   finder->accepted = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   finder->texts = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free,
@@ -44,6 +42,9 @@ finder_clear (gpointer data)
   g_strfreev (finder->debug_dirs);
   iso_provenance_clear (&finder->provenance);
   g_free (finder->own_files);
+  g_free (finder->namesakes);
+  g_free (finder->rebuilt);
+  iso_recorded_lines_clear (&finder->lines);
   g_mutex_clear (&finder->lock);
   g_strfreev (finder->maps);
   g_hash_table_unref (finder->accepted);
@@ -87,26 +88,9 @@ iso_source_finder_prepare (IsoSourceFinder *finder)
   if (g_once_init_enter (&finder->prepared)) {
     g_autoptr (IsoOwnership) ownership = iso_ownership_new (finder->profile, NULL);
 
-    finder->provenance = iso_provenance_new (finder->profile);
     finder->own_files = iso_find_own_files (finder->profile, ownership);
+    finder->namesakes = iso_link_namesakes (finder->profile);
+    finder->provenance = iso_provenance_new (finder->profile, finder->own_files);
     g_once_init_leave (&finder->prepared, 1);
   }
-}
-
-char *
-iso_source_finder_doubt (const IsoSourceFinder *finder, const char *path, IsoModuleId built_into)
-{
-  gint64 written = iso_file_time (path);
-  gint64 recorded = iso_provenance_recorded (&finder->provenance, finder->profile, path);
-  gint64 built = iso_provenance_built (&finder->provenance, finder->profile, built_into);
-
-  if (recorded == ISO_UNKNOWN)
-    return g_strdup_printf (_ ("%s may have changed: nothing says when the recording was made"),
-                            path);
-  if (written == ISO_UNKNOWN || written > recorded)
-    return g_strdup_printf (_ ("%s has changed, or was copied, since the recording"), path);
-  if (built != ISO_UNKNOWN && written > built)
-    return g_strdup_printf (_ ("%s has changed, or was copied, since %s was built"), path,
-                            iso_path_last_part (iso_module_path (finder->profile, built_into)));
-  return NULL;
 }

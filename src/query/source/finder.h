@@ -11,7 +11,7 @@ typedef struct {
   GStrv maps; /* each "OLD=NEW"; a later one is tried first */
   char *sysroot;
   GStrv debug_dirs;
-  gboolean trusting; /* accepts every file that only its time speaks against */
+  gboolean trusting; /* accepts every file that is only doubtful */
 } IsoSourceOptions;
 
 /* Finds the sources and binaries of one profile, and tells whether they are still the recorded

@@ -1,12 +1,7 @@
 #include "query/source/hot-lines.h"
 
 #include "query/source/inlined-lines.h"
-#include "query/source/shown-stacks.h"
-
-typedef struct {
-  IsoCost cost;
-  gint64 samples;
-} Charge;
+#include "query/weigh.h"
 
 static bool
 is_own (const IsoAnalysis *analysis, IsoFrameId frame)
@@ -16,23 +11,28 @@ is_own (const IsoAnalysis *analysis, IsoFrameId frame)
 
 /* Each stack's cost goes to its innermost own frame. */
 static void
-charge_stacks (const IsoAnalysis *analysis, Charge *charges)
+charge_stacks (const IsoAnalysis *analysis, IsoNodeCost *charges)
 {
-  g_auto (IsoShownStacks) stacks = iso_shown_stacks_new (analysis);
-  g_autofree IsoFrameId *own_frame = g_new0 (IsoFrameId, stacks.n_stacks);
+  const IsoStackTable *stacks = &analysis->profile->stacks;
+  g_autofree bool *own = g_new (bool, analysis->profile->frames.len);
+  g_autofree IsoFrameId *own_frame = g_new (IsoFrameId, stacks->frame.len);
 
-  for (IsoStackId stack = 1; stack < stacks.n_stacks; stack++) {
-    IsoFrameId frame = analysis->profile->stacks.frame.data[stack];
+  for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
+    own[frame] = is_own (analysis, frame);
+  own_frame[0] = 0;
+  for (IsoStackId stack = 1; stack < stacks->frame.len; stack++) {
+    IsoFrameId frame = stacks->frame.data[stack];
 
-    own_frame[stack] = is_own (analysis, frame) ? frame : own_frame[stacks.caller[stack]];
-    charges[own_frame[stack]].cost += stacks.cost[stack].self;
-    charges[own_frame[stack]].samples += stacks.cost[stack].self_samples;
+    own_frame[stack] = own[frame] && analysis->tree->stack_shown[stack]
+                           ? frame
+                           : own_frame[stacks->parent.data[stack]];
   }
+  iso_weigh (analysis, own_frame, charges);
 }
 
 /* Returns whether the charges are estimates. */
 static bool
-charge_arcs (const IsoAnalysis *analysis, Charge *charges)
+charge_arcs (const IsoAnalysis *analysis, IsoNodeCost *charges)
 {
   g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
 
@@ -44,7 +44,7 @@ charge_arcs (const IsoAnalysis *analysis, Charge *charges)
     const IsoSelfRow *row = &own->arc_costs.self.data[i];
 
     if (is_own (analysis, row->frame))
-      charges[row->frame].cost += row->cost;
+      charges[row->frame].self += row->cost;
   }
   return own->estimated;
 }
@@ -68,7 +68,7 @@ compare_costs (gconstpointer a, gconstpointer b, gpointer unused)
 }
 
 static void
-list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charges,
+list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const IsoNodeCost *charges,
              IsoSourceFinder *finder)
 {
   const bool *library_file = analysis->ownership->library_file;
@@ -76,7 +76,8 @@ list_frames (IsoHotLines *hot, const IsoAnalysis *analysis, const Charge *charge
 
   for (gsize i = 1; i < analysis->profile->frames.len; i++) {
     IsoFrame frame = analysis->profile->frames.data[i];
-    IsoHotLine line = { frame.function, .cost = charges[i].cost, .samples = charges[i].samples };
+    IsoHotLine line = { frame.function, .cost = charges[i].self,
+                        .samples = charges[i].self_samples };
 
     if (line.cost == 0)
       continue;
@@ -132,7 +133,7 @@ static IsoHotLines *
 rank_lines (const IsoAnalysis *analysis, IsoSourceFinder *finder)
 {
   IsoHotLines *hot = g_new0 (IsoHotLines, 1);
-  g_autofree Charge *charges = g_new0 (Charge, analysis->profile->frames.len);
+  g_autofree IsoNodeCost *charges = g_new0 (IsoNodeCost, analysis->profile->frames.len);
 
   hot->estimated = analysis->estimated;
   if (analysis->tree != NULL)

@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/sandbox.h"
 #include "query/names.h"
+#include "query/source/original.h"
 #include "query/source/whereabouts.h"
 
 #include <sys/stat.h>
@@ -10,6 +11,9 @@
 #define LIST_NAME "recorded.md5"
 #define MD5_DIGITS 32
 #define SECOND G_GINT64_CONSTANT (1000000000)
+
+/* A tool may rename its file for this long after it has written it. */
+#define SETTLING_TIME (10 * SECOND)
 
 /* Some 280 years, beyond which nanoseconds leave 64 bits. */
 #define MAX_SECONDS (G_MAXINT64 / SECOND - 1)
@@ -38,6 +42,18 @@ iso_file_time (const char *path)
   return to_nanoseconds (status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
+/* When the file was last written, renamed or otherwise touched. Unlike the other, that time can't
+ * be set. */
+static gint64
+touch_time (const char *path)
+{
+  struct stat status;
+
+  if (!stat_regular (path, &status))
+    return ISO_UNKNOWN;
+  return to_nanoseconds (status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
 GBytes *
 iso_read_source_file (const char *path, GError **error)
 {
@@ -49,10 +65,8 @@ iso_read_source_file (const char *path, GError **error)
 /* A profile's times are whole seconds, and an edit can follow within the same one. So the file's
  * own time is used unless it is later, as that of a copy is. */
 static gint64
-earliest_time (gint64 seconds, const char *path)
+earliest_time (gint64 seconds, gint64 of_file)
 {
-  gint64 of_file = iso_file_time (path);
-
   if (seconds == 0)
     return of_file;
 
@@ -104,15 +118,34 @@ find_list (const char *recording)
   return g_str_equal (actual, listed) ? g_steal_pointer (&checksums) : NULL;
 }
 
+/* With a build-id, the binary tells when the sources were last as recorded. */
+static bool
+has_build_ids (const IsoProfile *profile)
+{
+  for (IsoModuleId id = 1; id < profile->modules.len; id++) {
+    if (profile->modules.data[id].build_id != 0 && profile->modules.data[id].modified != 0)
+      return true;
+  }
+  return false;
+}
+
 IsoProvenance
-iso_provenance_new (const IsoProfile *profile)
+iso_provenance_new (const IsoProfile *profile, const bool *own_files)
 {
   const char *path = iso_profile_string (profile, profile->path);
   GHashTable *checksums = profile->path != 0 ? find_list (path) : NULL;
 
   if (checksums != NULL)
-    return (IsoProvenance){ ISO_UNKNOWN, checksums };
-  return (IsoProvenance){ earliest_time (profile->recorded_at, path) };
+    return (IsoProvenance){ ISO_UNKNOWN, ISO_UNKNOWN, checksums };
+
+  gint64 written = iso_file_time (path);
+  gint64 touched = touch_time (path);
+  gint64 first = has_build_ids (profile) ? written : iso_find_original_time (profile, own_files);
+
+  return (IsoProvenance){ earliest_time (profile->recorded_at, first),
+                          touched != ISO_UNKNOWN && touched - SETTLING_TIME < written
+                              ? touched
+                              : ISO_UNKNOWN };
 }
 
 void
@@ -139,26 +172,10 @@ iso_provenance_checksum (const IsoProvenance *provenance, const IsoProfile *prof
   }
 }
 
-gint64
-iso_provenance_recorded (const IsoProvenance *provenance, const IsoProfile *profile,
-                         const char *path)
+bool
+iso_provenance_replaced (const IsoProvenance *provenance, const char *path)
 {
-  const char *recording = iso_profile_string (profile, profile->path);
-  g_autofree char *folder = g_strdup (path);
-  gint64 recorded = provenance->recorded;
-  struct stat copy, original;
-
-  if (recorded == ISO_UNKNOWN || !stat_regular (recording, &copy))
-    return recorded;
-  for (char *slash; (slash = strrchr (folder, '/')) != NULL;) {
-    *slash = '\0';
-
-    g_autofree char *namesake = g_strconcat (folder, "/", iso_path_last_part (recording), NULL);
-
-    if (stat_regular (namesake, &original) && original.st_size == copy.st_size)
-      recorded = MIN (recorded, to_nanoseconds (original.st_mtim.tv_sec, original.st_mtim.tv_nsec));
-  }
-  return recorded;
+  return provenance->arrived != ISO_UNKNOWN && touch_time (path) > provenance->arrived;
 }
 
 gint64
@@ -172,7 +189,7 @@ iso_provenance_built (const IsoProvenance *provenance, const IsoProfile *profile
       g_path_is_absolute (iso_module_path (profile, id)))
     path = iso_module_path (profile, id);
 
-  gint64 built = earliest_time (module->modified, path);
+  gint64 built = earliest_time (module->modified, iso_file_time (path));
 
   return built <= provenance->recorded ? built : ISO_UNKNOWN;
 }

@@ -9,21 +9,22 @@
  * That list is md5sum's output. It counts only if it has the recording's own checksum, and then it
  * replaces all times, which a copy or a checkout has lost. Times are Unix time in nanoseconds. */
 typedef struct {
-  gint64 recorded;       /* ISO_UNKNOWN if there is no telling */
+  gint64 recorded; /* ISO_UNKNOWN if there is no telling */
+  gint64
+      arrived; /* of its file; ISO_UNKNOWN if that was unpacked or moved later, as sources can be */
   GHashTable *checksums; /* by the listed path; NULL without a list */
 } IsoProvenance;
 
-IsoProvenance iso_provenance_new (const IsoProfile *profile);
+IsoProvenance iso_provenance_new (const IsoProfile *profile, const bool *own_files);
 void iso_provenance_clear (IsoProvenance *provenance);
 
 /* The checksum that the file had; NULL if it isn't known. */
 const char *iso_provenance_checksum (const IsoProvenance *provenance, const IsoProfile *profile,
                                      IsoFileId file);
 
-/* When the recording was made, for judging the file at `path`. A copy has lost that time, so this
- * looks for the original in the folders above the file. */
-gint64 iso_provenance_recorded (const IsoProvenance *provenance, const IsoProfile *profile,
-                                const char *path);
+/* Whether the file has come to its path since the recording, as an old version does that is renamed
+ * back or restored with its time. */
+bool iso_provenance_replaced (const IsoProvenance *provenance, const char *path);
 
 /* When the module was built, if that is known and lies before the recording; else ISO_UNKNOWN. */
 gint64 iso_provenance_built (const IsoProvenance *provenance, const IsoProfile *profile,

@@ -31,13 +31,15 @@ name_callee (const IsoProfile *profile, IsoFunctionId caller, IsoFunctionId call
   g_autofree char *name =
       iso_name_shorten (iso_function_name (profile, callee), ISO_NAME_NO_TEMPLATES);
   IsoModuleId module = profile->functions.data[callee].module;
+  const char *holder = iso_path_last_part (iso_module_path (profile, module));
 
-  if (module == 0 || module == profile->functions.data[caller].module)
+  /* A function without a symbol is named after its module. */
+  if (module == 0 || module == profile->functions.data[caller].module ||
+      (g_str_has_prefix (name, holder) && name[strlen (holder)] == '+'))
     return g_steal_pointer (&name);
 
   /* Translators: a function, and the library or program that holds it. */
-  return g_strdup_printf (_ ("%s in %s"), name,
-                          iso_path_last_part (iso_module_path (profile, module)));
+  return g_strdup_printf (_ ("%s in %s"), name, holder);
 }
 
 char *

@@ -6,7 +6,7 @@ typedef enum {
   ISO_FOUND_SAME,     /* it is what was recorded, or the user has said so */
   ISO_FOUND_NOTHING,  /* there is no such file, or it can't be read */
   ISO_FOUND_CHANGED,  /* a checksum or a build-id shows that it isn't */
-  ISO_FOUND_DOUBTFUL, /* only its time speaks against it, so the user may accept it */
+  ISO_FOUND_DOUBTFUL, /* its time or content speaks against it, but the user may accept it */
 } IsoFound;
 
 /* What became of the search for a source file. Reference-counted and immutable.
