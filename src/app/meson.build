@@ -62,6 +62,7 @@ app_sources = files(
   'source/code-column.c',
   'source/code-geometry.c',
   'source/code-gutter.c',
+  'source/code-highlight.c',
   'source/code-margins.c',
   'source/code-moves.c',
   'source/code-notes.c',

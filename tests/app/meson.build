@@ -27,6 +27,7 @@ app_tests = [
   'tab-drag',
   'timeline',
   'tree',
+  'zz',
 ]
 
 app_support_dep = declare_dependency(

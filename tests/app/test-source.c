@@ -414,6 +414,18 @@ test_scrolling_up_skips_no_lines (void)
   g_source_remove (busy);
 }
 
+/* Whether "return" has a tag that the space after it lacks. */
+static bool
+is_highlighted (int line)
+{
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_line_index (
+      gtk_text_view_get_buffer (GTK_TEXT_VIEW (pane ()->source_view)), &iter, line - 1,
+      (int) strlen ("return"));
+  return gtk_text_iter_ends_tag (&iter, NULL);
+}
+
 static void
 test_long_file_opens_at_its_hot_line (void)
 {
@@ -422,8 +434,11 @@ test_long_file_opens_at_its_hot_line (void)
   g_autoptr (TestWindow) window = open_source ("profile");
 
   expect_line (43210, "return 43210;", 9);
+  wait_until (is_highlighted (43210));
+  g_assert_false (is_highlighted (20000));
   press ("n");
   expect_line (7, "return 7;", 1);
+  wait_until (is_highlighted (7));
 }
 
 int

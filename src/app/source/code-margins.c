@@ -81,15 +81,30 @@ mark_position (IsoCodeView *self, guint32 row)
   return (int) ((row + 0.5) / (double) self->code.rows.len * MAX (room, 0));
 }
 
+static bool
+is_scrollable (IsoCodeView *self)
+{
+  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
+
+  return gtk_adjustment_get_upper (down) > gtk_adjustment_get_page_size (down);
+}
+
+/* The range changes with every step of a layout, and the marks only go by rows. */
+void
+iso_code_update_marks (IsoCodeView *self)
+{
+  if (self->scrollable != is_scrollable (self))
+    gtk_widget_queue_draw (self->marks);
+}
+
 static void
 draw_marks (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   IsoCodeView *self = data;
   g_autofree const IsoCodeRow **heaviest = g_new0 (const IsoCodeRow *, height + 1);
-  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
 
-  /* There is no scrollbar to mark. */
-  if (gtk_adjustment_get_upper (down) <= gtk_adjustment_get_page_size (down))
+  self->scrollable = is_scrollable (self);
+  if (!self->scrollable)
     return;
   for (gsize i = self->ranking.len; i > 0; i--)
     heaviest[mark_position (self, self->ranking.data[i - 1])] =

@@ -30,9 +30,14 @@ struct _IsoCodeView {
   GtkTextTag *room_for_notes[ISO_MAX_NOTES];
   GtkTextTag *faded;
 
+  GtkSourceBuffer *excerpt;      /* where the blocks of a long text are highlighted */
+  ISO_VECTOR (bool) highlighted; /* for each of those; empty for a text that needs none of this */
+  guint highlighting;            /* an idle source */
+
   int digit_width;
   int note_height;
   int label_digits; /* of the longest line number or address */
+  bool scrollable;  /* when the marks were last drawn */
   bool narrow;      /* there is room for shares only */
 };
 
@@ -64,6 +69,12 @@ void iso_code_expect_layout (IsoCodeView *self);
  * is too late for a scrollbar to ask for a size, so this keeps the news until the frame is over. */
 void iso_code_hold_ranges (IsoCodeView *self);
 
+/* code-highlight.c */
+
+/* For a new text, before the buffer gets it. */
+void iso_code_choose_language (IsoCodeView *self);
+void iso_code_highlight_soon (IsoCodeView *self);
+
 /* code-colors.c */
 bool iso_code_is_dark (void);
 double iso_code_share (IsoCodeView *self, IsoCost cost);
@@ -93,6 +104,7 @@ void iso_code_draw_captions (GtkDrawingArea *area, cairo_t *cr, int width, int h
 int iso_code_arrows_width (IsoCodeView *self);
 void iso_code_draw_arrows (IsoCodeView *self, cairo_t *cr, const IsoRowBoxes *boxes, int right);
 void iso_code_add_marks (IsoCodeView *self);
+void iso_code_update_marks (IsoCodeView *self);
 
 /* code-pointer.c */
 void iso_code_watch_pointer (IsoCodeView *self);

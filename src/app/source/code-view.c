@@ -1,7 +1,5 @@
 #include "app/source/code-view-private.h"
 
-#include "query/names.h"
-
 #include <adwaita.h>
 
 /* Pango takes seconds over a line of a minified script. */
@@ -58,22 +56,6 @@ join_rows (const IsoCodeRows *rows)
     append_line (text, line != NULL && *line != '\0' ? line : i + 1 == rows->len ? " " : "");
   }
   return g_string_free (text, FALSE);
-}
-
-static GtkSourceLanguage *
-guess_language (const IsoCode *code)
-{
-  if (code->file == 0)
-    return NULL;
-
-  GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default ();
-  const char *name = iso_path_last_part (iso_file_path (code->analysis->profile, code->file));
-
-  /* The standard library's headers have no extension, or one of their own. */
-  if (strchr (name, '.') == NULL || g_str_has_suffix (name, ".h") ||
-      g_str_has_suffix (name, ".tcc"))
-    return gtk_source_language_manager_get_language (languages, "cpp");
-  return gtk_source_language_manager_guess_language (languages, name, NULL);
 }
 
 static void
@@ -192,8 +174,7 @@ iso_code_view_show (IsoCodeView *self, const IsoCode *code)
   self->moving = true;
   if (is_new) {
     gtk_text_buffer_set_text (buffer_of (self), "", 0);
-    gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (buffer_of (self)),
-                                    guess_language (&self->code));
+    iso_code_choose_language (self);
     gtk_text_buffer_set_text (buffer_of (self), text, -1);
 
     GtkTextIter start = start_of_row (self, 0);
@@ -243,6 +224,7 @@ follow_style (IsoCodeView *self)
                                                   iso_code_is_dark () ? "Adwaita-dark" : "Adwaita");
 
   gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (buffer_of (self)), scheme);
+  gtk_source_buffer_set_style_scheme (self->excerpt, scheme);
   fit_gutter (self);
 }
 
@@ -258,9 +240,11 @@ iso_code_view_attach (IsoCodeView *self, IsoSession *session, GtkDrawingArea *ca
 
   g_signal_connect_object (down, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self->gutter,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (down, "value-changed", G_CALLBACK (iso_code_highlight_soon), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (down, "changed", G_CALLBACK (gtk_widget_queue_draw), self->gutter,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (down, "changed", G_CALLBACK (gtk_widget_queue_draw), self->marks,
+  g_signal_connect_object (down, "changed", G_CALLBACK (iso_code_update_marks), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (across, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
@@ -291,6 +275,7 @@ iso_code_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   g_signal_handlers_block_matched (down, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, slider);
   GTK_WIDGET_CLASS (iso_code_view_parent_class)->snapshot (widget, snapshot);
   g_signal_handlers_unblock_matched (down, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, slider);
+  iso_code_highlight_soon (ISO_CODE_VIEW (widget));
 }
 
 static gboolean
@@ -330,6 +315,8 @@ iso_code_view_constructed (GObject *object)
 
   G_OBJECT_CLASS (iso_code_view_parent_class)->constructed (object);
   g_object_set (buffer_of (self), "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
+  self->excerpt = gtk_source_buffer_new (gtk_text_buffer_get_tag_table (buffer_of (self)));
+  g_object_set (self->excerpt, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
   for (guint n = 0; n < ISO_MAX_NOTES; n++)
     self->room_for_notes[n] = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
   self->faded = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
@@ -352,6 +339,9 @@ iso_code_view_dispose (GObject *object)
   g_clear_pointer (&self->callee_menu, gtk_widget_unparent);
   g_clear_handle_id (&self->laying_out, g_source_remove);
   g_clear_handle_id (&self->looking_ahead, g_source_remove);
+  g_clear_handle_id (&self->highlighting, g_source_remove);
+  g_clear_object (&self->excerpt);
+  iso_vector_free (&self->highlighted);
   g_clear_weak_pointer (&self->captions);
   g_clear_pointer (&self->text, g_free);
   iso_vector_free (&self->ranking);

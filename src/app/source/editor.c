@@ -111,8 +111,8 @@ launch (const char *path, guint32 line, GError **error)
 {
   g_autofree char *command = g_settings_get_string (iso_settings (), "editor-command");
 
-  /* A Flatpak can't start the host's programs, but the desktop's portal can. */
-  if (iso_is_sandboxed ()) {
+  /* A Flatpak can't start the desktop's editor, but its portal can. */
+  if (iso_is_sandboxed () && *command == '\0') {
     g_autofree char *reachable = iso_host_path (path);
     g_autofree char *uri = g_filename_to_uri (reachable, NULL, error);
 
