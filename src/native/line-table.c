@@ -117,29 +117,6 @@ list_units (Dwarf *dwarf)
   return units;
 }
 
-static GHashTable *
-list_unit_paths (const Units *units)
-{
-  GHashTable *paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (gsize i = 0; i < units->len; i++) {
-    const char *name = dwarf_diename (&units->data[i]);
-    const char *folder = iso_entry_string (&units->data[i], DW_AT_comp_dir);
-
-    if (name != NULL && folder != NULL && g_path_is_absolute (folder))
-      g_hash_table_add (paths, g_canonicalize_filename (name, folder));
-  }
-  return paths;
-}
-
-static bool
-is_listed (GHashTable *paths, const char *path)
-{
-  g_autofree char *tidy = g_canonicalize_filename (path, "/");
-
-  return g_hash_table_contains (paths, tidy);
-}
-
 /* The units that are named after a claimed file mostly settle it, and there can be thousands more.
  */
 static void
@@ -163,9 +140,31 @@ begin_dwarf (IsoBinary *binary)
   return file != NULL && binary->shared_file == NULL ? iso_debug_file_begin (file) : NULL;
 }
 
+GHashTable *
+iso_line_table_list_units (IsoBinary *binary)
+{
+  GHashTable *paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Dwarf *dwarf = begin_dwarf (binary);
+
+  if (dwarf == NULL)
+    return paths;
+
+  Units units = list_units (dwarf);
+
+  for (gsize i = 0; i < units.len; i++) {
+    const char *name = dwarf_diename (&units.data[i]);
+    const char *folder = iso_entry_string (&units.data[i], DW_AT_comp_dir);
+
+    if (name != NULL && folder != NULL && g_path_is_absolute (folder))
+      g_hash_table_add (paths, g_canonicalize_filename (name, folder));
+  }
+  iso_vector_free (&units);
+  dwarf_end (dwarf);
+  return paths;
+}
+
 bool
-iso_line_table_contradicts (IsoBinary *binary, const IsoLineClaim *claims, gsize n_claims,
-                            bool units_only)
+iso_line_table_contradicts (IsoBinary *binary, const IsoLineClaim *claims, gsize n_claims)
 {
   Dwarf *dwarf = n_claims > 0 ? begin_dwarf (binary) : NULL;
   bool contradicts = false;
@@ -175,13 +174,10 @@ iso_line_table_contradicts (IsoBinary *binary, const IsoLineClaim *claims, gsize
 
   g_autoptr (GHashTable) file_ids = g_hash_table_new (g_str_hash, g_str_equal);
   Units units = list_units (dwarf);
-  g_autoptr (GHashTable) unit_paths = units_only ? list_unit_paths (&units) : NULL;
   Trial trial = { file_ids };
 
-  for (gsize i = 0; i < n_claims; i++) {
-    if (!units_only || is_listed (unit_paths, claims[i].path))
-      add_claim (&trial, &claims[i]);
-  }
+  for (gsize i = 0; i < n_claims; i++)
+    add_claim (&trial, &claims[i]);
   read_units (&trial, &units);
   for (Opens *opens = trial.lines.data; opens < trial.lines.data + trial.lines.len; opens++) {
     for (gsize i = 0; i < opens->len; i++)

@@ -9,9 +9,8 @@ typedef struct {
   guint32 line;
 } IsoLineClaim;
 
-/* Whether the binary's line tables know one of the files, and have no code for a claim on it.
- *
- * With `units_only`, it judges only the files that it was compiled from, and no headers. That is
- * for claims that may be about other binaries too. */
-bool iso_line_table_contradicts (IsoBinary *binary, const IsoLineClaim *claims, gsize n_claims,
-                                 bool units_only);
+/* The set of the absolute paths, with no "." or "..", that the binary was compiled from. */
+GHashTable *iso_line_table_list_units (IsoBinary *binary);
+
+/* Whether the binary's line tables know one of the files, and have no code for a claim on it. */
+bool iso_line_table_contradicts (IsoBinary *binary, const IsoLineClaim *claims, gsize n_claims);

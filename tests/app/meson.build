@@ -27,7 +27,6 @@ app_tests = [
   'tab-drag',
   'timeline',
   'tree',
-  'zz',
 ]
 
 app_support_dep = declare_dependency(

@@ -5,6 +5,8 @@
 #include "support/hot-program.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/stat.h>
 
 #define LONG_FILE_LINES 50000
 #define EXAMPLE(name) test_file ("..", "data", "examples", name)
@@ -309,6 +311,32 @@ test_editor_gets_file_and_line (void)
 }
 
 static void
+test_editor_gets_no_option_and_no_pipe (void)
+{
+  enter_new_folder ();
+  write_file ("--help", "text\n");
+  g_assert_no_errno (mkfifo ("pipe", 0600));
+  write_file ("profile", "events: Ir\nfl=--help\nfn=f\n1 9\nfi=pipe\n1 1\n");
+  write_file ("editor", "#!/bin/sh\nprintf %s \"$1\" >part && mv part arguments\n");
+  g_assert_no_errno (g_chmod ("editor", 0700));
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+
+  g_settings_set_string (iso_settings (), "editor-command", "./editor");
+  press ("e");
+  wait_until (g_file_test ("arguments", G_FILE_TEST_EXISTS));
+
+  g_autofree char *argument = read_file ("arguments");
+
+  g_assert_true (g_path_is_absolute (argument) && g_str_has_suffix (argument, "/--help"));
+  gtk_widget_activate_action (GTK_WIDGET (pane ()), "pane.file", "u", 2);
+  settle ();
+  assert_shows ("not a regular file");
+  press ("e");
+  assert_shows ("pipe wasn’t found");
+}
+
+static void
 test_assembly_is_linked_both_ways (void)
 {
   enter_new_folder ();
@@ -335,6 +363,32 @@ test_assembly_is_linked_both_ways (void)
   assert_contains (gtk_label_get_text (pane ()->name), "sin");
   press ("BackSpace");
   g_assert_cmpuint (iso_code_view_get_row (assembly)->line, ==, HOT_LINE);
+}
+
+static void
+test_hanging_objdump_ends_with_the_column (void)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O0 -g");
+  record_hot_program ();
+  write_file ("objdump", "#!/bin/sh\necho $$ >part && /bin/mv part id && exec /bin/sleep 600\n");
+  g_assert_no_errno (g_chmod ("objdump", 0700));
+
+  g_autoptr (TestWindow) window = open_source ("hot.callgrind");
+  g_autofree char *path = g_strdup (g_getenv ("PATH"));
+
+  g_setenv ("PATH", ".", TRUE);
+  g_settings_set_boolean (iso_settings (), "show-assembly", TRUE);
+  wait_until (g_file_test ("id", G_FILE_TEST_EXISTS));
+
+  g_autofree char *id = read_file ("id");
+
+  g_settings_set_boolean (iso_settings (), "show-assembly", FALSE);
+  wait_until (kill ((GPid) g_ascii_strtoll (id, NULL, 10), 0) != 0);
+  g_setenv ("PATH", path, TRUE);
+  press ("a");
+  g_assert_cmpuint (iso_code_view_get_row (pane ()->assembly_view)->line, ==, HOT_LINE);
 }
 
 static void
@@ -456,6 +510,8 @@ main (int argc, char **argv)
   g_test_add_func ("/source/own-code", test_own_code_can_be_corrected);
   g_test_add_func ("/source/editor", test_editor_gets_file_and_line);
   g_test_add_func ("/source/assembly", test_assembly_is_linked_both_ways);
+  g_test_add_func ("/source/editor-and-odd-files", test_editor_gets_no_option_and_no_pipe);
+  g_test_add_func ("/source/hanging-objdump", test_hanging_objdump_ends_with_the_column);
   g_test_add_func ("/source/comparison", test_comparison_aligns_the_two_texts);
   g_test_add_func ("/source/long-file", test_long_file_opens_at_its_hot_line);
   g_test_add_func ("/source/scrolling", test_scrolling_up_skips_no_lines);

@@ -174,6 +174,30 @@ test_objdump_is_missing_or_dies (void)
 }
 
 static void
+test_half_a_listing_is_none (void)
+{
+  static const char *const ends[][2] = {
+    { "kill -SEGV $$", "objdump failed" },
+    { "exec /usr/bin/yes", "wrote more than" },
+  };
+
+  make_up_profile (EM_NONE);
+  for (gsize i = 0; i < G_N_ELEMENTS (ends); i++) {
+    g_autofree char *script =
+        g_strconcat ("#!/bin/sh\nprintf '10:\\tnop\\n'\n", ends[i][0], "\n", NULL);
+
+    install_tool ("tools/objdump", script);
+
+    g_auto (Outcome) outcome = run_with_tools ();
+
+    g_assert_cmpint (outcome.status, ==, 0);
+    assert_contains (outcome.err, ends[i][1]);
+    assert_contains (outcome.out, "wave");
+    g_assert_null (strstr (outcome.out, "nop"));
+  }
+}
+
+static void
 test_only_a_regular_file_is_a_binary (void)
 {
   static const char *const names[] = { "pipe", "/dev/zero", "huge", "." };
@@ -224,6 +248,7 @@ main (int argc, char **argv)
   g_test_add_func ("/assembly/no-option", test_name_is_no_option);
   g_test_add_func ("/assembly/no-objdump", test_objdump_is_missing_or_dies);
   g_test_add_func ("/assembly/special-files", test_only_a_regular_file_is_a_binary);
+  g_test_add_func ("/assembly/half-a-listing", test_half_a_listing_is_none);
   g_test_add_func ("/assembly/cross", test_foreign_code_takes_the_cross_objdump);
   return g_test_run ();
 }

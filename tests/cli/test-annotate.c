@@ -109,6 +109,20 @@ test_profile_without_lines (void)
 }
 
 static void
+test_lines_come_before_a_lighter_function_without_any (void)
+{
+  enter_new_folder ();
+  write_file ("light", "events: Ir\nfn=stub\n0 6\nfl=a.c\nfn=f\n1 4\n2 5\n");
+  write_file ("heavy", "events: Ir\nfn=stub\n0 10\nfl=a.c\nfn=f\n1 4\n2 5\n");
+
+  g_autoptr (json_object) light = annotate ("light");
+  g_autoptr (json_object) heavy = annotate ("heavy");
+
+  g_assert_cmpstr (text_at (light, "/function"), ==, "f");
+  g_assert_cmpstr (text_at (heavy, "/function"), ==, "stub");
+}
+
+static void
 test_edit_and_rebuild_after_callgrind (void)
 {
   record_with_callgrind ();
@@ -180,6 +194,21 @@ test_copy_made_after_the_rebuild (gconstpointer tool)
   assert_no_text (before_rebuild, "newer");
   assert_no_text (after_rebuild, "newer");
   assert_contains (text_at (after_rebuild, "/warnings/0"), "no longer the recorded one");
+}
+
+static void
+test_cachegrind_of_a_program_that_was_not_rebuilt (void)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O2 -g");
+  must_run ("touch", "--date=1 hour ago", "hot");
+  must_run ("valgrind", "--tool=cachegrind", "--cachegrind-out-file=recorded", "./hot", "4000");
+
+  g_autoptr (json_object) annotation = annotate ("recorded", "--function", "wave");
+
+  assert_no_text (annotation, "newer");
+  assert_contains (text_at (annotation, "/warnings/0"), "since hot was built");
 }
 
 static void
@@ -473,6 +502,7 @@ main (int argc, char **argv)
   g_test_add_func ("/annotate/text", test_text);
   g_test_add_func ("/annotate/usage", test_wrong_usage);
   g_test_add_func ("/annotate/no-lines", test_profile_without_lines);
+  g_test_add_func ("/annotate/lines-first", test_lines_come_before_a_lighter_function_without_any);
   g_test_add_func ("/annotate/rebuilt", test_edit_and_rebuild_after_callgrind);
   g_test_add_data_func ("/annotate/late-copy/callgrind", "callgrind",
                         test_copy_made_after_the_rebuild);
@@ -481,6 +511,8 @@ main (int argc, char **argv)
   g_test_add_func ("/annotate/late-copy/addresses", test_addresses_reveal_an_edit_within_a_line);
   g_test_add_func ("/annotate/other-file-edited", test_rebuild_for_another_file_spares_this_one);
   g_test_add_func ("/annotate/not-rebuilt", test_edit_before_recording_without_rebuilding);
+  g_test_add_func ("/annotate/not-rebuilt-cachegrind",
+                   test_cachegrind_of_a_program_that_was_not_rebuilt);
   g_test_add_func ("/annotate/checkout", test_fresh_checkout_is_one_option_away);
   g_test_add_func ("/annotate/moved", test_moved_sources);
   g_test_add_func ("/annotate/debuginfod", test_source_from_debuginfod);

@@ -81,5 +81,5 @@ iso_binary_agrees (IsoBinary *binary, const IsoProfile *profile, IsoModuleId mod
                        (IsoLineClaim){ by_address ? frame->address : 0,
                                        iso_file_path (profile, frame->file), frame->line });
   }
-  return !iso_line_table_contradicts (binary, claims.data, claims.len, module == 0);
+  return !iso_line_table_contradicts (binary, claims.data, claims.len);
 }

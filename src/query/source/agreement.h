@@ -17,7 +17,6 @@ void iso_recorded_lines_clear (IsoRecordedLines *lines);
 bool iso_text_agrees (const IsoSourceText *text, const IsoIds *lines);
 
 /* False if the module's arcs have self cost on a line of `files` for which the binary has no code
- * or, with `by_address`, has it elsewhere. Module 0 stands for all code of a recording without
- * modules. */
+ * or, with `by_address`, has it elsewhere. */
 bool iso_binary_agrees (IsoBinary *binary, const IsoProfile *profile, IsoModuleId module,
                         const bool *files, bool by_address);

@@ -45,6 +45,16 @@ has_addresses (const IsoProfile *profile, IsoFunctionId function)
   return false;
 }
 
+static const char *
+explain_lack (const IsoAnalysis *analysis, IsoFunctionId function)
+{
+  if (has_addresses (analysis->profile, function))
+    return _ ("the recording names no binary for this function");
+  return analysis->metric->evidence == ISO_EVIDENCE_ARCS
+             ? _ ("the recording has no addresses; Callgrind writes them with --dump-instr=yes")
+             : _ ("the recording has no addresses for this function");
+}
+
 static int
 compare_hosts (gconstpointer a, gconstpointer b, gpointer unused)
 {
@@ -240,11 +250,7 @@ iso_assembly_new (const IsoAnalysis *analysis, IsoFunctionId function, IsoSource
   assembly->function = function;
   if (module == 0 || !has_addresses (profile, function)) {
     assembly->found = ISO_FOUND_NOTHING;
-    assembly->problem =
-        g_strdup (analysis->metric->evidence == ISO_EVIDENCE_ARCS
-                      ? _ ("the recording has no addresses; Callgrind writes them with "
-                           "--dump-instr=yes")
-                      : _ ("the recording has no addresses for this function"));
+    assembly->problem = g_strdup (explain_lack (analysis, function));
     return assembly;
   }
 

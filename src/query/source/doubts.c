@@ -1,11 +1,19 @@
 #include "query/source/finder-private.h"
 
+#include "native/line-table.h"
 #include "query/names.h"
 #include "query/source/whereabouts.h"
 
 #include <glib/gi18n.h>
 
 /* What speaks against a file for which the recording has no checksum or build-id. */
+
+static char *
+say_newer_than_build (const char *path, const char *binary)
+{
+  return g_strdup_printf (_ ("%s has changed, or was copied, since %s was built"), path,
+                          iso_path_last_part (binary));
+}
 
 /* `built_into` is 0 for a binary. */
 static char *
@@ -21,8 +29,7 @@ doubt_time (const IsoSourceFinder *finder, const char *path, IsoModuleId built_i
   if (written == ISO_UNKNOWN || written > recorded)
     return g_strdup_printf (_ ("%s has changed, or was copied, since the recording"), path);
   if (built != ISO_UNKNOWN && written > built)
-    return g_strdup_printf (_ ("%s has changed, or was copied, since %s was built"), path,
-                            iso_path_last_part (iso_module_path (finder->profile, built_into)));
+    return say_newer_than_build (path, iso_module_path (finder->profile, built_into));
   return NULL;
 }
 
@@ -37,6 +44,22 @@ has_newer_source (const IsoSourceFinder *finder)
   return false;
 }
 
+/* Cachegrind names no binaries. Its command's program is known to hold only the files that it was
+ * compiled from: a header's lines may be in a library. */
+static void
+adopt_program (IsoSourceFinder *finder, IsoBinary *program)
+{
+  g_autoptr (GHashTable) units = iso_line_table_list_units (program);
+
+  finder->program = g_strdup (iso_binary_info (program)->path);
+  finder->program_files = g_new0 (bool, finder->profile->files.len);
+  for (IsoFileId file = 1; file < finder->profile->files.len; file++) {
+    g_autofree char *path = iso_path_tidy (iso_file_path (finder->profile, file));
+
+    finder->program_files[file] = finder->own_files[file] && g_hash_table_contains (units, path);
+  }
+}
+
 /* A copy of a recording is as new as the copying, so times can vouch for an edit made before it.
  * The program that was built from that edit gives it away. One that is newer than the recording is
  * expected to differ: in its addresses anyhow, and in its lines if a source is newer too. */
@@ -47,11 +70,14 @@ program_belies_times (IsoSourceFinder *finder, IsoModuleId module)
 
   if (binary == NULL)
     return false;
+  if (module == 0)
+    adopt_program (finder, binary);
 
+  const bool *files = module != 0 ? finder->own_files : finder->program_files;
   bool newer = iso_file_time (iso_binary_info (binary)->path) > finder->provenance.recorded;
 
   return !(newer && has_newer_source (finder)) &&
-         !iso_binary_agrees (binary, finder->profile, module, finder->own_files, !newer);
+         !iso_binary_agrees (binary, finder->profile, module, files, !newer);
 }
 
 static bool
@@ -107,5 +133,8 @@ iso_source_finder_doubt_text (IsoSourceFinder *finder, const IsoSourceText *text
   if (is_rebuilt (finder, module))
     return g_strdup_printf (_ ("%s may have changed: its program is no longer the recorded one"),
                             path);
+  if (module == 0 && finder->program != NULL && finder->program_files[file] &&
+      iso_file_time (path) > iso_file_time (finder->program))
+    return say_newer_than_build (path, finder->program);
   return NULL;
 }

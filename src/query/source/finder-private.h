@@ -19,7 +19,9 @@ struct IsoSourceFinder {
   IsoFileId *namesakes; /* as iso_link_namesakes () gives them */
 
   /* Each is set once, when a doubt needs it. */
-  gsize *rebuilt; /* for each module */
+  gsize *rebuilt;      /* for each module */
+  bool *program_files; /* with rebuilt[0]: the own files that are the recorded command's; or NULL */
+  char *program;       /* its path */
   gsize listed_lines;
   IsoRecordedLines lines;
 

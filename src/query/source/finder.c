@@ -44,6 +44,8 @@ finder_clear (gpointer data)
   g_free (finder->own_files);
   g_free (finder->namesakes);
   g_free (finder->rebuilt);
+  g_free (finder->program_files);
+  g_free (finder->program);
   iso_recorded_lines_clear (&finder->lines);
   g_mutex_clear (&finder->lock);
   g_strfreev (finder->maps);

@@ -177,13 +177,30 @@ iso_hot_lines_free (IsoHotLines *hot)
   g_free (hot);
 }
 
+/* Cost without a line is a whole function's, so it is weighed against all the lines together. */
+static IsoHotLine
+choose_start (const IsoHotLines *hot)
+{
+  const IsoHotLine *first = NULL;
+  IsoCost on_lines = 0;
+
+  for (const IsoHotLine *line = hot->lines.data; line < hot->lines.data + hot->lines.len; line++) {
+    if (line->line == 0)
+      continue;
+    if (first == NULL)
+      first = line;
+    on_lines += line->cost;
+  }
+  return first != NULL && on_lines >= hot->lines.data[0].cost ? *first : hot->lines.data[0];
+}
+
 IsoHotLine
 iso_hottest_line (const IsoAnalysis *analysis, IsoSourceFinder *finder)
 {
   g_autoptr (IsoHotLines) hot = rank_lines (analysis, finder);
 
   if (hot->lines.len > 0)
-    return hot->lines.data[0];
+    return choose_start (hot);
 
   g_auto (IsoIds) ranked = iso_analysis_rank (analysis, false);
 
