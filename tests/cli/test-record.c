@@ -138,9 +138,9 @@ test_each_run_gets_the_same_input (void)
 {
   write_file ("input", "skipped\nwords\n");
 
-  g_auto (Outcome) file = run ("sh", "-c", "{ read -r _; " RECORD_TWICE "cat; } < input", CLI);
-  g_auto (Outcome) unread = run ("sh", "-c", "cat input | { " RECORD_TWICE "echo a; cat; }", CLI);
-  g_auto (Outcome) pipe = run ("sh", "-c", "cat input | " RECORD_TWICE "cat", CLI);
+  g_auto (Outcome) file = run ("sh", "-c", ("{ read -r _; " RECORD_TWICE "cat; } < input"), CLI);
+  g_auto (Outcome) unread = run ("sh", "-c", ("cat input | { " RECORD_TWICE "echo a; cat; }"), CLI);
+  g_auto (Outcome) pipe = run ("sh", "-c", ("cat input | " RECORD_TWICE "cat"), CLI);
   g_autoptr (IsoProfile) profile = profile_from_file ("out.isotherm");
 
   g_assert_cmpstr (file.out, ==, "words\nwords\n");
