@@ -115,6 +115,7 @@ started (GtkApplication *application)
   static const GActionEntry entry = { "quit", quit };
 
   iso_remote_adapt ();
+  gtk_window_set_default_icon_name (APPLICATION_ID);
   iso_preferences_add_actions (application);
   g_action_map_add_action_entries (G_ACTION_MAP (application), &entry, 1, application);
   set_accelerators (application);
@@ -131,8 +132,10 @@ iso_application_new (void)
 {
   GtkApplication *application =
       g_object_new (ADW_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
-                    G_APPLICATION_NON_UNIQUE, "resource-base-path", RESOURCES, NULL);
+                    G_APPLICATION_NON_UNIQUE, NULL);
 
+  /* GTK would add it to the icon theme, which it would then read twice. */
+  g_application_set_resource_base_path (G_APPLICATION (application), NULL);
   g_set_application_name ("Isotherm");
   g_signal_connect (application, "startup", G_CALLBACK (started), NULL);
   return application;

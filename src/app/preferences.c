@@ -2,7 +2,6 @@
 
 #include "app/settings-list.h"
 #include "app/settings.h"
-#include "base/installation.h"
 #include "config.h"
 
 /* A setting's choices, in the order of its rows in preferences.ui. */
@@ -93,17 +92,6 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
   present (application, builder);
 }
 
-/* The desktop's icon theme has the icon only if Isotherm is installed where the desktop looks. */
-static void
-provide_icon (void)
-{
-  g_autofree char *folder = iso_data_path ("icons");
-
-  gtk_icon_theme_add_search_path (gtk_icon_theme_get_for_display (gdk_display_get_default ()),
-                                  folder);
-  gtk_window_set_default_icon_name (APPLICATION_ID);
-}
-
 void
 iso_preferences_add_actions (GtkApplication *application)
 {
@@ -117,5 +105,4 @@ iso_preferences_add_actions (GtkApplication *application)
   g_settings_bind_with_mapping (iso_settings (), "color-scheme", adw_style_manager_get_default (),
                                 "color-scheme", G_SETTINGS_BIND_GET, choice_to_color_scheme, NULL,
                                 NULL, NULL);
-  provide_icon ();
 }
