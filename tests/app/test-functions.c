@@ -83,6 +83,16 @@ test_sorts (void)
   g_assert_cmpstr (table_text (LIST, true), ==, "draw\nread\nparse\n>exp\nsolve\nstep\nmain\n");
 }
 
+static void
+test_a_return_type_is_no_part_of_the_order (void)
+{
+  g_autoptr (TestWindow) window =
+      open_text ("main;void a<int>() 1\nmain;int z<int>() 2\n", "functions");
+
+  press ("less");
+  g_assert_cmpstr (table_text (LIST, true), ==, "void a<int>()\nmain\n>int z<int>()\n");
+}
+
 typedef struct {
   char *name;
   int cost;
@@ -312,6 +322,8 @@ main (int argc, char **argv)
                    test_click_selects_and_double_click_makes_the_subject);
   g_test_add_func ("/functions/panes-by-keyboard", test_panes_by_keyboard);
   g_test_add_func ("/functions/sorts", test_sorts);
+  g_test_add_func ("/functions/a-return-type-is-no-part-of-the-order",
+                   test_a_return_type_is_no_part_of_the_order);
   g_test_add_func ("/functions/sorts-many", test_sorts_many);
   g_test_add_func ("/functions/a-title-explains-its-column", test_a_title_explains_its_column);
   g_test_add_func ("/functions/columns-are-resized-by-their-edges",

@@ -211,6 +211,49 @@ test_a_thousand_selections_and_a_closed_tab (void)
 }
 
 static void
+change_at_random (IsoWindow *window, GRand *random)
+{
+  IsoSession *session = iso_window_get_session (window);
+  const IsoProfile *profile = iso_session_get_profile (session);
+  IsoFunctionId function = g_rand_int_range (random, 1, (int) profile->functions.len);
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+  const char *actions[] = { "win.own-code", "win.inlined", "win.focus", "win.merge", "win.back" };
+  guint choice = g_rand_int_range (random, 0, G_N_ELEMENTS (actions) + 3);
+
+  selection->from = (IsoTime) g_rand_double_range (random, 0, (double) profile->duration);
+  if (choice < G_N_ELEMENTS (actions))
+    gtk_widget_activate_action (GTK_WIDGET (window), actions[choice], NULL);
+  else if (choice == G_N_ELEMENTS (actions))
+    iso_session_set_selection (session, selection);
+  else
+    iso_session_set_subject (session, function);
+}
+
+/* No change waits for the work that the one before has started. */
+static void
+test_a_thousand_changes_in_every_view (void)
+{
+  g_autofree char *path = iso_example_path (&iso_examples[0]);
+  g_autoptr (TestWindow) window = open_window (path);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autofree char *at_first = g_strdup (table_text ("Hot Path", false));
+
+  press ("ctrl+u ctrl+f e");
+  for (int i = 0; i < 1000; i++) {
+    if (i % 50 == 0)
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.view", "s",
+                                  iso_views[i / 50 % ISO_N_VIEWS].id);
+    change_at_random (window, random);
+    g_main_context_iteration (NULL, false);
+  }
+  press ("ctrl+k alt+1");
+  g_assert_cmpstr (table_text ("Hot Path", false), ==, at_first);
+
+  change_at_random (window, random);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.close-tab", NULL);
+}
+
+static void
 open_command_line (IsoWindow *window, const char *line)
 {
   g_auto (GStrv) words = g_strsplit (line, " ", -1);
@@ -273,6 +316,8 @@ main (int argc, char **argv)
   g_test_add_func ("/opening/each-tab-has-its-own-selection", test_each_tab_has_its_own_selection);
   g_test_add_func ("/opening/a-thousand-selections-and-a-closed-tab",
                    test_a_thousand_selections_and_a_closed_tab);
+  g_test_add_func ("/opening/a-thousand-changes-in-every-view",
+                   test_a_thousand_changes_in_every_view);
   g_test_add_func ("/opening/command-line", test_command_line);
   g_test_add_func ("/opening/shortcuts-window", test_shortcuts_window);
   return g_test_run ();

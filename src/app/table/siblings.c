@@ -76,6 +76,12 @@ sort_children (const Sort *sort, bool by_number)
   iso_key_sort (order, sort->scratch, sort->n);
 }
 
+static bool
+may_have_return_type (const char *name)
+{
+  return strchr (name, ' ') != NULL && strchr (name, '(') != NULL;
+}
+
 static void
 read_sorted_cell (const IsoRows *rows, const IsoRow *row, Child *child, GPtrArray *names)
 {
@@ -95,7 +101,7 @@ read_sorted_cell (const IsoRows *rows, const IsoRow *row, Child *child, GPtrArra
   child->text = kind == ISO_CELL_PATH ? iso_path_last_part (cell.text) : cell.text;
   if (child->text[0] == '\0')
     child->lateness |= UNKNOWN;
-  if (kind == ISO_CELL_NAME && row->function != 0 && strchr (cell.text, ' ') != NULL) {
+  if (kind == ISO_CELL_NAME && row->function != 0 && may_have_return_type (cell.text)) {
     g_ptr_array_add (names, iso_name_shorten (cell.text, ISO_NAME_NO_RETURN_TYPE));
     child->text = names->pdata[names->len - 1];
   }
