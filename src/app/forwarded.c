@@ -5,9 +5,6 @@
 #include <cairo-xlib.h>
 #include <gdk/x11/gdkx.h>
 
-/* Changes with fewer rows between them are drawn as one, so a table is not drawn line by line. */
-#define SMALLEST_GAP 32
-
 #define ISO_TYPE_FORWARDED (iso_forwarded_get_type ())
 G_DECLARE_FINAL_TYPE (IsoForwarded, iso_forwarded, ISO, FORWARDED, AdwBin)
 
@@ -92,7 +89,9 @@ draw_changes (IsoForwarded *self, int width, int height)
       gdk_rectangle_union (&area, &change, &area);
     else if (change.width > 0)
       area = change;
-    if (area.width > 0 && (y == height - 1 || y >= area.y + area.height + SMALLEST_GAP)) {
+    /* A gap of twice its height ends an area: lines of text join up, and a thin mark stays alone.
+     */
+    if (area.width > 0 && (y == height - 1 || y >= area.y + 3 * area.height)) {
       draw (self, self->pixmap, area);
       area.width = 0;
     }
