@@ -122,6 +122,7 @@ test_manual_pages (void)
   g_autofree char *cli = read_file ("share/man/man1/isotherm-cli.1");
 
   assert_contains (window, ".TP\n\\fB\\-\\-baseline=FILE\\fR\n");
+  assert_contains (cli, "\nFORMAT is one of isotherm|folded|");
   assert_contains (cli, ".SS isotherm\\-cli compare ");
   assert_contains (cli, ".TP\n\\fB\\-\\-fail\\-above=PERCENT\\fR\n");
 }
@@ -153,6 +154,8 @@ test_completion (void)
   assert_completes ("isotherm-cli report --limit record", "");
   assert_completes ("isotherm-cli report recordings/f", "recordings/first");
   assert_completes ("isotherm-cli record -o recordings/f", "recordings/first");
+  assert_completes ("isotherm-cli record --output=recordings/f", "recordings/first");
+  assert_completes ("isotherm-cli export --to fo", "folded");
   assert_completes ("isotherm --view f", "functions flame");
 }
 
