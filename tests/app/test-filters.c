@@ -207,6 +207,23 @@ test_threads (void)
 }
 
 static void
+test_threads_by_name_and_weight (void)
+{
+  g_autoptr (TestWindow) window = open_text ("cc1 1 1.0: 1 cycles:\n\t1 parse (/cc1)\n\n"
+                                             "ld 2 2.0: 3 cycles:\n\t2 link (/ld)\n\n"
+                                             "cc1 3 3.0: 6 cycles:\n\t3 emit (/cc1)\n\n",
+                                             "functions");
+
+  press ("ctrl+t");
+  assert_shows (
+      "All named “cc1”\n70.0%\nOnly\ncc1 (3)\n60.0%\nOnly\nld (2)\n30.0%\nOnly\ncc1 (1)\n");
+  press ("Down Return");
+  g_assert_cmpstr (table_text (LIST, true), ==, "link\n");
+  press ("Escape ctrl+t Return");
+  assert_contains (table_text (LIST, true), "emit\n");
+}
+
+static void
 test_a_message_replaces_the_last (void)
 {
   g_autoptr (TestWindow) window = open_text (stacks, "functions");
@@ -233,6 +250,7 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/the-metric-and-the-switches-outlive-a-reload",
                    test_the_metric_and_the_switches_outlive_a_reload);
   g_test_add_func ("/filters/threads", test_threads);
+  g_test_add_func ("/filters/threads-by-name-and-weight", test_threads_by_name_and_weight);
   g_test_add_func ("/filters/a-message-replaces-the-last", test_a_message_replaces_the_last);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 #include "app/filters/filter-bar.h"
 
 #include "app/filters/chips.h"
+#include "app/filters/thread-choices.h"
 #include "app/filters/thread-chooser.h"
 #include "app/summary/problem-list.h"
 #include "app/workspace.h"

@@ -1,26 +1,14 @@
-#include "config.h"
-
 #include "app/filters/thread-chooser.h"
 
+#include "app/filters/thread-choices.h"
 #include "app/worker.h"
 #include "model/quantity.h"
-#include "query/names.h"
 #include "query/weigh.h"
-
-#include <glib/gi18n.h>
 
 /* GtkListView makes 205 rows at once if it has the items, so it gets them a few to a frame. */
 #define FIRST_ROWS 14
 #define ROWS_PER_FRAME 8
 #define MOST_ROWS_MADE 210
-
-typedef enum { BY_NOTHING, BY_RUN, BY_PART, BY_PROCESS, BY_THREAD } Grouping;
-
-/* A row of the list: the threads that have this key. */
-typedef struct {
-  Grouping grouping;
-  gint64 key;
-} Choice;
 
 #define ISO_TYPE_THREAD_CHOOSER (iso_thread_chooser_get_type ())
 G_DECLARE_FINAL_TYPE (IsoThreadChooser, iso_thread_chooser, ISO, THREAD_CHOOSER, GtkPopover)
@@ -28,6 +16,7 @@ G_DECLARE_FINAL_TYPE (IsoThreadChooser, iso_thread_chooser, ISO, THREAD_CHOOSER,
 struct _IsoThreadChooser {
   GtkPopover parent_instance;
 
+  GtkWidget *list;
   GtkStringList *titles;
   GtkSliceListModel *listed;
 
@@ -35,87 +24,33 @@ struct _IsoThreadChooser {
   IsoWorker *weigher;
   IsoFigures *weights; /* of each thread, hidden or not; NULL until they are known */
   IsoCost whole;
-  ISO_VECTOR (Choice) choices;
+  IsoThreadChoices choices;
   GPtrArray *bound; /* the list's items that show a choice */
 };
 
 G_DEFINE_FINAL_TYPE (IsoThreadChooser, iso_thread_chooser, GTK_TYPE_POPOVER)
 
-static gint64
-key_of (const IsoProfile *profile, IsoThreadId id, Grouping grouping)
-{
-  const IsoThread *thread = &profile->threads.data[id];
-  const gint64 keys[] = { 0, thread->run, thread->part, thread->pid, id };
-
-  return keys[grouping];
-}
-
-static bool
-has_several (const IsoProfile *profile, Grouping grouping)
-{
-  for (IsoThreadId thread = 1; thread < profile->threads.len; thread++) {
-    if (key_of (profile, thread, grouping) != key_of (profile, 0, grouping))
-      return true;
-  }
-  return false;
-}
-
-bool
-iso_profile_has_parts (const IsoProfile *profile)
-{
-  return has_several (profile, BY_PART);
-}
-
-static char *
-title_of (const IsoProfile *profile, IsoThreadId id, Grouping grouping)
-{
-  const IsoThread *thread = &profile->threads.data[id];
-
-  switch (grouping) {
-  case BY_NOTHING:
-    return g_strdup (_ ("All"));
-  case BY_RUN:
-    return g_strdup_printf (_ ("Run %u"), thread->run + 1);
-  case BY_PART:
-    return g_strdup_printf (_ ("Part %u"), thread->part);
-  case BY_PROCESS:
-    /* Translators: a process's id and its name. */
-    return g_strdup_printf (_ ("Process %lld %s"), (long long) thread->pid,
-                            iso_profile_string (profile, thread->process_name));
-  default:
-    return iso_thread_title (profile, id);
-  }
-}
-
-/* A group of one thread is left to that thread's own row. */
 static void
-add_choices (IsoThreadChooser *self, Grouping grouping, GStrvBuilder *titles)
+list_choices (IsoThreadChooser *self)
 {
   const IsoProfile *profile = iso_session_get_profile (self->session);
-  g_autoptr (GHashTable) sizes = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  guint n_earlier = self->choices.len;
+  guint n_kept = MIN (n_earlier, 1); /* "All" stays first, and has the focus */
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_null_terminated (0, g_free, true);
 
-  if (grouping != BY_NOTHING && !has_several (profile, grouping))
-    return;
-  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
-    gint64 key = key_of (profile, thread, grouping);
-    guint size = GPOINTER_TO_UINT (g_hash_table_lookup (sizes, &key)) + 1;
-
-    g_hash_table_insert (sizes, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (size));
-    if (key != ISO_UNKNOWN && (size == 2 || grouping == BY_THREAD)) {
-      g_autofree char *title = title_of (profile, thread, grouping);
-
-      iso_vector_push (&self->choices, (Choice){ grouping, key });
-      g_strv_builder_add (titles, title);
-    }
-  }
+  iso_vector_free (&self->choices);
+  self->choices = iso_thread_choices_new (profile, self->weights);
+  for (gsize i = n_kept; i < self->choices.len; i++)
+    g_ptr_array_add (titles, iso_thread_choice_title (profile, &self->choices.data[i]));
+  gtk_string_list_splice (self->titles, n_kept, n_earlier - n_kept,
+                          (const char *const *) titles->pdata);
 }
 
 static bool
 holds (IsoThreadChooser *self, guint position, IsoThreadId thread)
 {
-  Choice choice = self->choices.data[position];
-
-  return key_of (iso_session_get_profile (self->session), thread, choice.grouping) == choice.key;
+  return iso_thread_choice_holds (iso_session_get_profile (self->session),
+                                  &self->choices.data[position], thread);
 }
 
 typedef struct {
@@ -232,6 +167,7 @@ static void
 threads_weighed (gpointer owner, gpointer result, const GError *error)
 {
   IsoThreadChooser *self = owner;
+  bool first = self->weights == NULL;
 
   g_free (self->weights);
   self->weights = result;
@@ -239,6 +175,10 @@ threads_weighed (gpointer owner, gpointer result, const GError *error)
   for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
        thread++)
     self->whole += self->weights[thread].self;
+
+  /* Later weights leave the order alone, because the user is choosing by then. */
+  if (first)
+    list_choices (self);
   g_ptr_array_foreach (self->bound, update_row, self);
 }
 
@@ -253,6 +193,14 @@ session_changed (gpointer widget, IsoChanges changes)
   g_ptr_array_foreach (self->bound, update_row, self);
   if (changes & ISO_CHANGE_ANALYSIS)
     iso_worker_run (self->weigher, iso_analysis_ref (iso_session_get_analysis (self->session)));
+}
+
+/* GTK's own search for something to focus finds no row in a list that isn't laid out yet. */
+static void
+iso_thread_chooser_show (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (iso_thread_chooser_parent_class)->show (widget);
+  gtk_widget_grab_focus (gtk_widget_get_first_child (ISO_THREAD_CHOOSER (widget)->list));
 }
 
 static void
@@ -273,7 +221,9 @@ iso_thread_chooser_class_init (IsoThreadChooserClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = iso_thread_chooser_finalize;
+  widget_class->show = iso_thread_chooser_show;
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/thread-chooser.ui");
+  gtk_widget_class_bind_template_child (widget_class, IsoThreadChooser, list);
   gtk_widget_class_bind_template_child (widget_class, IsoThreadChooser, titles);
   gtk_widget_class_bind_template_child (widget_class, IsoThreadChooser, listed);
   gtk_widget_class_bind_template_callback (widget_class, row_activated);
@@ -305,17 +255,11 @@ GtkWidget *
 iso_thread_chooser_new (IsoSession *session)
 {
   IsoThreadChooser *self = g_object_new (ISO_TYPE_THREAD_CHOOSER, NULL);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   self->session = session;
   iso_session_watch (session, self, ISO_CHANGE_SELECTION | ISO_CHANGE_ANALYSIS, session_changed);
-  for (Grouping grouping = BY_NOTHING; grouping <= BY_THREAD; grouping++)
-    add_choices (self, grouping, builder);
-
-  g_auto (GStrv) titles = g_strv_builder_end (builder);
-
   gtk_slice_list_model_set_size (self->listed, FIRST_ROWS);
   gtk_widget_add_tick_callback (GTK_WIDGET (self), list_more, NULL, NULL);
-  gtk_string_list_splice (self->titles, 0, 0, (const char *const *) titles);
+  list_choices (self);
   return GTK_WIDGET (self);
 }
