@@ -115,7 +115,7 @@ started (GtkApplication *application)
   static const GActionEntry entry = { "quit", quit };
 
   iso_remote_adapt ();
-  gtk_window_set_default_icon_name (APPLICATION_ID);
+  gtk_window_set_default_icon_name ("isotherm");
   iso_preferences_add_actions (application);
   g_action_map_add_action_entries (G_ACTION_MAP (application), &entry, 1, application);
   set_accelerators (application);

@@ -26,6 +26,7 @@ app_sources = files(
   'filters/metric-menu.c',
   'filters/search-bar.c',
   'filters/selection-actions.c',
+  'filters/thread-choices.c',
   'filters/thread-chooser.c',
   'flame/flame-canvas.c',
   'flame/flame-view.c',

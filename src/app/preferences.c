@@ -87,7 +87,7 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/isotherm/about.ui");
 
-  g_object_set (gtk_builder_get_object (builder, "window"), "application-icon", APPLICATION_ID,
+  g_object_set (gtk_builder_get_object (builder, "window"), "application-icon", "isotherm",
                 "version", PACKAGE_VERSION, NULL);
   present (application, builder);
 }

@@ -19,7 +19,6 @@ G_DECLARE_FINAL_TYPE (IsoStartPage, iso_start_page, ISO, START_PAGE, AdwBin)
 struct _IsoStartPage {
   AdwBin parent_instance;
 
-  GtkImage *icon;
   GtkListBox *recent;
   GtkListBox *examples;
 };
@@ -73,7 +72,6 @@ iso_start_page_class_init (IsoStartPageClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/isotherm/start-page.ui");
-  gtk_widget_class_bind_template_child (widget_class, IsoStartPage, icon);
   gtk_widget_class_bind_template_child (widget_class, IsoStartPage, recent);
   gtk_widget_class_bind_template_child (widget_class, IsoStartPage, examples);
 }
@@ -82,7 +80,6 @@ static void
 iso_start_page_init (IsoStartPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_image_set_from_icon_name (self->icon, APPLICATION_ID);
   for (const IsoExample *example = iso_examples; example->file != NULL; example++) {
     g_autofree char *path = iso_example_path (example);
 

@@ -82,9 +82,9 @@ test_about (void)
 
   g_autoptr (GtkIconPaintable) icon =
       gtk_icon_theme_lookup_icon (gtk_icon_theme_get_for_display (gdk_display_get_default ()),
-                                  APPLICATION_ID, NULL, 128, 1, GTK_TEXT_DIR_NONE, 0);
+                                  "isotherm", NULL, 128, 1, GTK_TEXT_DIR_NONE, 0);
 
-  g_assert_cmpstr (gtk_icon_paintable_get_icon_name (icon), ==, APPLICATION_ID);
+  g_assert_cmpstr (gtk_icon_paintable_get_icon_name (icon), ==, "isotherm");
 }
 
 int

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <gio/gio.h>
+#include <stdatomic.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 void __tsan_acquire (void *address) __attribute__ ((weak));
@@ -27,8 +28,11 @@ release (const volatile void *address)
 /* RTLD_NEXT would miss a GLib that came with a plug-in, as it does in dot. */
 #define ORIGINAL(library, name)                                                                    \
   ({                                                                                               \
-    static __typeof__ (&(name)) _Atomic found;                                                     \
-    found != NULL ? found : (found = dlsym (dlopen (library, RTLD_LAZY | RTLD_NOLOAD), #name));    \
+    static void *_Atomic found;                                                                    \
+                                                                                                   \
+    if (found == NULL)                                                                             \
+      found = dlsym (dlopen (library, RTLD_LAZY | RTLD_NOLOAD), #name);                            \
+    (__typeof__ (&(name))) atomic_load (&found);                                                   \
   })
 #define GLIB(name) ORIGINAL ("libglib-2.0.so.0", name)
 #define GIO(name) ORIGINAL ("libgio-2.0.so.0", name)
@@ -74,7 +78,7 @@ void (g_once_init_leave) (volatile void *location, gsize result)
   const char *name (void)                                                                          \
   {                                                                                                \
     static GMutex mutex;                                                                           \
-    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);                                 \
+    G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);                   \
                                                                                                    \
     return GLIB (name) ();                                                                         \
   }

@@ -56,6 +56,8 @@ update_title (IsoTable *self, guint index)
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   column->explanation != NULL ? column->explanation : "", -1);
+  gtk_widget_set_can_target (button, column->explanation != NULL ||
+                                         iso_rows_can_sort_by (self->rows, index));
   gtk_widget_set_halign (box, number ? GTK_ALIGN_END : GTK_ALIGN_START);
   gtk_widget_set_visible (arrow, (int) index == self->rows->sort_column);
   gtk_image_set_from_icon_name (
