@@ -160,12 +160,25 @@ iso_remote_prepare (void)
     start_without_bus ();
 }
 
+static void
+adapt_settings (GtkSettings *settings)
+{
+  enum { FONT_RENDERING_MANUAL = 1 };
+
+  g_object_set (settings, "gtk-enable-animations", FALSE, "gtk-overlay-scrolling", FALSE,
+                "gtk-cursor-blink", FALSE, NULL);
+
+  /* An X server puts glyphs on whole pixels, so text that is set between them comes out uneven. */
+  g_object_set (settings, "gtk-hint-font-metrics", TRUE, NULL);
+  if (gtk_get_minor_version () >= 16)
+    g_object_set (settings, "gtk-font-rendering", FONT_RENDERING_MANUAL, NULL);
+}
+
 void
 iso_remote_adapt (void)
 {
   if (remote)
-    g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
-                  "gtk-overlay-scrolling", FALSE, "gtk-cursor-blink", FALSE, NULL);
+    adapt_settings (gtk_settings_get_default ());
   g_idle_add_once (restore_variables, g_steal_pointer (&replaced));
 }
 
