@@ -43,7 +43,8 @@ assert_all_named (void)
 
   for (GtkWidget *widget = window; widget != NULL;
        widget = iso_next_shown_widget (widget, window)) {
-    if (!gtk_widget_get_focusable (widget) || is_container (widget))
+    if (!gtk_widget_get_focusable (widget) || !gtk_widget_get_can_focus (widget) ||
+        is_container (widget))
       continue;
     n_controls++;
     if (!has_name (widget))
