@@ -124,6 +124,15 @@ g_bytes_unref (GBytes *bytes)
   GLIB (g_bytes_unref) (bytes);
 }
 
+/* Cancelling the wait for a child can leave the last reference to the thread that cancelled. */
+void
+g_main_context_unref (GMainContext *context)
+{
+  release (context);
+  acquire (context);
+  GLIB (g_main_context_unref) (context);
+}
+
 /* A task passes to its thread, and back to its callback. */
 
 #define CALLBACK_KEY "glib-locks-callback"
