@@ -18,6 +18,9 @@ typedef struct {
 static bool remote;
 static bool forwarded;
 
+/* It stays open until GTK has its own: an X server that loses its last client starts anew. */
+static Display *probe;
+
 /* What the variables that were set for GTK held before, by name; NULL for unset. */
 static GHashTable *replaced;
 
@@ -83,15 +86,12 @@ inspect_x11 (const char *name)
   if (!g_str_has_prefix (name, ":") && !g_str_has_prefix (name, "unix:"))
     return (DisplayTraits){ .remote = true, .forwarded = true };
 
-  Display *display = XOpenDisplay (name);
-  DisplayTraits traits = { 0 };
-
-  if (display != NULL) {
-    traits.remote = is_served_by_xpra (display);
-    traits.has_gpu = has_extension (display, "DRI3") || has_extension (display, "NV-GLX");
-    XCloseDisplay (display);
-  }
-  return traits;
+  probe = XOpenDisplay (name);
+  if (probe == NULL)
+    return (DisplayTraits){ 0 };
+  return (DisplayTraits){ .remote = is_served_by_xpra (probe),
+                          .has_gpu =
+                              has_extension (probe, "DRI3") || has_extension (probe, "NV-GLX") };
 }
 
 static DisplayTraits
@@ -177,6 +177,7 @@ adapt_settings (GtkSettings *settings)
 void
 iso_remote_adapt (void)
 {
+  g_clear_pointer (&probe, XCloseDisplay);
   if (remote)
     adapt_settings (gtk_settings_get_default ());
   g_idle_add_once (restore_variables, g_steal_pointer (&replaced));
