@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "import/load.h"
+#include "support/inputs.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -232,22 +233,12 @@ test_layers_are_limited (void)
 static void
 test_a_stated_size_is_refused_at_once (void)
 {
-  char header[4096];
-  gsize size;
-  struct archive *archive = archive_write_new ();
-  struct archive_entry *entry = archive_entry_new ();
+  must_run ("sh", "-c",
+            "truncate -s 17G large && tar -cf - large | head -c 512 > start && rm large");
 
-  archive_write_set_format_gnutar (archive);
-  archive_write_set_bytes_per_block (archive, 0);
-  archive_write_open_memory (archive, header, sizeof header, &size);
-  archive_entry_set_pathname (entry, "a");
-  archive_entry_set_filetype (entry, AE_IFREG);
-  archive_entry_set_size (entry, (la_int64_t) 17 << 30);
-  archive_write_header (archive, entry);
-  assert_refused (header, size, "limit of 16 GiB");
-  archive_entry_free (entry);
-  archive_write_fail (archive);
-  archive_write_free (archive);
+  g_autoptr (GBytes) header = read_bytes ("start");
+
+  assert_refused (CONTENTS (header), "limit of 16 GiB");
 }
 
 static void
