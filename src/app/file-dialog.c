@@ -65,7 +65,8 @@ iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action
 }
 
 bool
-iso_write_chosen_file (const char *path, GBytes *bytes, GError **error)
+iso_write_chosen_file (const char *path, GBytes *bytes, IsoJob *job, GError **error)
 {
-  return iso_replace_file (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+  return iso_job_advance (job, 0, error) &&
+         iso_replace_file (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
 }

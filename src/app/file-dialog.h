@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/job.h"
+
 #include <gtk/gtk.h>
 #include <stdbool.h>
 
@@ -12,5 +14,5 @@ typedef void (*IsoChosenFunc) (gpointer widget, const char *path);
 GtkFileChooser *iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action,
                                  IsoChosenFunc func);
 
-/* Replaces the file, whole or not at all. */
-bool iso_write_chosen_file (const char *path, GBytes *bytes, GError **error);
+/* Replaces the file, whole or not at all, unless the job has been cancelled. */
+bool iso_write_chosen_file (const char *path, GBytes *bytes, IsoJob *job, GError **error);

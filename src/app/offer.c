@@ -89,8 +89,7 @@ write_file (gpointer input, IsoJob *job, GError **error)
   g_autoptr (GBytes) bytes = export->draft.make (export->draft.input, job->cancellable, error);
   g_autofree char *name = g_filename_display_basename (export->path);
 
-  if (bytes == NULL || !iso_job_advance (job, 0, error) ||
-      !iso_write_chosen_file (export->path, bytes, error))
+  if (bytes == NULL || !iso_write_chosen_file (export->path, bytes, job, error))
     return NULL;
   return g_strdup_printf (_ ("Exported “%s”"), name);
 }

@@ -65,8 +65,7 @@ write_file (gpointer input, IsoJob *job, GError **error)
   const Writing *writing = input;
   g_autoptr (GBytes) bytes = iso_export_saved (writing->saving->profile, &writing->sources, error);
 
-  if (bytes == NULL || !iso_job_advance (job, 0, error) ||
-      !iso_write_chosen_file (writing->path, bytes, error))
+  if (bytes == NULL || !iso_write_chosen_file (writing->path, bytes, job, error))
     return NULL;
   return g_filename_display_basename (writing->path);
 }
