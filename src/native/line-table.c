@@ -1,22 +1,29 @@
 #include "native/line-table.h"
 
+#include "base/parallel.h"
 #include "native/binary-private.h"
+#include "native/ranges.h"
 
 #include <dwarf.h>
+#include <stdatomic.h>
 
 typedef struct {
   guint64 address;
   guint32 file;
-} Open;
+  guint32 line;
+  _Atomic bool borne_out;
+} Claim;
 
-typedef ISO_VECTOR (Open) Opens;
-
+/* Workers share it, and change only its atomic parts. */
 typedef struct {
-  GHashTable *file_ids;       /* from 1, by name alone, since tools spell folders differently */
-  ISO_VECTOR (bool) has_code; /* for each of those */
-  IsoIdMap line_ids;          /* from 1 */
-  ISO_VECTOR (Opens) lines;   /* the claims on each line number that no row has borne out yet */
-  gsize n_open;
+  IsoBinary *binary;
+  GHashTable *file_ids;      /* from 1, by name alone, since tools spell folders differently */
+  _Atomic bool *has_code;    /* for each of those */
+  ISO_VECTOR (Claim) claims; /* by ascending address */
+  IsoIdMap anywhere;         /* from a file and a line to the claim with no address, plus one */
+  _Atomic gsize n_open;
+  IsoNumbers units; /* their offsets, in the order in which to read them */
+  Dwarf **handles;  /* of each worker */
 } Trial;
 
 static const char *
@@ -35,69 +42,103 @@ find_file (const Trial *trial, const char *path)
 }
 
 static void
-add_claim (Trial *trial, const IsoLineClaim *claim)
+add_claims (Trial *trial, const IsoLineClaim *claims, gsize n_claims)
 {
-  guint32 file = find_file (trial, claim->path);
+  guint32 file = 0;
 
-  if (file == 0) {
-    file = g_hash_table_size (trial->file_ids) + 1;
-    g_hash_table_insert (trial->file_ids, (char *) name_of (claim->path), GUINT_TO_POINTER (file));
-    iso_vector_extend (&trial->has_code, file + 1);
+  for (const IsoLineClaim *claim = claims; claim < claims + n_claims; claim++) {
+    if (claim == claims || claim->path != claim[-1].path)
+      file = find_file (trial, claim->path);
+    if (file == 0) {
+      file = g_hash_table_size (trial->file_ids) + 1;
+      g_hash_table_insert (trial->file_ids, (char *) name_of (claim->path),
+                           GUINT_TO_POINTER (file));
+    }
+    if (claim->address == 0) {
+      guint32 *known = iso_id_map_place (&trial->anywhere, iso_pair (file, claim->line));
+
+      if (*known != 0)
+        continue;
+      *known = trial->anywhere.n_used; /* the sort is stable, and puts these first */
+    }
+    iso_vector_push (&trial->claims, (Claim){ claim->address, file, claim->line });
   }
+  iso_vector_sort (&trial->claims, iso_compare_starts, NULL);
+  trial->n_open = trial->claims.len;
+  trial->has_code = g_new0 (_Atomic bool, g_hash_table_size (trial->file_ids) + 1);
+}
 
-  guint32 *line = iso_id_map_place (&trial->line_ids, claim->line);
-
-  if (*line == 0) {
-    iso_vector_push (&trial->lines, (Opens){ 0 });
-    *line = trial->lines.len;
-  }
-  iso_vector_push (&trial->lines.data[*line - 1], (Open){ claim->address, file });
-  trial->n_open++;
+/* Counts it if it is news. */
+static gsize
+bear_out (Claim *claim)
+{
+  return !claim->borne_out && !atomic_exchange (&claim->borne_out, true);
 }
 
 /* Valgrind joins neighbouring rows that have one line number, even of two files. So with an
- * address, the file isn't compared. */
-static void
-bear_out (Trial *trial, guint32 file, guint32 line, guint64 start, guint64 end)
+ * address, the file isn't compared. Returns how many claims the row settles. */
+static gsize
+read_row (Trial *trial, guint32 file, guint32 line, guint64 start, guint64 end)
 {
-  guint32 id = iso_id_map_get (&trial->line_ids, line);
-  Opens *opens = id != 0 ? &trial->lines.data[id - 1] : NULL;
+  guint32 anywhere = iso_id_map_get (&trial->anywhere, iso_pair (file, line));
+  gsize n_settled = anywhere != 0 ? bear_out (&trial->claims.data[anywhere - 1]) : 0;
 
-  trial->has_code.data[file] = true;
-  for (gsize i = opens != NULL ? opens->len : 0; i-- > 0;) {
-    Open open = opens->data[i];
-
-    if (open.address != 0 ? open.address >= start && open.address < end : open.file == file) {
-      opens->data[i] = opens->data[--opens->len];
-      trial->n_open--;
-    }
+  if (!trial->has_code[file])
+    trial->has_code[file] = true;
+  for (gsize i = iso_vector_count_starts (&trial->claims, MAX (start, 1) - 1);
+       i < trial->claims.len && trial->claims.data[i].address < end; i++) {
+    if (trial->claims.data[i].line == line)
+      n_settled += bear_out (&trial->claims.data[i]);
   }
+  return n_settled;
 }
 
-/* Tools differ in which of several rows at one address they take, so each of those counts. */
-static void
-read_unit (Trial *trial, Dwarf_Die *unit)
+/* What dwz has worked on is a package's, and isn't rebuilt in place. */
+static Dwarf *
+begin_dwarf (IsoBinary *binary)
 {
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
+  const IsoElf *file = iso_binary_dwarf_file (binary);
+
+  return file != NULL && binary->shared_file == NULL ? iso_debug_file_begin (file) : NULL;
+}
+
+/* Tools differ in which of several rows at one address they take, so each of those counts. Returns
+ * false once no claim is left. */
+static bool
+read_unit (gsize item, guint worker, void *context, GError **error)
+{
+  Trial *trial = context;
   Dwarf_Addr start = 0, end = 0;
+  const char *path = NULL;
+  guint32 file = 0;
+  gsize n_settled = 0;
   Dwarf_Lines *rows;
   size_t n_rows;
+  Dwarf_Die unit;
 
-  if (dwarf_getsrclines (unit, &rows, &n_rows) != 0)
-    return;
+  if (trial->handles[worker] == NULL)
+    trial->handles[worker] = begin_dwarf (trial->binary);
+  if (dwarf_offdie (trial->handles[worker], trial->units.data[item], &unit) == NULL ||
+      dwarf_getsrclines (&unit, &rows, &n_rows) != 0)
+    return true;
   while (n_rows-- > 0) {
     Dwarf_Line *row = dwarf_onesrcline (rows, n_rows);
-    guint32 file = find_file (trial, dwarf_linesrc (row, NULL, NULL));
+    const char *source = dwarf_linesrc (row, NULL, NULL);
     Dwarf_Addr address = 0;
     int line = 0;
 
+    if (source != path)
+      file = find_file (trial, path = source);
     dwarf_lineaddr (row, &address);
     dwarf_lineno (row, &line);
     if (address != start) {
       end = start;
       start = address;
     }
-    bear_out (trial, file, line, start, end);
+    n_settled += read_row (trial, file, line, start, end);
   }
+  return (trial->n_open -= n_settled) > 0;
 }
 
 typedef ISO_VECTOR (Dwarf_Die) Units;
@@ -120,24 +161,17 @@ list_units (Dwarf *dwarf)
 /* The units that are named after a claimed file mostly settle it, and there can be thousands more.
  */
 static void
-read_units (Trial *trial, const Units *units)
+order_units (Trial *trial, Dwarf *dwarf)
 {
+  Units units = list_units (dwarf);
+
   for (int named = 1; named >= 0; named--) {
-    for (gsize i = 0; i < units->len && trial->n_open > 0; i++) {
-      if ((find_file (trial, dwarf_diename (&units->data[i])) != 0) == named)
-        read_unit (trial, &units->data[i]);
+    for (gsize i = 0; i < units.len; i++) {
+      if ((find_file (trial, dwarf_diename (&units.data[i])) != 0) == named)
+        iso_vector_push (&trial->units, (gint64) dwarf_dieoffset (&units.data[i]));
     }
   }
-}
-
-/* What dwz has worked on is a package's, and isn't rebuilt in place. */
-static Dwarf *
-begin_dwarf (IsoBinary *binary)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&binary->lock);
-  const IsoElf *file = iso_binary_dwarf_file (binary);
-
-  return file != NULL && binary->shared_file == NULL ? iso_debug_file_begin (file) : NULL;
+  iso_vector_free (&units);
 }
 
 GHashTable *
@@ -173,21 +207,21 @@ iso_line_table_contradicts (IsoBinary *binary, const IsoLineClaim *claims, gsize
     return false;
 
   g_autoptr (GHashTable) file_ids = g_hash_table_new (g_str_hash, g_str_equal);
-  Units units = list_units (dwarf);
-  Trial trial = { file_ids };
+  guint n_workers = iso_parallel_n_workers ();
+  g_autofree Dwarf **handles = g_new0 (Dwarf *, n_workers);
+  Trial trial = { binary, file_ids, .handles = handles };
 
-  for (gsize i = 0; i < n_claims; i++)
-    add_claim (&trial, &claims[i]);
-  read_units (&trial, &units);
-  for (Opens *opens = trial.lines.data; opens < trial.lines.data + trial.lines.len; opens++) {
-    for (gsize i = 0; i < opens->len; i++)
-      contradicts |= trial.has_code.data[opens->data[i].file];
-    iso_vector_free (opens);
-  }
-  iso_vector_free (&trial.lines);
-  iso_vector_free (&trial.has_code);
-  iso_vector_free (&units);
-  iso_id_map_clear (&trial.line_ids);
-  dwarf_end (dwarf);
+  handles[0] = dwarf;
+  add_claims (&trial, claims, n_claims);
+  order_units (&trial, dwarf);
+  iso_parallel_for (trial.units.len, read_unit, &trial, NULL);
+  for (gsize i = 0; i < trial.claims.len; i++)
+    contradicts |= !trial.claims.data[i].borne_out && trial.has_code[trial.claims.data[i].file];
+  for (guint i = 0; i < n_workers; i++)
+    dwarf_end (handles[i]);
+  g_free (trial.has_code);
+  iso_vector_free (&trial.claims);
+  iso_vector_free (&trial.units);
+  iso_id_map_clear (&trial.anywhere);
   return contradicts;
 }
