@@ -106,22 +106,40 @@ run_default (const char *path, guint32 line, GError **error)
   return g_app_info_launch (editor, &(GList){ file }, NULL, error);
 }
 
+/* A Flatpak can't start the desktop's editor. Its portal can, but goes by the file's type, and the
+ * handler of a script or a web page might run it. */
+static bool
+ask_portal (const char *path, GError **error)
+{
+  g_autofree char *reachable = iso_host_path (path);
+  g_autoptr (GFile) file = g_file_new_for_path (reachable);
+  g_autoptr (GFileInfo) info =
+      g_file_query_info (file, G_FILE_ATTRIBUTE_STANDARD_CONTENT_TYPE, 0, NULL, error);
+
+  if (info == NULL)
+    return false;
+
+  const char *type = g_file_info_get_content_type (info);
+  g_autofree char *uri = g_file_get_uri (file);
+
+  if (!g_str_has_prefix (type, "text/") || g_content_type_is_a (type, "text/html") ||
+      g_content_type_is_a (type, "application/x-executable")) {
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                         _ ("the desktop might run this file; name an editor in Preferences"));
+    return false;
+  }
+  gtk_show_uri (NULL, uri, GDK_CURRENT_TIME);
+  return true;
+}
+
 static bool
 launch (const char *path, guint32 line, GError **error)
 {
   g_autofree char *command = g_settings_get_string (iso_settings (), "editor-command");
 
-  /* A Flatpak can't start the desktop's editor, but its portal can. */
-  if (iso_is_sandboxed () && *command == '\0') {
-    g_autofree char *reachable = iso_host_path (path);
-    g_autofree char *uri = g_filename_to_uri (reachable, NULL, error);
-
-    if (uri != NULL)
-      gtk_show_uri (NULL, uri, GDK_CURRENT_TIME);
-    return uri != NULL;
-  }
-  return *command != '\0' ? run_command (command, path, line, error)
-                          : run_default (path, line, error);
+  if (*command != '\0')
+    return run_command (command, path, line, error);
+  return iso_is_sandboxed () ? ask_portal (path, error) : run_default (path, line, error);
 }
 
 static void
