@@ -88,6 +88,16 @@ CACHED (g_get_tmp_dir)
 CACHED (g_get_user_cache_dir)
 CACHED (g_get_user_state_dir)
 
+/* Threads that start children all add to one context's table of sources, under its lock. */
+guint
+g_source_attach (GSource *source, GMainContext *context)
+{
+  static GMutex mutex;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+
+  return GLIB (g_source_attach) (source, context);
+}
+
 /* Whoever drops the last reference frees what the others have used. */
 
 static _Thread_local GDestroyNotify clear_box;
