@@ -138,7 +138,7 @@ read_unit (gsize item, guint worker, void *context, GError **error)
     }
     n_settled += read_row (trial, file, line, start, end);
   }
-  return (trial->n_open -= n_settled) > 0;
+  return atomic_fetch_sub (&trial->n_open, n_settled) > n_settled;
 }
 
 typedef ISO_VECTOR (Dwarf_Die) Units;
