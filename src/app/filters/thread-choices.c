@@ -70,24 +70,23 @@ iso_thread_choice_title (const IsoProfile *profile, const IsoThreadChoice *choic
 static IsoThreadChoices
 group_threads (const IsoProfile *profile, IsoThreadGrouping grouping, const IsoFigures *weights)
 {
-  g_autoptr (GHashTable) numbers = g_hash_table_new (g_int64_hash, g_int64_equal);
-  g_autofree gint64 *keys = g_new (gint64, profile->threads.len);
+  g_auto (IsoIdMap) numbers = { 0 };
   IsoThreadChoices groups = { 0 };
 
   for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
-    keys[thread] = key_of (profile, thread, grouping);
-    if (keys[thread] == ISO_UNKNOWN)
+    gint64 key = key_of (profile, thread, grouping);
+
+    if (key == ISO_UNKNOWN)
       continue;
 
-    gsize number = GPOINTER_TO_SIZE (g_hash_table_lookup (numbers, &keys[thread]));
+    guint32 *number = iso_id_map_place (&numbers, key);
 
-    if (number == 0) {
+    if (*number == 0) {
       iso_vector_push (&groups, (IsoThreadChoice){ grouping, thread });
-      number = groups.len;
-      g_hash_table_insert (numbers, &keys[thread], GSIZE_TO_POINTER (number));
+      *number = groups.len;
     }
-    groups.data[number - 1].n_threads++;
-    groups.data[number - 1].cost += weights != NULL ? weights[thread].self : 0;
+    groups.data[*number - 1].n_threads++;
+    groups.data[*number - 1].cost += weights != NULL ? weights[thread].self : 0;
   }
   return groups;
 }
