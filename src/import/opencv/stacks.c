@@ -117,7 +117,7 @@ resolve (Resolver *resolver, IsoStackId draft, IsoIds *pending)
   IsoStackId stack = draft != UNRESOLVED ? resolver->real[draft] : UNRESOLVED;
 
   if (stack >= RESOLVING)
-    stack = iso_builder_stack (trace->builder, 0, frame_named (trace->builder, "[truncated]"));
+    stack = iso_builder_stack (trace->builder, 0, frame_named (trace->builder, ISO_TRUNCATED));
   while (pending->len > 0) {
     draft = pending->data[--pending->len];
 

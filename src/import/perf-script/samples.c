@@ -177,7 +177,7 @@ static void
 mark_truncated (Cursor *cursor)
 {
   if (cursor->state == STATE_STACK && cursor->n_blank == 0)
-    read_frame (cursor, iso_text ("0 [truncated]"));
+    read_frame (cursor, iso_text ("0 " ISO_TRUNCATED));
   else if (cursor->state == STATE_HEADER && cursor->parser->frames.entries.len == 0)
     cursor->state = STATE_BETWEEN;
 }
