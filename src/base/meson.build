@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'budget.c',
   'child.c',
   'components.c',
   'decimal.c',

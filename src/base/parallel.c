@@ -58,13 +58,14 @@ iso_parallel_for (gsize n_items, IsoParallelFunc func, void *context, GError **e
   guint n_workers = MIN (iso_parallel_n_workers (), n_items);
   Worker *first_failed = NULL;
 
+  /* Where no further thread can be had, the others take its items. */
   for (guint i = 1; i < n_workers; i++) {
     workers[i] = (Worker){ &loop, i };
-    workers[i].thread = g_thread_new ("worker", work, &workers[i]);
+    workers[i].thread = g_thread_try_new ("worker", work, &workers[i], NULL);
   }
   work (&workers[0]);
   for (guint i = 0; i < n_workers; i++) {
-    if (i > 0)
+    if (workers[i].thread != NULL)
       g_thread_join (workers[i].thread);
     if (workers[i].failed &&
         (first_failed == NULL || workers[i].failed_item < first_failed->failed_item))

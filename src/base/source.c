@@ -167,12 +167,14 @@ iso_source_read (const IsoSource *source, guint64 offset, void *buffer, gsize le
 }
 
 GBytes *
-iso_source_read_all (const IsoSource *source, guint64 limit, GError **error)
+iso_source_read_all (const IsoSource *source, guint64 limit, IsoJob *job, GError **error)
 {
   if (source->size > limit) {
     fail_too_large (error, source->name, limit);
     return NULL;
   }
+  if (!iso_job_reserve (job, source->size, error))
+    return NULL;
 
   g_autofree char *bytes = g_malloc (source->size + 1);
   gssize n = iso_source_read (source, 0, bytes, source->size, error);

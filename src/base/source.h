@@ -32,7 +32,7 @@ gssize iso_source_read (const IsoSource *source, guint64 offset, void *buffer, g
                         GError **error);
 
 /* All of it, followed by a NUL that the size leaves out. Fails if it is larger than `limit`. */
-GBytes *iso_source_read_all (const IsoSource *source, guint64 limit, GError **error);
+GBytes *iso_source_read_all (const IsoSource *source, guint64 limit, IsoJob *job, GError **error);
 
 void iso_source_free (IsoSource *source);
 

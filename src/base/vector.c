@@ -1,9 +1,14 @@
 #include "base/vector.h"
 
+/* The kernel moves a block of this size without copying it, so small steps cost nothing. */
+#define LARGE_BYTES ((gsize) 32 << 20)
+
 void *
 iso_vector_grow (void *data, gsize *capacity, gsize wanted, gsize element_size)
 {
-  *capacity = MAX (wanted, MAX (*capacity * 2, 4));
+  gsize step = *capacity * element_size < LARGE_BYTES ? MAX (*capacity, 4) : *capacity / 4;
+
+  *capacity = MAX (wanted, *capacity + step);
   return g_realloc_n (data, *capacity, element_size);
 }
 

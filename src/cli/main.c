@@ -7,6 +7,7 @@
 
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const struct {
   const char *name;
@@ -29,6 +30,14 @@ print_usage (FILE *stream)
   fprintf (stream, "\n%s\n", _ ("“isotherm-cli COMMAND --help” lists a command’s options."));
 }
 
+/* GLib gives up when it gets no memory, and would end the program with a signal. */
+static void
+give_up (const char *domain, GLogLevelFlags level, const char *message, gpointer unused)
+{
+  fprintf (stderr, _ ("isotherm-cli can’t go on, probably for want of memory (%s)\n"), message);
+  _exit (ISO_EXIT_FAILED);
+}
+
 static IsoExit
 run (IsoCommand command, int argc, char **argv)
 {
@@ -49,6 +58,7 @@ main (int argc, char **argv)
   const char *word = argc > 1 ? argv[1] : "";
 
   iso_translations_init ();
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
     if (g_str_equal (word, commands[i].name)) {
       g_autofree char *name = g_strconcat ("isotherm-cli ", word, NULL);

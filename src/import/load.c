@@ -20,6 +20,7 @@ read_profile (const IsoFormat *format, const IsoImport *import, const IsoSource 
   builder->profile->format = iso_builder_string (builder, format->id);
   builder->profile->path = iso_builder_string (builder, opened->path);
   builder->profile->recorded_at = opened->modified;
+  builder->job = import->job;
   iso_job_begin (import->job, _ ("Reading"), size);
   if (!format->read (import, error))
     return NULL;
@@ -58,12 +59,35 @@ unpack_and_read (const IsoSource *source, const IsoLoadOptions *options, IsoJob 
   return format != NULL ? read_profile (format, &import, source, error) : NULL;
 }
 
+/* Whatever a reader made of being stopped, the limit is the cause. */
+static IsoProfile *
+read_within_budget (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
+                    GError **error)
+{
+  IsoBudget budget;
+
+  iso_budget_init (&budget);
+  job->budget = &budget;
+
+  g_autoptr (IsoProfile) profile = unpack_and_read (source, options, job, error);
+
+  if (budget.spent) {
+    g_clear_pointer (&profile, iso_profile_unref);
+    g_clear_error (error);
+    iso_job_reserve (job, 0, error);
+    g_prefix_error (error, "%s: ", source->name);
+  }
+  job->budget = NULL;
+  return g_steal_pointer (&profile);
+}
+
 /* A file that shrinks is being written anew, so what was read may be part of either run. */
 IsoProfile *
 iso_load_source (const IsoSource *source, const IsoLoadOptions *options, IsoJob *job,
                  GError **error)
 {
-  g_autoptr (IsoProfile) profile = unpack_and_read (source, options, job, error);
+  g_autoptr (IsoProfile) profile =
+      read_within_budget (source, options, job != NULL ? job : &(IsoJob){ 0 }, error);
   struct stat now;
 
   if (fstat (source->fd, &now) < 0 || (guint64) now.st_size >= source->size)

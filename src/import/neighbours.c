@@ -104,7 +104,7 @@ open_neighbour (const IsoNeighbours *neighbours, const char *name, bool report, 
     return reopen (place);
 
   g_autoptr (IsoSource) source = iso_source_open_regular (place, error);
-  IsoJob quiet = { neighbours->import->job != NULL ? neighbours->import->job->cancellable : NULL };
+  IsoJob quiet = iso_job_part (neighbours->import->job);
   g_auto (IsoUnpacked) unpacked = { 0 };
 
   if (source == NULL || !iso_unpack (source, &unpacked, &quiet, error))

@@ -11,7 +11,7 @@ iso_node_tree_stacks (IsoBuilder *builder, const IsoTreeNode *nodes, gsize n_nod
   g_autofree bool *visited = g_new0 (bool, n_nodes);
   g_auto (IsoIds) path = { 0 };
 
-  for (gsize first = 0; first < n_nodes; first++) {
+  for (gsize first = 0; first < n_nodes && iso_builder_goes_on (builder); first++) {
     guint32 above = first + 1;
 
     for (; above != 0 && !visited[above - 1]; above = nodes[above - 1].parent) {
@@ -21,7 +21,7 @@ iso_node_tree_stacks (IsoBuilder *builder, const IsoTreeNode *nodes, gsize n_nod
 
     IsoStackId stack = above != 0 ? stacks[above - 1] : 0;
 
-    while (path.len > 0) {
+    while (path.len > 0 && iso_builder_goes_on (builder)) {
       guint32 node = path.data[--path.len];
 
       if (nodes[node].frame != 0)

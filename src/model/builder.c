@@ -2,6 +2,9 @@
 
 #include "model/seal.h"
 
+/* A call tree takes several times the memory of its stacks, and every view starts from one. */
+#define TREE_BYTES_PER_STACK 48
+
 IsoBuilder *
 iso_builder_new (void)
 {
@@ -245,5 +248,10 @@ iso_builder_add_fact (IsoBuilder *builder, const char *label, const char *value)
 IsoProfile *
 iso_builder_finish (IsoBuilder *builder, GError **error)
 {
-  return iso_profile_seal (builder->profile, error) ? g_steal_pointer (&builder->profile) : NULL;
+  guint64 tree_size = builder->profile->stacks.parent.len * TREE_BYTES_PER_STACK;
+
+  return iso_job_reserve (builder->job, tree_size, error) &&
+                 iso_profile_seal (builder->profile, error)
+             ? g_steal_pointer (&builder->profile)
+             : NULL;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/job.h"
 #include "model/profile.h"
 
 /* A profile in the making. One thread uses it at a time, though different threads may fill
@@ -15,10 +16,23 @@ typedef struct {
   IsoIdHash functions;
   IsoIdHash frames;
   IsoIdHash threads;
+  IsoJob *job; /* borrowed; may be NULL */
+  guint n_steps;
+  bool stopped;
 } IsoBuilder;
 
 IsoBuilder *iso_builder_new (void);
 void iso_builder_free (IsoBuilder *builder);
+
+/* For each round of a loop that takes memory and reads no source, where the job would be asked.
+ * Once it is false the profile can't be finished, so the loop may end wherever it is. */
+static inline bool
+iso_builder_goes_on (IsoBuilder *builder)
+{
+  if (G_UNLIKELY (++builder->n_steps % 1024 == 0))
+    builder->stopped = !iso_job_advance (builder->job, 0, NULL);
+  return !builder->stopped;
+}
 
 static inline IsoStringId
 iso_builder_text (IsoBuilder *builder, IsoText text)
@@ -76,8 +90,9 @@ void iso_builder_add_problem (IsoBuilder *builder, double share, const char *cur
 /* Does nothing for an empty value. The label is untranslated: mark it with N_ (). */
 void iso_builder_add_fact (IsoBuilder *builder, const char *label, const char *value);
 
-/* Sorts samples, moves the earliest time to 0 and works out the totals. Fails if the profile is
- * past a limit or breaks a rule of evidence.h. Only iso_builder_free () may follow. */
+/* Sorts samples, moves the earliest time to 0 and works out the totals. Fails if the job has
+ * stopped, or the profile is past a limit or breaks a rule of evidence.h. Only iso_builder_free ()
+ * may follow. */
 IsoProfile *iso_builder_finish (IsoBuilder *builder, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoBuilder, iso_builder_free)

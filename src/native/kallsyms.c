@@ -39,7 +39,7 @@ read_text (const char *path, GError **error)
 
   g_autoptr (IsoSource) source = iso_source_open_regular (path, error);
 
-  return source != NULL ? iso_source_read_all (source, MAX_KALLSYMS_BYTES, error) : NULL;
+  return source != NULL ? iso_source_read_all (source, MAX_KALLSYMS_BYTES, NULL, error) : NULL;
 }
 
 static IsoSymbolTable *

@@ -6,6 +6,7 @@ cli_tests = [
   'compare',
   'export',
   'gprof-and-script',
+  'memory',
   'perf-binaries',
   'perf-programs',
   'perf-unwinding',

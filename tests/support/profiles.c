@@ -106,3 +106,13 @@ problem_with (const IsoProfile *profile, const char *text)
   }
   return NULL;
 }
+
+GString *
+repeated_text (const char *const parts[3], gsize n)
+{
+  GString *text = g_string_new (parts[0]);
+
+  for (gsize i = 0; i < n; i++)
+    g_string_append (text, parts[1]);
+  return g_string_append (text, parts[2]);
+}

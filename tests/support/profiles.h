@@ -5,6 +5,9 @@
 /* Loads bytes in any format, as if they came from a file called "input". */
 IsoProfile *try_profile_from_bytes (const void *bytes, gsize length, GError **error);
 
+/* The first of three parts, the second so many times, and the third. */
+GString *repeated_text (const char *const parts[3], gsize n);
+
 /* These fail the test if the input is refused. */
 IsoProfile *profile_from_text (const char *text);
 IsoProfile *profile_from_file (const char *path);

@@ -6,23 +6,6 @@
 #include "support/programs.h"
 #include "support/traces.h"
 
-/* A profile's text, with `middle` so many times. */
-typedef struct {
-  const char *before;
-  const char *middle;
-  const char *after;
-} Pattern;
-
-static GString *
-repeat (Pattern pattern, gsize n)
-{
-  GString *text = g_string_new (pattern.before);
-
-  for (gsize i = 0; i < n; i++)
-    g_string_append (text, pattern.middle);
-  return g_string_append (text, pattern.after);
-}
-
 static void
 assert_past_limit (const GString *text, const char *limit)
 {
@@ -37,7 +20,7 @@ static void
 test_stack_depth (void)
 {
   /* Each has one frame besides those that are repeated. */
-  static const Pattern patterns[] = {
+  static const char *const patterns[][3] = {
     { "", "a;", "a 1\n" },
     { "a 7 1.5: cycles:\n\t            11a9 f (/a)\n", "\t            11a9 f\n", "" },
     { "{\"shared\":{\"frames\":[{\"name\":\"a\"}]},\"profiles\":[{\"samples\":[[0", ",0",
@@ -45,8 +28,8 @@ test_stack_depth (void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++) {
-    g_autoptr (GString) at = repeat (patterns[i], ISO_MAX_STACK_DEPTH - 1);
-    g_autoptr (GString) past = repeat (patterns[i], ISO_MAX_STACK_DEPTH);
+    g_autoptr (GString) at = repeated_text (patterns[i], ISO_MAX_STACK_DEPTH - 1);
+    g_autoptr (GString) past = repeated_text (patterns[i], ISO_MAX_STACK_DEPTH);
     g_autoptr (IsoProfile) profile = profile_from_text (at->str);
 
     g_assert_cmpuint (profile->stacks.parent.len, ==, 1 + ISO_MAX_STACK_DEPTH);
@@ -83,7 +66,7 @@ test_json_nesting (void)
 static void
 test_sums_do_not_wrap (void)
 {
-  static const Pattern patterns[] = {
+  static const char *const patterns[][3] = {
     { "events: Ir\nfn=a\n", "1 9223372036854775807\n", "1 5\n" },
     { "events: Ir\nfn=a\n1 1\n", "cfn=b\ncalls=18446744073709551615 1\n1 1\n", "" },
     { "", "a 7 1.5: 9223372036854775807 cycles:\n\t            11a9 f (/a)\n\n", "" },
@@ -91,7 +74,7 @@ test_sums_do_not_wrap (void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++) {
-    g_autoptr (GString) text = repeat (patterns[i], 2);
+    g_autoptr (GString) text = repeated_text (patterns[i], 2);
 
     assert_past_limit (text, "2⁶¹");
   }
@@ -100,8 +83,9 @@ test_sums_do_not_wrap (void)
 static void
 test_series_do_not_repeat_a_long_name (void)
 {
-  g_autoptr (GString) json =
-      repeat ((Pattern){ "[{'ph':'C','ts':0,'name':'", "n", "','args':{'a':1,'b':2}}]" }, 100000);
+  g_autoptr (GString) json = repeated_text (
+      (const char *const[]){ "[{'ph':'C','ts':0,'name':'", "n", "','args':{'a':1,'b':2}}]" },
+      100000);
   g_autoptr (IsoProfile) profile = profile_from_json (json->str);
   const char *name = iso_profile_string (profile, profile->counters.data[1].name);
 
@@ -113,9 +97,10 @@ test_series_do_not_repeat_a_long_name (void)
 static void
 test_inlined_calls_do_not_multiply (void)
 {
-  g_autoptr (GString) file = repeat (
-      (Pattern){ "\x0a\x04\x08\1\x10\1\x32\1f\x32\1f\x22\xc2\x3e\x08\1", "\x22\2\x08\1", "" },
-      2000);
+  g_autoptr (GString) file =
+      repeated_text ((const char *const[]){ "\x0a\x04\x08\1\x10\1\x32\1f\x32\1f\x22\xc2\x3e\x08\1",
+                                            "\x22\2\x08\1", "" },
+                     2000);
 
   for (int sample = 0; sample < 40; sample++) {
     g_string_append (file, "\x12\x7c\x10\1\x0a\x78");

@@ -115,6 +115,17 @@ test_a_cut_leaves_what_is_whole (void)
   g_assert_nonnull (problem_with (profile, "of 1 function is cut off"));
 }
 
+/* The second sample's first field is said to be longer than the sample. */
+static void
+test_a_damaged_sample_spares_the_others (void)
+{
+  g_autoptr (IsoProfile) profile = load (TYPE ("\0", "\0") TYPE ("\0", "\0") SAMPLE (
+      "\1", "\1", "\2") "\x12\x02\x0a\x07" SAMPLE ("\1", "\1", "\3") F_AT_1);
+
+  assert_folded (profile, NULL, "f 5\n");
+  g_assert_nonnull (problem_with (profile, "1 sample doesn’t have one value"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -127,5 +138,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/bad-samples-are-reported", test_bad_samples_are_reported);
   g_test_add_func ("/pprof/no-cut-goes-unnoticed", test_no_cut_goes_unnoticed);
   g_test_add_func ("/pprof/a-cut-leaves-what-is-whole", test_a_cut_leaves_what_is_whole);
+  g_test_add_func ("/pprof/a-damaged-sample-spares-the-others",
+                   test_a_damaged_sample_spares_the_others);
   return g_test_run ();
 }

@@ -119,10 +119,14 @@ read_trace (const IsoImport *import, GError **error)
   if (trace->n_events == 0)
     return fail_empty (import, error);
   iso_trace_finish_lanes (trace);
+  if (!iso_job_advance (import->job, 0, error))
+    return false;
   iso_trace_finish_flows (trace);
   iso_trace_finish_counters (trace);
   iso_trace_finish_chunks (trace);
   iso_trace_finish_samples (trace);
+  if (!iso_job_advance (import->job, 0, error))
+    return false;
   iso_trace_name_threads (trace);
   import->builder->profile->default_metric = choose_metric (import->builder);
   if (trace->n_incomplete > 0)

@@ -42,7 +42,7 @@ iso_trace_finish_chunks (IsoTrace *trace)
   IsoV8Profile *profile = NULL;
 
   iso_vector_sort (&trace->chunks, compare_chunks, NULL);
-  for (gsize i = 0; i < trace->chunks.len; i++) {
+  for (gsize i = 0; i < trace->chunks.len && iso_builder_goes_on (trace->builder); i++) {
     IsoTraceChunk *chunk = &trace->chunks.data[i];
     /* The first event is on the thread that was profiled, and the rest on the profiler's own. */
     if (i == 0 || chunk->key == 0 || chunk->starts || chunk->key != chunk[-1].key)

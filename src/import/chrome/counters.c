@@ -59,7 +59,7 @@ iso_trace_add_readings (IsoTrace *trace, const IsoTraceEvent *event, IsoTime tim
                     iso_trace_pid (trace, iso_trace_find_thread (trace, event)),
                     string_of (trace, event->name), string_of (trace, event->id) };
 
-  while (iso_json_next_member (&object, &key, &value)) {
+  while (iso_json_next_member (&object, &key, &value) && iso_builder_goes_on (trace->builder)) {
     IsoText digits = iso_json_unquote (value);
     char *end;
     double number = g_ascii_strtod (digits.start, &end);
@@ -81,7 +81,7 @@ void
 iso_trace_finish_counters (IsoTrace *trace)
 {
   iso_vector_sort (&trace->readings, compare_readings, NULL);
-  for (gsize i = 0; i < trace->readings.len; i++) {
+  for (gsize i = 0; i < trace->readings.len && iso_builder_goes_on (trace->builder); i++) {
     const IsoTraceReading *reading = &trace->readings.data[i];
     IsoCounter *counter = &trace->builder->profile->counters.data[reading->counter];
 

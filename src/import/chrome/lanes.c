@@ -90,7 +90,8 @@ add_async_lanes (IsoTrace *trace, IsoNesting *nesting)
   Shelves shelves = { 0 };
 
   iso_vector_sort (&trace->async_edges, compare_keys, NULL);
-  for (gsize first = 0, end = 0; first < trace->async_edges.len; first = end) {
+  for (gsize first = 0, end = 0;
+       first < trace->async_edges.len && iso_builder_goes_on (trace->builder); first = end) {
     while (end < trace->async_edges.len && edges[end].key == edges[first].key)
       end++;
     pair_async_edges (trace, &shelves, edges + first, end - first);
@@ -112,7 +113,8 @@ iso_trace_finish_lanes (IsoTrace *trace)
   g_auto (IsoNesting) nesting = { trace->builder, trace->end };
   gsize n_stray = 0;
 
-  for (guint32 index = 0; index < trace->threads.len; index++)
+  for (guint32 index = 0; index < trace->threads.len && iso_builder_goes_on (trace->builder);
+       index++)
     n_stray += add_own_lanes (trace, &nesting, index);
   add_async_lanes (trace, &nesting);
   iso_nesting_report (&nesting);

@@ -52,7 +52,7 @@ read_element (IsoTrace *trace, IsoStream *stream, guint number, GError **error)
 {
   g_autofree char *label = g_strdup_printf (_ ("Trace %u of the page"), number);
   g_autoptr (IsoSource) packed = iso_source_new_temporary (stream->source->name, error);
-  IsoJob inner = { stream->job != NULL ? stream->job->cancellable : NULL };
+  IsoJob inner = iso_job_part (stream->job);
   g_auto (IsoUnpacked) unpacked = { 0 };
 
   if (packed == NULL || !decode_element (stream, packed, error) ||

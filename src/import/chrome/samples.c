@@ -56,7 +56,8 @@ iso_trace_add_stack_frames (IsoTrace *trace, IsoText object)
   g_auto (IsoIds) keys = { 0 };
   IsoText id, description;
 
-  while (iso_json_next_member (&object, &id, &description)) {
+  while (iso_json_next_member (&object, &id, &description) &&
+         iso_builder_goes_on (trace->builder)) {
     IsoTreeNode node = { key_of_node (trace, iso_json_find_member (description, "parent")),
                          add_frame (trace, description) };
 
@@ -111,7 +112,7 @@ iso_trace_finish_samples (IsoTrace *trace)
   g_auto (IsoIdMap) by_tid = index_by_tid (trace);
   gsize n_missing = 0;
 
-  for (gsize i = 0; i < trace->samples.len; i++) {
+  for (gsize i = 0; i < trace->samples.len && iso_builder_goes_on (builder); i++) {
     const IsoTraceSample *sample = &trace->samples.data[i];
     const IsoTraceThread *stated = &trace->threads.data[sample->thread];
     guint32 found = stated->pid == 0 ? iso_id_map_get (&by_tid, stated->tid) : 0;

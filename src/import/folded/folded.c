@@ -199,7 +199,7 @@ choose_decimals (const Reader *reader)
 static void
 fill_track (const Reader *reader, IsoTrack *track, int column, int decimals)
 {
-  for (gsize i = 0; i < reader->stacks.len; i++) {
+  for (gsize i = 0; i < reader->stacks.len && iso_builder_goes_on (reader->builder); i++) {
     IsoCost weight;
 
     if (!iso_decimal_scale (reader->weights.data[i * reader->n_columns + column], decimals,
@@ -262,7 +262,8 @@ read_folded (const IsoImport *import, GError **error)
 
   for (guint i = 0; i < n_workers; i++)
     worker_clear (&workers[i]);
-  add_metrics (&reader);
+  if (ok)
+    add_metrics (&reader);
   iso_bad_lines_report (&reader.bad, reader.builder, NULL);
   iso_vector_free (&reader.levels);
   iso_vector_free (&reader.stacks);

@@ -130,7 +130,7 @@ read_gmon (const IsoImport *import, GError **error)
 {
   const IsoSource *source = import->sources[0];
   IsoSearch search = { import->options->sysroot, import->options->debug_dirs };
-  g_autoptr (GBytes) contents = iso_source_read_all (source, MAX_SIZE, error);
+  g_autoptr (GBytes) contents = iso_source_read_all (source, MAX_SIZE, import->job, error);
   g_autoptr (IsoBinary) program =
       contents != NULL ? iso_gmon_find_program (import, contents, &search, error) : NULL;
 

@@ -10,8 +10,8 @@
 bool
 iso_json_document_read (IsoJsonDocument *document, const IsoImport *import, GError **error)
 {
-  *document =
-      (IsoJsonDocument){ import, iso_source_read_all (import->sources[0], MAX_BYTES, error) };
+  *document = (IsoJsonDocument){ import, iso_source_read_all (import->sources[0], MAX_BYTES,
+                                                              import->job, error) };
   if (document->bytes == NULL)
     return false;
 

@@ -197,7 +197,7 @@ apply_chunk (guint worker, guint64 lines_before, void *context, GError **error)
     if (!read_other_line (reader, chunk->others.data[i].text))
       iso_bad_lines_add (&reader->bad, lines_before + chunk->others.data[i].number);
   }
-  for (gsize i = 0; i < chunk->events.len; i++) {
+  for (gsize i = 0; i < chunk->events.len && iso_builder_goes_on (reader->trace->builder); i++) {
     const IsoOpencvEvent *event = &chunk->events.data[i];
     bool fits =
         event->location != 0

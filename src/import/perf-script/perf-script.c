@@ -76,7 +76,8 @@ read_comment (IsoBuilder *builder, IsoText line)
 static bool
 find_layout (Reader *reader, GError **error)
 {
-  g_auto (IsoLines) lines = iso_lines_open (reader->source, 0, reader->source->size, NULL);
+  IsoJob quiet = iso_job_part (reader->builder->job);
+  g_auto (IsoLines) lines = iso_lines_open (reader->source, 0, reader->source->size, &quiet);
   IsoScriptSurvey survey = { 0 };
   IsoText line;
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "model/quantity.h"
-#include "native/bytes.h"
 
 #include <glib/gi18n.h>
 
@@ -10,17 +9,23 @@
 
 enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
 
+enum { FIELD_SAMPLE = 2 };
+
+typedef struct {
+  guint64 number;
+  IsoBytes content; /* of one that isn't a plain number */
+} Field;
+
 /* Takes a field of the outermost message. False if it can't be one; it may still be cut off. */
 static bool
-take_field (IsoBytes *bytes)
+take_field (IsoBytes *bytes, Field *field)
 {
   guint64 tag = iso_bytes_varint (bytes), value = iso_bytes_varint (bytes);
-  guint64 field = tag >> 3, wire = tag & 7;
-  bool message = field <= 6 || field == 11;
+  guint64 number = tag >> 3, wire = tag & 7;
+  bool message = number <= 6 || number == 11;
 
-  if (wire == WIRE_BYTES)
-    iso_bytes_skip (bytes, value);
-  return field > 0 && field <= 15 && (wire == WIRE_BYTES || (wire == WIRE_NUMBER && !message));
+  *field = (Field){ number, iso_bytes_take (bytes, wire == WIRE_BYTES ? value : 0, 1) };
+  return number > 0 && number <= 15 && (wire == WIRE_BYTES || (wire == WIRE_NUMBER && !message));
 }
 
 /* It has no magic number, so the fields of the outermost message have to make sense. */
@@ -29,9 +34,10 @@ iso_pprof_recognise (IsoText head)
 {
   IsoBytes bytes = iso_bytes (head.start, iso_text_length (head), false);
   guint n_fields = 0;
+  Field field;
 
   while (iso_bytes_left (&bytes) > 0) {
-    if (!take_field (&bytes))
+    if (!take_field (&bytes, &field))
       return false;
     n_fields += !bytes.overrun;
   }
@@ -65,16 +71,24 @@ has_its_types (const IsoPprof *pprof)
   return whole;
 }
 
-/* The length of the fields that are whole. */
-static gsize
-whole_size (GBytes *file)
+/* Finds the fields that are whole, and returns a copy of those that aren't samples. */
+static GByteArray *
+sort_fields (IsoPprofFile *file)
 {
-  gsize size = g_bytes_get_size (file), left = size;
-  IsoBytes bytes = iso_bytes (g_bytes_get_data (file, NULL), size, false);
+  IsoBytes bytes =
+      iso_bytes (g_bytes_get_data (file->bytes, NULL), g_bytes_get_size (file->bytes), false);
+  GByteArray *tables = g_byte_array_new ();
+  Field field;
 
-  while (left > 0 && take_field (&bytes) && !bytes.overrun)
-    left = iso_bytes_left (&bytes);
-  return size - left;
+  file->fields = iso_bytes (bytes.at, 0, false);
+  while (iso_bytes_left (&bytes) > 0 && take_field (&bytes, &field) && !bytes.overrun) {
+    if (field.number == FIELD_SAMPLE)
+      file->n_samples++;
+    else
+      g_byte_array_append (tables, file->fields.end, bytes.at - file->fields.end);
+    file->fields.end = bytes.at;
+  }
+  return tables;
 }
 
 static void
@@ -94,38 +108,74 @@ report_damage (IsoBuilder *builder, const IsoPprof *pprof, gsize size, bool cut)
                              iso_format_count ((gint64) n_unnamed).text);
 }
 
+typedef struct {
+  IsoArena *arena;
+  IsoJob *job;
+} Store;
+
+/* The job is asked whenever the arena has to grow. */
 static void *
-allocate (void *arena, size_t size)
+allocate (void *context, size_t size)
 {
-  return iso_arena_alloc (arena, size);
+  const Store *store = context;
+
+  return size < store->arena->left || iso_job_reserve (store->job, size, NULL)
+             ? iso_arena_alloc (store->arena, size)
+             : NULL;
 }
 
 /* protobuf-c gives back only its notes on long messages. */
 static void
-keep (void *arena, void *memory)
+keep (void *context, void *memory)
 {
 }
 
-const IsoPprof *
-iso_pprof_unpack (const IsoImport *import, IsoArena *arena, GError **error)
+bool
+iso_pprof_file_read (IsoPprofFile *file, const IsoImport *import, GError **error)
 {
   const IsoSource *source = import->sources[0];
-  g_autoptr (GBytes) file = iso_source_read_all (source, MAX_BYTES, error);
 
-  if (file == NULL)
-    return NULL;
+  *file = (IsoPprofFile){ .bytes = iso_source_read_all (source, MAX_BYTES, import->job, error) };
+  if (file->bytes == NULL || !iso_job_reserve (import->job, source->size, error))
+    return false;
 
-  gsize size = whole_size (file);
-  const IsoPprof *pprof = iso__pprof__profile__unpack (
-      &(ProtobufCAllocator){ allocate, keep, arena }, size, g_bytes_get_data (file, NULL));
+  g_autoptr (GByteArray) tables = sort_fields (file);
+  ProtobufCAllocator allocator = { allocate, keep, &(Store){ &file->arena, import->job } };
+  gsize size = iso_bytes_left (&file->fields);
 
-  if (pprof == NULL || !has_its_types (pprof)) {
-    iso_fail (error, ISO_ERROR_DAMAGED,
-              _ ("%s: this pprof profile is cut off or damaged, and its samples can’t be "
-                 "named; copy or record it again"),
-              source->name);
-    return NULL;
-  }
-  report_damage (import->builder, pprof, size, size < g_bytes_get_size (file));
-  return pprof;
+  file->tables = iso__pprof__profile__unpack (&allocator, tables->len, tables->data);
+  if (!iso_job_advance (import->job, 0, error))
+    return false;
+  if (file->tables == NULL || !has_its_types (file->tables))
+    return iso_fail (error, ISO_ERROR_DAMAGED,
+                     _ ("%s: this pprof profile is cut off or damaged, and its samples can’t be "
+                        "named; copy or record it again"),
+                     source->name);
+  report_damage (import->builder, file->tables, size, size < g_bytes_get_size (file->bytes));
+  return true;
+}
+
+void
+iso_pprof_file_clear (IsoPprofFile *file)
+{
+  g_clear_pointer (&file->bytes, g_bytes_unref);
+  iso_arena_clear (&file->arena);
+}
+
+const IsoPprofSample *
+iso_pprof_samples_next (IsoPprofSamples *samples)
+{
+  ProtobufCAllocator allocator = { allocate, keep, &(Store){ &samples->arena, samples->job } };
+  Field field;
+
+  while (take_field (&samples->unread, &field) && field.number != FIELD_SAMPLE)
+    continue;
+  iso_arena_clear (&samples->arena);
+  return iso__pprof__sample__unpack (&allocator, iso_bytes_left (&field.content), field.content.at);
+}
+
+void
+iso_pprof_samples_clear (IsoPprofSamples *samples)
+{
+  iso_arena_clear (&samples->arena);
 }

@@ -76,7 +76,7 @@ fill_tables (Tables *tables)
     index_row (&tables->mappings, pprof->mappings[i]->id, i);
     iso_vector_push (&tables->modules, add_module (tables, pprof->mappings[i]));
   }
-  for (gsize i = 0; i < pprof->n_functions; i++) {
+  for (gsize i = 0; i < pprof->n_functions && iso_builder_goes_on (tables->builder); i++) {
     index_row (&tables->functions, pprof->functions[i]->id, i);
     iso_vector_push (&tables->names, add_name (tables, pprof->functions[i]));
     iso_vector_push (
@@ -132,7 +132,7 @@ iso_pprof_locations_new (const IsoPprofStrings *strings)
 
   fill_tables (&tables);
   iso_vector_push (&locations.first, 0);
-  for (gsize i = 0; i < pprof->n_locations; i++) {
+  for (gsize i = 0; i < pprof->n_locations && iso_builder_goes_on (tables.builder); i++) {
     const IsoPprofLocation *location = pprof->locations[i];
     guint32 mapping = iso_id_map_get (&tables.mappings, location->mapping_id);
 

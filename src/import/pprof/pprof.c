@@ -48,16 +48,6 @@ add_column (const IsoPprof *pprof, const IsoPprofType *type, IsoBuilder *builder
   return column;
 }
 
-static bool
-all_are_timed (const IsoPprof *pprof)
-{
-  for (gsize i = 0; i < pprof->n_samples; i++) {
-    if (iso_pprof_sample_time (pprof, pprof->samples[i]) == ISO_UNKNOWN)
-      return false;
-  }
-  return pprof->n_samples > 0;
-}
-
 static void
 add_values (IsoBuilder *builder, Column *columns, const IsoPprofSample *sample, IsoThreadId thread,
             IsoStackId stack, IsoTime time)
@@ -81,20 +71,32 @@ add_values (IsoBuilder *builder, Column *columns, const IsoPprofSample *sample, 
   }
 }
 
+/* Finds whether all samples have times, and whether their stacks are within the limits. */
 static bool
-check_depths (const IsoPprof *pprof, const IsoPprofLocations *locations, const char *name,
-              GError **error)
+survey (const IsoImport *import, const IsoPprofFile *file, const IsoPprofLocations *locations,
+        bool *timed, GError **error)
 {
+  const char *name = import->sources[0]->name;
+  g_auto (IsoPprofSamples) samples = { file->fields, import->job };
   guint64 n_frames = 0;
 
-  for (gsize i = 0; i < pprof->n_samples; i++) {
-    guint64 depth = iso_pprof_locations_depth (locations, pprof->samples[i]);
+  *timed = file->n_samples > 0;
+  for (gsize i = 0; i < file->n_samples; i++) {
+    const IsoPprofSample *sample = iso_pprof_samples_next (&samples);
+
+    if (!iso_job_advance (import->job, 1, error))
+      return false;
+    if (sample == NULL)
+      continue;
+
+    guint64 depth = iso_pprof_locations_depth (locations, sample);
 
     if (depth > ISO_MAX_STACK_DEPTH)
       return iso_fail (error, ISO_ERROR_LIMIT,
                        _ ("%s: a stack is deeper than the limit of %d frames"), name,
                        ISO_MAX_STACK_DEPTH);
     n_frames += depth;
+    *timed = *timed && iso_pprof_sample_time (file->tables, sample) != ISO_UNKNOWN;
   }
   return n_frames <= MAX_FRAMES ||
          iso_fail (error, ISO_ERROR_LIMIT,
@@ -103,29 +105,31 @@ check_depths (const IsoPprof *pprof, const IsoPprofLocations *locations, const c
 }
 
 static bool
-add_samples (const IsoImport *import, const IsoPprof *pprof, Column *columns, bool timed,
+add_samples (const IsoImport *import, const IsoPprofFile *file, Column *columns, bool *timed,
              GError **error)
 {
   IsoBuilder *builder = import->builder;
   const IsoSource *source = import->sources[0];
+  const IsoPprof *pprof = file->tables;
   g_autofree IsoStringId *ids = g_new0 (IsoStringId, pprof->n_strings);
   IsoPprofStrings strings = { pprof, builder, ids };
   g_auto (IsoPprofLocations) locations = iso_pprof_locations_new (&strings);
+  g_auto (IsoPprofSamples) samples = { file->fields, import->job };
   g_auto (IsoIdMap) thread_names = { 0 };
   gsize n_incomplete = 0, n_misshapen = 0;
 
-  if (!check_depths (pprof, &locations, source->name, error))
+  iso_job_begin (import->job, _ ("Reading"), 2 * file->n_samples);
+  if (!survey (import, file, &locations, timed, error))
     return false;
-  iso_job_begin (import->job, _ ("Reading"), pprof->n_samples);
-  for (gsize i = 0; i < pprof->n_samples; i++) {
-    const IsoPprofSample *sample = pprof->samples[i];
+  for (gsize i = 0; i < file->n_samples; i++) {
+    const IsoPprofSample *sample = iso_pprof_samples_next (&samples);
     bool incomplete = false;
 
-    if (sample->n_values == pprof->n_sample_types)
+    if (sample != NULL && sample->n_values == pprof->n_sample_types)
       add_values (builder, columns, sample,
                   iso_pprof_sample_thread (&strings, sample, &thread_names),
                   iso_pprof_locations_stack (&locations, builder, sample, &incomplete),
-                  timed ? iso_pprof_sample_time (pprof, sample) : ISO_UNKNOWN);
+                  *timed ? iso_pprof_sample_time (pprof, sample) : ISO_UNKNOWN);
     else
       n_misshapen++;
     n_incomplete += incomplete;
@@ -187,19 +191,21 @@ describe (const IsoPprof *pprof, IsoBuilder *builder)
 }
 
 static bool
-add_profile (const IsoImport *import, const IsoPprof *pprof, GError **error)
+add_profile (const IsoImport *import, const IsoPprofFile *file, GError **error)
 {
   IsoBuilder *builder = import->builder;
+  const IsoPprof *pprof = file->tables;
   g_autofree Column *columns = g_new (Column, pprof->n_sample_types);
-  bool timed = all_are_timed (pprof);
-  IsoMetricFlags flags = describe (pprof, builder) | (timed ? 0 : ISO_METRIC_SUMMED);
+  IsoMetricFlags flags = describe (pprof, builder);
+  bool timed;
 
-  for (gsize i = 0; i < pprof->n_sample_types; i++) {
+  for (gsize i = 0; i < pprof->n_sample_types; i++)
     columns[i] = add_column (pprof, pprof->sample_types[i], builder);
-    builder->profile->metrics.data[columns[i].metric].flags = flags;
-  }
-  if (!add_samples (import, pprof, columns, timed, error))
+  if (!add_samples (import, file, columns, &timed, error))
     return false;
+  for (gsize i = 0; i < pprof->n_sample_types; i++)
+    builder->profile->metrics.data[columns[i].metric].flags =
+        flags | (timed ? 0 : ISO_METRIC_SUMMED);
   builder->profile->default_metric = choose_metric (pprof, columns);
   return true;
 }
@@ -207,16 +213,14 @@ add_profile (const IsoImport *import, const IsoPprof *pprof, GError **error)
 static bool
 read_pprof (const IsoImport *import, GError **error)
 {
-  const IsoSource *source = import->sources[0];
-  g_auto (IsoArena) arena = { 0 };
-  const IsoPprof *pprof = iso_pprof_unpack (import, &arena, error);
+  g_auto (IsoPprofFile) file = { 0 };
 
-  if (pprof == NULL)
+  if (!iso_pprof_file_read (&file, import, error))
     return false;
-  if (pprof->n_sample_types > ISO_MAX_METRICS)
+  if (file.tables->n_sample_types > ISO_MAX_METRICS)
     return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: has more than the limit of %d metrics"),
-                     source->name, ISO_MAX_METRICS);
-  return add_profile (import, pprof, error);
+                     import->sources[0]->name, ISO_MAX_METRICS);
+  return add_profile (import, &file, error);
 }
 
 const IsoFormat iso_format_pprof = {

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "base/limits.h"
 #include "import/format.h"
 #include "import/saved/check.h"
 #include "import/saved/layout.h"
@@ -7,13 +6,13 @@
 #include <glib/gi18n.h>
 #include <zstd.h>
 
+#define LARGE_BYTES 4096
+
 typedef struct {
   IsoSavedCodec codec;
   IsoBuilder *builder;
   IsoText unread;
-  IsoIds strings;    /* the profile's id for each of the file's */
-  guint64 allocated; /* bytes, for all tables so far */
-  bool too_large;
+  IsoIds strings; /* the profile's id for each of the file's */
 } Reader;
 
 /* Gives 0 once reading has failed. */
@@ -40,16 +39,10 @@ read_count (IsoSavedCodec *codec, gsize unused, gsize row_size)
   guint64 n = take_number (reader);
 
   /* No row takes less than a byte of the file. */
-  codec->failed |= n > iso_text_length (reader->unread);
-  if (codec->failed)
-    return 0;
-
-  g_autofree void *trial = NULL;
-
-  reader->allocated += n * row_size;
-  if (reader->allocated > ISO_MAX_UNPACKED_BYTES ||
-      (trial = g_try_malloc_n (n + 1, row_size)) == NULL)
-    codec->failed = reader->too_large = true;
+  codec->failed =
+      codec->failed || n > iso_text_length (reader->unread) ||
+      !(n * row_size < LARGE_BYTES ? iso_builder_goes_on (reader->builder)
+                                   : iso_job_reserve (reader->builder->job, n * row_size, NULL));
   return codec->failed ? 0 : n;
 }
 
@@ -121,8 +114,8 @@ read_content (IsoBuilder *builder, const char *name, IsoText content, GError **e
   iso_saved_transfer (&reader.codec, builder->profile);
   iso_vector_free (&reader.strings);
 
-  if (reader.too_large)
-    return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: its tables don’t fit in memory"), name);
+  if (!iso_job_advance (builder->job, 0, error))
+    return false;
   if (reader.codec.failed || !iso_text_is_empty (reader.unread) ||
       !iso_saved_is_consistent (builder->profile))
     return iso_fail (error, ISO_ERROR_DAMAGED,
@@ -151,13 +144,10 @@ read_frame (const IsoImport *import, const char *frame, gsize frame_size, GError
   if (size > ISO_SAVED_MAX_BYTES)
     return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: unpacks to more than the limit of %d GiB"),
                      source->name, (int) (ISO_SAVED_MAX_BYTES >> 30));
+  if (!iso_job_reserve (import->job, size, error))
+    return false;
 
-  g_autofree char *content = g_try_malloc (size + 1);
-
-  if (content == NULL)
-    return iso_fail (error, ISO_ERROR_LIMIT, _ ("%s: its tables don’t fit in memory"),
-                     source->name);
-
+  g_autofree char *content = g_malloc (size + 1);
   gsize result = ZSTD_decompress (content, size, frame, frame_size);
 
   if (ZSTD_isError (result))
@@ -171,7 +161,7 @@ static bool
 read_saved (const IsoImport *import, GError **error)
 {
   const IsoSource *source = import->sources[0];
-  g_autoptr (GBytes) file = iso_source_read_all (source, ISO_SAVED_MAX_BYTES, error);
+  g_autoptr (GBytes) file = iso_source_read_all (source, ISO_SAVED_MAX_BYTES, import->job, error);
   guint32 version;
   gsize size;
 

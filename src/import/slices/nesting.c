@@ -166,7 +166,7 @@ iso_nesting_add_thread (IsoNesting *nesting, IsoThreadId thread, IsoMetricId met
   by_depth |= order != NULL;
   if (!by_depth)
     iso_slices_sort (slices);
-  for (gsize i = 0; i < slices->len; i++) {
+  for (gsize i = 0; i < slices->len && iso_builder_goes_on (builder); i++) {
     const IsoSlice *slice = &slices->data[order != NULL ? order[i] : i];
 
     if (by_depth)
@@ -187,7 +187,7 @@ iso_nesting_add_async (IsoNesting *nesting, IsoThreadId thread, IsoStringId name
   g_auto (SpareLanes) spare = spare_lanes_new (thread, ISO_NO_METRIC, name);
 
   iso_slices_sort (slices);
-  for (gsize i = 0; i < slices->len; i++)
+  for (gsize i = 0; i < slices->len && iso_builder_goes_on (nesting->builder); i++)
     add_to_spare_lane (nesting, &spare, &slices->data[i]);
 }
 

@@ -28,7 +28,7 @@ read_stack (IsoSpeedscope *file, IsoText frames)
   bool undefined = false;
   gint64 index;
 
-  while (iso_json_next_number (&frames, 0, &index)) {
+  while (iso_json_next_number (&frames, 0, &index) && iso_builder_goes_on (file->builder)) {
     stack = iso_builder_stack (file->builder, stack, find_frame (file, index, &undefined));
     iso_vector_push (&file->levels, stack);
     if (!undefined)
@@ -50,7 +50,7 @@ iso_speedscope_add_samples (IsoSpeedscope *file, const IsoSpeedscopePart *part)
 
   if (!read_position (part, part->start, &time))
     time = 0;
-  while (iso_json_next_item (&samples, &frames)) {
+  while (iso_json_next_item (&samples, &frames) && iso_builder_goes_on (file->builder)) {
     if (!iso_json_next_item (&weights, &item) || !iso_json_scale (item, part->decimals, &weight)) {
       file->n_unusable++;
     } else if (timed) {
@@ -69,7 +69,8 @@ read_edges (IsoSpeedscope *file, const IsoSpeedscopePart *part)
   const IsoJsonPick *picks = ISO_JSON_PICKS ({ "type", &type }, { "frame", &frame }, { "at", &at });
   IsoSliceEdges edges = { 0 };
 
-  for (; iso_json_next_object (&events, picks); type = frame = at = (IsoText){ 0 }) {
+  for (; iso_json_next_object (&events, picks) && iso_builder_goes_on (file->builder);
+       type = frame = at = (IsoText){ 0 }) {
     IsoSliceEdge edge = { 0 };
     bool undefined = false;
     if (iso_text_equals (type, "\"O\""))
@@ -90,7 +91,7 @@ weigh_between_edges (IsoBuilder *builder, IsoTrack *track, const IsoSliceEdges *
   IsoStackId stack = 0;
 
   builder->profile->metrics.data[track->metric].flags = ISO_METRIC_SUMMED;
-  for (gsize i = 0; i < edges->len; i++) {
+  for (gsize i = 0; i < edges->len && iso_builder_goes_on (builder); i++) {
     IsoTime next = i + 1 < edges->len ? edges->data[i + 1].time : end;
 
     if (edges->data[i].frame != 0)

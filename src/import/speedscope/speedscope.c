@@ -15,6 +15,7 @@
 #define MAX_DECIMALS 6
 
 typedef struct {
+  IsoBuilder *builder;
   IsoText name;
   IsoText exporter;
   IsoText active;
@@ -38,7 +39,7 @@ take_part (IsoText *text, void *context)
     part.end = (IsoText){ 0 };
   if (whole || !iso_text_is_empty (part.unit_name))
     iso_vector_push (&root->parts, part);
-  return whole;
+  return whole && iso_builder_goes_on (root->builder);
 }
 
 static bool
@@ -62,7 +63,7 @@ read_frames (IsoSpeedscope *file, IsoText frames)
   IsoBuilder *builder = file->builder;
   IsoText object;
 
-  while (iso_json_next_item (&frames, &object)) {
+  while (iso_json_next_item (&frames, &object) && iso_builder_goes_on (builder)) {
     IsoText name = { 0 }, path = { 0 }, line = { 0 };
     IsoFrame frame = { 0 };
 
@@ -144,7 +145,9 @@ read_parts (IsoSpeedscope *file, const Root *root)
   int decimals = count_decimals (builder, root);
   bool chosen = false;
 
-  for (gsize i = 0; i < root->parts.len && builder->profile->metrics.len <= ISO_MAX_METRICS; i++) {
+  for (gsize i = 0; i < root->parts.len && builder->profile->metrics.len <= ISO_MAX_METRICS &&
+                    iso_builder_goes_on (builder);
+       i++) {
     IsoSpeedscopePart *part = &root->parts.data[i];
 
     part->thread = iso_builder_thread (
@@ -190,7 +193,7 @@ static bool
 read_speedscope (const IsoImport *import, GError **error)
 {
   g_auto (IsoJsonDocument) document = { 0 };
-  Root root = { 0 };
+  Root root = { import->builder };
 
   if (!iso_json_document_read (&document, import, error))
     return false;

@@ -176,9 +176,10 @@ take_listed_node (IsoText *text, void *context)
   define_node (profile, &description);
   if (!iso_text_is_empty (description.parent))
     set_parent (profile, description.node, find_node (profile, id_of (description.parent)));
-  while (iso_json_next_number (&description.children, 0, &child))
+  while (iso_json_next_number (&description.children, 0, &child) &&
+         iso_builder_goes_on (profile->all->builder))
     set_parent (profile, find_node (profile, child), description.node);
-  return true;
+  return iso_builder_goes_on (profile->all->builder);
 }
 
 static bool
@@ -202,7 +203,7 @@ add_nested_nodes (IsoV8Profile *profile, IsoText text)
   ISO_AUTO_VECTOR (Description) open = { 0 };
   IsoText key;
 
-  while (!iso_text_is_empty (text)) {
+  while (!iso_text_is_empty (text) && iso_builder_goes_on (profile->all->builder)) {
     if (iso_json_take (&text, '{')) {
       Description child = { new_node (profile), .all = profile->all };
 
@@ -240,7 +241,8 @@ count_samples (IsoV8Profile *profile, IsoText samples)
 
   if (profile->tallies.len > 0 && !profile->tallies_are_samples)
     return;
-  while (iso_json_next_number (&samples, 0, &id) && id != ISO_UNKNOWN) {
+  while (iso_json_next_number (&samples, 0, &id) && id != ISO_UNKNOWN &&
+         iso_builder_goes_on (profile->all->builder)) {
     iso_vector_push (&profile->tallies, (IsoV8Tally){ find_node (profile, id), 0, 1 });
     profile->tallies_are_samples = true;
   }
@@ -252,7 +254,7 @@ add_samples (IsoV8Profile *profile, IsoText samples, IsoText times, bool deltas,
   gint64 id, line;
   IsoTime time;
 
-  while (iso_json_next_number (&samples, 0, &id)) {
+  while (iso_json_next_number (&samples, 0, &id) && iso_builder_goes_on (profile->all->builder)) {
     if (!iso_json_next_number (&lines, 0, &line) || line < 0 || line > G_MAXINT32)
       line = 0;
     if (!iso_json_next_number (&times, MICROSECONDS, &time) || time == ISO_UNKNOWN ||

@@ -65,7 +65,7 @@ weigh_samples (IsoV8Profile *profile, const IsoStackId *stacks)
   IsoTime mean =
       last > 0 ? (time[last] - time[0]) / (gint64) last : MAX (0, time[0] - profile->start);
 
-  for (gsize i = 0; i <= last; i++) {
+  for (gsize i = 0; i <= last && iso_builder_goes_on (profile->all->builder); i++) {
     guint32 node = samples->stack.data[i] - 1;
 
     samples->stack.data[i] = at_line (profile->all->builder, stacks[node], samples->weight.data[i]);
@@ -101,7 +101,7 @@ add_tallies (IsoV8Profile *profile, const IsoStackId *stacks)
 {
   IsoTrack *track = NULL;
 
-  for (gsize i = 0; i < profile->tallies.len; i++) {
+  for (gsize i = 0; i < profile->tallies.len && iso_builder_goes_on (profile->all->builder); i++) {
     const IsoV8Tally *tally = &profile->tallies.data[i];
 
     if (i == 0 || tally->bytes != tally[-1].bytes)
@@ -126,7 +126,7 @@ iso_v8_profiles_finish (IsoV8Profiles *profiles)
     iso_track_sort (&profiles->list.data[i]->samples);
   }
   iso_vector_sort (&profiles->list, compare_profiles, NULL);
-  for (gsize i = 0; i < profiles->list.len; i++) {
+  for (gsize i = 0; i < profiles->list.len && iso_builder_goes_on (profiles->builder); i++) {
     IsoV8Profile *profile = profiles->list.data[i];
     g_autofree IsoStackId *stacks = find_stacks (profile, frames);
     bool timed = profile->samples.time.len > 0;

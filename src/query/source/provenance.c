@@ -59,7 +59,7 @@ iso_read_source_file (const char *path, GError **error)
 {
   g_autoptr (IsoSource) source = iso_source_open_regular (path, error);
 
-  return source != NULL ? iso_source_read_all (source, ISO_MAX_SOURCE_BYTES, error) : NULL;
+  return source != NULL ? iso_source_read_all (source, ISO_MAX_SOURCE_BYTES, NULL, error) : NULL;
 }
 
 /* A profile's times are whole seconds, and an edit can follow within the same one. So the file's
