@@ -5,6 +5,7 @@ app_support_sources = files(
   'eyes.c',
   'hands.c',
   'harness.c',
+  'source-pane.c',
   'x-proxy.c',
 )
 
@@ -22,6 +23,7 @@ app_tests = [
   'remote',
   'saving',
   'source',
+  'source-tools',
   'summary',
   'symbols',
   'tab-drag',

@@ -1,6 +1,7 @@
 cli_tests = [
   'annotate',
   'annotate-assembly',
+  'annotate-edits',
   'annotate-peers',
   'callgrind-and-opencv',
   'compare',
@@ -12,6 +13,7 @@ cli_tests = [
   'perf-unwinding',
   'perf-variants',
   'record',
+  'record-endings',
   'report',
 ]
 

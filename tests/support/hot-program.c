@@ -83,3 +83,22 @@ enter_new_folder (void)
   g_assert_nonnull (g_mkdtemp (folder));
   g_assert_no_errno (g_chdir (folder));
 }
+
+void
+start_with_callgrind (void)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O2 -g");
+  record_hot_program ();
+}
+
+void
+start_with_perf (const char *compiler)
+{
+  enter_new_folder ();
+  write_hot_program ("");
+  build_hot_program (compiler, "-O2 -g");
+  must_run ("perf", "record", "--user-callchains", "-o", "perf.data", "--no-buildid-cache", "-e",
+            "cpu-clock:u", "--call-graph", "dwarf,1024", "./hot", "4000000");
+}

@@ -14,6 +14,8 @@
 #define RECURSIVE_LINE 22 /* in `fib` */
 #define CALL_LINE 28      /* in `main`, and calls `wave` */
 
+#define TWO_NEW_LINES "/* new */\n/* lines */\n"
+
 /* Writes the sources into the current folder, with `preamble` in front of hot.c. */
 void write_hot_program (const char *preamble);
 
@@ -25,3 +27,7 @@ void record_hot_program (void);
 
 /* Makes a new, empty folder in the test's, and moves there. */
 void enter_new_folder (void);
+
+/* All of the above in a new folder, with -O2. The second writes perf.data instead. */
+void start_with_callgrind (void);
+void start_with_perf (const char *compiler);
