@@ -2,7 +2,7 @@
 
 #include "app/exporting.h"
 
-#include "app/errand.h"
+#include "app/draft.h"
 #include "app/file-dialog.h"
 #include "export/formats.h"
 
@@ -13,57 +13,37 @@
 typedef struct {
   const IsoExportFormat *format;
   IsoAnalysis *analysis;
-  char *path;
+  bool estimated;
 } Export;
 
 static void
 export_free (gpointer data)
 {
-  Export *export = data;
-
-  iso_analysis_unref (export->analysis);
-  g_free (export->path);
-  g_free (export);
+  iso_analysis_unref (((Export *) data)->analysis);
+  g_free (data);
 }
 
-/* Returns what to tell the user. */
-static gpointer
-write_file (gpointer input, IsoJob *job, GError **error)
+static GBytes *
+make_file (gpointer input, GCancellable *cancellable, GError **error)
 {
-  const Export *export = input;
+  Export *export = input;
   IsoExportRequest request = { export->analysis->profile, export->analysis,
                                iso_picture_options_default () };
-  g_autoptr (GBytes) bytes = export->format->write (&request, error);
-  g_autofree char *name = g_filename_display_basename (export->path);
+  GBytes *bytes = export->format->write (&request, error);
 
-  if (bytes == NULL || !iso_write_chosen_file (export->path, bytes, job, error))
-    return NULL;
-  return g_strdup_printf (request.estimated ? _ ("Exported “%s”; its stacks are estimates")
-                                            : _ ("Exported “%s”"),
-                          name);
-}
-
-static void
-written (gpointer workspace, gpointer result, const GError *error)
-{
-  g_autofree char *message = result;
-
-  iso_session_message (iso_workspace_get_session (workspace), message);
+  export->estimated = request.estimated;
+  return bytes;
 }
 
 static void
 path_chosen (gpointer workspace, const char *path)
 {
-  static const IsoErrand exporting = { N_ ("Exporting"),
-                                       N_ ("Could Not Export"),
-                                       { write_file, written, export_free, g_free } };
+  const IsoAnalysis *analysis = iso_session_get_analysis (iso_workspace_get_session (workspace));
   Export *export = g_new (Export, 1);
 
-  *export =
-      (Export){ g_object_get_data (workspace, KEY),
-                iso_analysis_ref (iso_session_get_analysis (iso_workspace_get_session (workspace))),
-                g_strdup (path) };
-  iso_errand_run (&exporting, workspace, export);
+  *export = (Export){ g_object_get_data (workspace, KEY), iso_analysis_ref (analysis) };
+  iso_draft_export ((IsoDraft){ make_file, export, export_free, &export->estimated }, workspace,
+                    path);
 }
 
 static void

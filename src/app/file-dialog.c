@@ -1,6 +1,5 @@
 #include "app/file-dialog.h"
 
-#include "base/replace.h"
 #include "base/sandbox.h"
 
 #include <glib/gi18n.h>
@@ -62,11 +61,4 @@ iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action
   g_set_weak_pointer (&choice->widget, widget);
   g_signal_connect_swapped (choice->dialog, "response", G_CALLBACK (answered), choice);
   return GTK_FILE_CHOOSER (choice->dialog);
-}
-
-bool
-iso_write_chosen_file (const char *path, GBytes *bytes, IsoJob *job, GError **error)
-{
-  return iso_job_advance (job, 0, error) &&
-         iso_replace_file (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
 }

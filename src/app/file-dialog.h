@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/job.h"
-
 #include <gtk/gtk.h>
 #include <stdbool.h>
 
@@ -13,6 +11,3 @@ typedef void (*IsoChosenFunc) (gpointer widget, const char *path);
  * folder or filters. It frees itself. */
 GtkFileChooser *iso_choose_file (gpointer widget, const char *title, GtkFileChooserAction action,
                                  IsoChosenFunc func);
-
-/* Replaces the file, whole or not at all, unless the job has been cancelled. */
-bool iso_write_chosen_file (const char *path, GBytes *bytes, IsoJob *job, GError **error);

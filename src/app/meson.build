@@ -16,6 +16,7 @@ app_sources = files(
   'compare/makeup.c',
   'compare/verdict-bar.c',
   'document.c',
+  'draft.c',
   'errand.c',
   'examples.c',
   'exporting.c',

@@ -3,10 +3,8 @@
 #include "app/offer.h"
 
 #include "app/alert.h"
-#include "app/errand.h"
 #include "app/file-dialog.h"
 #include "app/widget-walk.h"
-#include "app/workspace.h"
 
 #include <glib/gi18n.h>
 
@@ -66,50 +64,9 @@ choose_extension (const Offer *offer, const char *path)
   return *extension;
 }
 
-typedef struct {
-  IsoDraft draft;
-  char *path;
-} Export;
-
-static void
-export_free (gpointer data)
-{
-  Export *export = data;
-
-  export->draft.free_input (export->draft.input);
-  g_free (export->path);
-  g_free (export);
-}
-
-/* Returns what to tell the user. */
-static gpointer
-write_file (gpointer input, IsoJob *job, GError **error)
-{
-  const Export *export = input;
-  g_autoptr (GBytes) bytes = export->draft.make (export->draft.input, job->cancellable, error);
-  g_autofree char *name = g_filename_display_basename (export->path);
-
-  if (bytes == NULL || !iso_write_chosen_file (export->path, bytes, job, error))
-    return NULL;
-  return g_strdup_printf (_ ("Exported “%s”"), name);
-}
-
-static void
-written (gpointer widget, gpointer result, const GError *error)
-{
-  g_autofree char *message = result;
-  GtkWidget *workspace = gtk_widget_get_ancestor (widget, ISO_TYPE_WORKSPACE);
-
-  if (workspace != NULL)
-    iso_session_message (iso_workspace_get_session (ISO_WORKSPACE (workspace)), message);
-}
-
 static void
 path_chosen (gpointer widget, const char *path)
 {
-  static const IsoErrand exporting = { N_ ("Exporting"),
-                                       N_ ("Could Not Export"),
-                                       { write_file, written, export_free, g_free } };
   const Offer *offer = offer_of (widget);
   const char *extension = choose_extension (offer, path);
 
@@ -121,10 +78,7 @@ path_chosen (gpointer widget, const char *path)
     iso_alert (widget, _ ("Could Not Export"), advice);
     return;
   }
-
-  Export export = { offer->func (widget, extension), g_strdup (path) };
-
-  iso_errand_run (&exporting, widget, g_memdup2 (&export, sizeof export));
+  iso_draft_export (offer->func (widget, extension), widget, path);
 }
 
 void

@@ -1,13 +1,6 @@
 #pragma once
 
-#include <gtk/gtk.h>
-
-/* A file that is yet to be made, on another thread, from nothing but its input. */
-typedef struct {
-  GBytes *(*make) (gpointer input, GCancellable *cancellable, GError **error);
-  gpointer input;
-  GDestroyNotify free_input;
-} IsoDraft;
+#include "app/draft.h"
 
 /* What the widget shows, as a file with one of the extensions that it offered. */
 typedef IsoDraft (*IsoOfferFunc) (gpointer widget, const char *extension);

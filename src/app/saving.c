@@ -2,6 +2,7 @@
 
 #include "app/saving.h"
 
+#include "app/draft.h"
 #include "app/errand.h"
 #include "app/file-dialog.h"
 #include "app/source/session-finder.h"
@@ -46,52 +47,33 @@ saving_release (gpointer saving)
 typedef struct {
   Saving *saving;
   IsoSavedSources sources;
-  char *path;
 } Writing;
 
 static void
 writing_free (gpointer data)
 {
-  Writing *writing = data;
-
-  saving_release (writing->saving);
-  g_free (writing->path);
-  g_free (writing);
+  saving_release (((Writing *) data)->saving);
+  g_free (data);
 }
 
-static gpointer
-write_file (gpointer input, IsoJob *job, GError **error)
+static GBytes *
+make_file (gpointer input, GCancellable *cancellable, GError **error)
 {
   const Writing *writing = input;
-  g_autoptr (GBytes) bytes = iso_export_saved (writing->saving->profile, &writing->sources, error);
 
-  if (bytes == NULL || !iso_write_chosen_file (writing->path, bytes, job, error))
-    return NULL;
-  return g_filename_display_basename (writing->path);
-}
-
-static void
-written (gpointer workspace, gpointer result, const GError *error)
-{
-  g_autofree char *name = result;
-  g_autofree char *message = g_strdup_printf (_ ("Saved “%s”"), name);
-
-  iso_session_message (iso_workspace_get_session (workspace), message);
+  return iso_export_saved (writing->saving->profile, &writing->sources, error);
 }
 
 static void
 path_chosen (gpointer workspace, const char *path)
 {
-  static const IsoErrand errand = { N_ ("Saving"),
-                                    N_ ("Could Not Save"),
-                                    { write_file, written, writing_free, g_free } };
   Saving *saving = g_object_get_data (workspace, KEY);
   Writing writing = { g_atomic_rc_box_acquire (saving),
                       { saving->with_sources ? saving->copies->texts : NULL,
-                        saving->copies->checksums },
-                      g_strdup (path) };
+                        saving->copies->checksums } };
 
-  iso_errand_run (&errand, workspace, g_memdup2 (&writing, sizeof writing));
+  iso_draft_save ((IsoDraft){ make_file, g_memdup2 (&writing, sizeof writing), writing_free },
+                  workspace, path);
 }
 
 static void

@@ -106,3 +106,12 @@ iso_text_take_hex (IsoText *text, guint64 *number)
   *number = value;
   return true;
 }
+
+/* What follows the last slash, within `path`. */
+static inline const char *
+iso_path_last_part (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}

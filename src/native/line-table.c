@@ -26,19 +26,12 @@ typedef struct {
   Dwarf **handles;  /* of each worker */
 } Trial;
 
-static const char *
-name_of (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
-
 static guint32
 find_file (const Trial *trial, const char *path)
 {
-  return path != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (trial->file_ids, name_of (path)))
-                      : 0;
+  return path != NULL
+             ? GPOINTER_TO_UINT (g_hash_table_lookup (trial->file_ids, iso_path_last_part (path)))
+             : 0;
 }
 
 static void
@@ -51,7 +44,7 @@ add_claims (Trial *trial, const IsoLineClaim *claims, gsize n_claims)
       file = find_file (trial, claim->path);
     if (file == 0) {
       file = g_hash_table_size (trial->file_ids) + 1;
-      g_hash_table_insert (trial->file_ids, (char *) name_of (claim->path),
+      g_hash_table_insert (trial->file_ids, (char *) iso_path_last_part (claim->path),
                            GUINT_TO_POINTER (file));
     }
     if (claim->address == 0) {

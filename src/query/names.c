@@ -204,14 +204,6 @@ iso_name_scope (const char *name)
   return g_string_free (out, FALSE);
 }
 
-const char *
-iso_path_last_part (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
-
 char *
 iso_thread_title (const IsoProfile *profile, IsoThreadId id)
 {

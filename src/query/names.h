@@ -21,8 +21,5 @@ char *iso_name_fit (const char *name, glong width);
 /* The class or namespace, such as "ns::Set<…>"; empty if there is none. */
 char *iso_name_scope (const char *name);
 
-/* What follows the last slash, within `path`. */
-const char *iso_path_last_part (const char *path);
-
 /* "worker (4711)", with the part and the run where there are any. */
 char *iso_thread_title (const IsoProfile *profile, IsoThreadId id);

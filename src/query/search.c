@@ -84,3 +84,9 @@ iso_find_functions (const IsoProfile *profile, const char *name)
   }
   return found;
 }
+
+bool *
+iso_matches_copy (const IsoProfile *profile, const bool *matches)
+{
+  return g_memdup2 (matches, profile->functions.len * sizeof *matches);
+}

@@ -10,3 +10,6 @@ bool *iso_search_functions (const IsoProfile *profile, const char *pattern, bool
 /* The functions that a user means by `name`: those with exactly that name, or else those that have
  * it once return type, arguments, template arguments and any outer scopes are left out. */
 IsoIds iso_find_functions (const IsoProfile *profile, const char *name);
+
+/* A copy of such a result, for another thread. NULL gives NULL. */
+bool *iso_matches_copy (const IsoProfile *profile, const bool *matches);

@@ -1,6 +1,6 @@
 #include "record/results.h"
 
-#include "query/names.h"
+#include "base/text.h"
 #include "record/scratch.h"
 
 #include <glib/gstdio.h>

@@ -1,9 +1,9 @@
 #include "record/run-history.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "export/saved.h"
 #include "model/quantity.h"
-#include "query/names.h"
 #include "query/source/copies.h"
 #include "record/scratch.h"
 

@@ -1,7 +1,7 @@
 #include "record/scratch.h"
 
 #include "base/error.h"
-#include "query/names.h"
+#include "base/text.h"
 #include "record/invocation.h"
 
 #include <errno.h>

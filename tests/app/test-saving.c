@@ -1,7 +1,10 @@
 #include "app/harness.h"
 
+#include "app/draft.h"
+#include "app/workspace.h"
 #include "import/load.h"
 
+#include <adwaita.h>
 #include <sys/resource.h>
 
 static IsoWindow *
@@ -108,6 +111,47 @@ test_a_picture_needs_a_known_extension (void)
   g_assert_false (g_file_test ("flame.bmp", G_FILE_TEST_EXISTS));
 }
 
+/* Like most of the real ones, it finishes whether or not it is still wanted. */
+static GBytes *
+make_until_cancelled (gpointer input, GCancellable *cancellable, GError **error)
+{
+  while (!g_cancellable_is_cancelled (cancellable))
+    g_usleep (1000);
+  return g_bytes_new_static ("new", 3);
+}
+
+static void
+test_cancelling_spares_the_old_file (void)
+{
+  g_autoptr (TestWindow) window = open_text ("main;a 3\n", NULL);
+  IsoDraft draft = { make_until_cancelled, NULL, g_free };
+
+  write_file ("old", "precious");
+  for (int saves = 0; saves < 2; saves++) {
+    (saves ? iso_draft_save : iso_draft_export) (draft, find_widget (ISO_TYPE_WORKSPACE), "old");
+    wait_until (shows (saves ? "Saving" : "Exporting"));
+    adw_message_dialog_response (ADW_MESSAGE_DIALOG (top_window ()), "close");
+    settle ();
+    g_assert_true (top_window () == GTK_WINDOW (window));
+    g_assert_false (shows ("“old”"));
+  }
+
+  g_autofree char *kept = read_file ("old");
+
+  g_assert_cmpstr (kept, ==, "precious");
+}
+
+static void
+test_estimated_stacks_are_called_so (void)
+{
+  g_autoptr (TestWindow) window =
+      open_window (test_file ("..", "data", "examples", "ellipses.callgrind"));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.export", "s", "folded");
+  choose_file ("guess.folded");
+  assert_shows ("Exported “guess.folded”; its stacks are estimates");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -121,5 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saving/exports-the-selection", test_exports_the_selection);
   g_test_add_func ("/saving/a-picture-needs-a-known-extension",
                    test_a_picture_needs_a_known_extension);
+  g_test_add_func ("/saving/cancelling-spares-the-old-file", test_cancelling_spares_the_old_file);
+  g_test_add_func ("/saving/estimated-stacks-are-called-so", test_estimated_stacks_are_called_so);
   return g_test_run ();
 }

@@ -1,4 +1,5 @@
 #include "app/canvas/picture-draft.h"
+#include "query/search.h"
 
 typedef struct {
   IsoPictureExporter *exporter;
@@ -52,7 +53,7 @@ iso_canvas_draft (gpointer canvas, IsoPictureExporter *exporter, const IsoPictur
   const IsoAnalysis *analysis = iso_session_get_analysis (iso_canvas_get_session (canvas));
   const IsoProfile *profile = analysis->profile;
   Order order = { exporter, iso_analysis_ref (analysis), *options,
-                  g_memdup2 (options->emphasis.matches, profile->functions.len * sizeof (bool)),
+                  iso_matches_copy (profile, options->emphasis.matches),
                   g_memdup2 (options->open, profile->threads.len * sizeof (bool)) };
 
   return (IsoDraft){ make_picture, g_memdup2 (&order, sizeof order), order_free };

@@ -118,8 +118,7 @@ total_again (gpointer widget, IsoChanges changes)
   if (matches == NULL)
     return;
 
-  Found found = { iso_analysis_ref (analysis),
-                  g_memdup2 (matches, analysis->profile->functions.len * sizeof *matches) };
+  Found found = { iso_analysis_ref (analysis), iso_matches_copy (analysis->profile, matches) };
 
   iso_worker_run (self->totaller, g_memdup2 (&found, sizeof found));
 }

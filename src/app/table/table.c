@@ -1,6 +1,7 @@
 #include "app/offer.h"
 #include "app/table/rows-csv.h"
 #include "app/table/table-private.h"
+#include "query/search.h"
 
 static void iso_table_scrollable_init (GtkScrollableInterface *interface);
 
@@ -44,7 +45,7 @@ order_new (IsoTable *self)
   order->arrangement = iso_arrangement_copy (&self->arrangement);
   order->query = (IsoRowsQuery){
     .analysis = iso_analysis_ref (analysis),
-    .matches = g_memdup2 (matches, analysis->profile->functions.len * sizeof *matches),
+    .matches = iso_matches_copy (analysis->profile, matches),
     .percent_base = iso_session_get_percent_base (self->session),
     .function = self->content.function,
     .variant = self->content.variant,

@@ -1,6 +1,7 @@
 #include "app/timeline/timeline-source.h"
 
 #include "app/worker.h"
+#include "query/search.h"
 
 #define KEY "iso-timeline-source"
 
@@ -72,7 +73,7 @@ session_changed (IsoTimelineSource *self, IsoChanges changes, IsoSession *sessio
     take_timeline (self, NULL, NULL);
   } else if (lit_anew || earlier == NULL || !iso_selection_equal (earlier, self->measured)) {
     Input input = { iso_analysis_ref (analysis), iso_session_get_function (session),
-                    g_memdup2 (matches, analysis->profile->functions.len * sizeof *matches),
+                    iso_matches_copy (analysis->profile, matches),
                     self->timeline != NULL ? iso_timeline_ref (self->timeline) : NULL };
 
     iso_worker_run (self->worker, g_memdup2 (&input, sizeof input));
