@@ -2,6 +2,7 @@
 #include "model/derive.h"
 #include "model/quantity.h"
 #include "support/profiles.h"
+#include "support/programs.h"
 
 static const char cachegrind[] = "events: Ir I1mr ILmr D1mr DLmr D1mw DLmw\n"
                                  "fl=a.c\nfn=f\n1 1000 1 1 20 2 30 3\n"
@@ -134,16 +135,24 @@ test_formula_outlives_its_profile (void)
 static void
 test_bad_formulas_are_refused (void)
 {
-  static const char *const formulas[] = { "",    "Ir +",     "Ir Dr",
-                                          "Irr", "Ir / L1m", "9223372036854775807 Ir",
-                                          "5" };
+  static const char *const cases[][2] = {
+    { "", "the name of a metric at “”" },
+    { "5", "the name of a metric at “”" },
+    { "Ir +", "the name of a metric at “”" },
+    { "Irr", "the name of a metric at “Irr”" },
+    { "Ir + Dr", "the name of a metric at “Dr”" },
+    { "Ir L1m", "+ or - before “L1m”" },
+    { "Ir / L1m", "+ or - before “/ L1m”" },
+    { "9223372036854775807 Ir", "more than the limit" },
+    { "9223372036854775807 Ir + Ir", "too large" },
+  };
   g_autoptr (IsoProfile) profile = profile_from_text (cachegrind);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (formulas); i++) {
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (GError) error = NULL;
 
-    g_assert_null (iso_profile_derive (profile, "Mine", formulas[i], &error));
-    g_assert_nonnull (error);
+    g_assert_null (iso_profile_derive (profile, "Mine", cases[i][0], &error));
+    assert_contains (error->message, cases[i][1]);
   }
 }
 
