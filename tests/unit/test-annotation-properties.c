@@ -215,6 +215,8 @@ check_hot_lines (const Case *test)
   }
   for (gsize i = 0; i < hot->lines.len; i++)
     actual[hot->lines.data[i].line] = hot->lines.data[i].cost;
+  if (test->analysis->tree != NULL)
+    g_assert_false (hot->estimated);
   if (!hot->estimated)
     g_assert_cmpmem (actual, sizeof actual, truth, sizeof truth);
 }

@@ -14,6 +14,7 @@
 typedef struct {
   Moments moments; /* those selected */
   IsoAnalysis *analysis;
+  bool exact; /* no figure may be a bound: there are whole stacks, or arcs without cycles */
 } Case;
 
 typedef struct {
@@ -53,7 +54,7 @@ check_functions (const Case *test)
     g_assert_cmpint (figures->self, ==, true_self (test, id));
     g_assert_cmpint (figures->total, <=, true_total (test, id));
     g_assert_cmpint (figures->total_max, >=, true_total (test, id));
-    if (analysis->tree != NULL)
+    if (test->exact)
       g_assert_cmpint (figures->total, ==, figures->total_max);
   }
   if (analysis->estimated) {
@@ -69,17 +70,20 @@ check_edges (const Case *test)
 {
   g_autoptr (IsoCallGraph) graph = iso_call_graph_new (test->analysis);
 
-  for (IsoFunctionId caller = 1; caller <= N_RANDOM_FUNCTIONS && !test->analysis->estimated;
-       caller++) {
+  if (test->analysis->estimated)
+    return;
+  for (IsoFunctionId caller = 1; caller <= N_RANDOM_FUNCTIONS; caller++) {
     for (IsoFunctionId callee = 1; callee <= N_RANDOM_FUNCTIONS; callee++) {
       const IsoEdge *edge = iso_call_graph_find (graph, caller, callee);
       IsoCost truth =
           cost_of_chain (&test->moments, (IsoFunctionId[]){ caller, callee }, 2, ANYWHERE);
 
-      if (edge != NULL && edge->at_most)
+      if (edge != NULL && edge->at_most) {
+        g_assert_false (test->exact);
         g_assert_cmpint (edge->cost, >=, truth);
-      else
+      } else {
         g_assert_cmpint (edge != NULL ? edge->cost : 0, ==, truth);
+      }
     }
   }
 }
@@ -117,8 +121,10 @@ check_path (const Case *test, const IsoPathTree *tree, IsoPathId id)
     if (iso_call_graph_find (test->analysis->graph, chain[i], chain[i]) != NULL)
       return;
   }
-  if (path->estimated || path->figures.total != path->figures.total_max)
+  if (path->estimated || path->figures.total != path->figures.total_max) {
+    g_assert_null (test->analysis->tree);
     return;
+  }
   g_assert_cmpint (path->figures.total, ==, cost_of_chain (&test->moments, chain, length, anchor));
   if (test->analysis->tree == NULL)
     return;
@@ -169,12 +175,18 @@ check_groups (const Case *test)
     total += holds ? moment->weight : 0;
     self += holds && moment->functions[moment->depth - 1] % 2 ? moment->weight : 0;
   }
-  for (int i = 0; i < 2 && !test->analysis->estimated; i++) {
+  if (test->analysis->estimated)
+    return;
+  for (int i = 0; i < 2; i++) {
     const IsoFigures *figures = i == 0 ? &odd : &modules[groups->group_of[1]];
 
     g_assert_cmpint (figures->self, ==, self);
     g_assert_cmpint (figures->total, <=, total);
     g_assert_cmpint (figures->total_max, >=, total);
+
+    /* In arcs, groups can form cycles where their functions don't. */
+    if (test->analysis->tree != NULL)
+      g_assert_cmpint (figures->total, ==, figures->total_max);
   }
 }
 
@@ -183,12 +195,11 @@ check_threads (const Case *test)
 {
   g_autofree IsoFigures *threads = iso_weigh_threads (test->analysis);
 
+  if (test->analysis->tree == NULL && test->analysis->selection->transforms.len > 0)
+    return;
   for (gsize i = 0; i < test->moments.len; i++)
     threads[test->moments.data[i].thread].total -= test->moments.data[i].weight;
-  for (IsoThreadId id = 0;
-       id < N_RANDOM_THREADS &&
-       (test->analysis->tree != NULL || test->analysis->selection->transforms.len == 0);
-       id++)
+  for (IsoThreadId id = 0; id < N_RANDOM_THREADS; id++)
     g_assert_cmpint (threads[id].total, ==, 0);
 }
 
@@ -234,15 +245,17 @@ run_property (gconstpointer data)
   for (guint32 seed = 0; seed < N_SEEDS; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
     g_auto (Moments) moments = { 0 };
+    bool recursive = seed % 2;
     g_autoptr (IsoProfile) profile =
-        random_profile (random, property->evidence, seed % 2, &moments);
+        random_profile (random, property->evidence, recursive, &moments);
     g_autoptr (IsoSelection) selection = iso_selection_new (profile);
     g_autoptr (IsoAnalysis) earlier = NULL;
 
     /* Each analysis is made from the one before, as in the window. */
     for (int step = 0; step < 4; step++) {
       Case test = { select_moments (&moments, selection),
-                    iso_analysis_new (profile, selection, earlier) };
+                    iso_analysis_new (profile, selection, earlier),
+                    property->evidence != ISO_EVIDENCE_ARCS || !recursive };
 
       g_assert_true (!test.analysis->estimated ||
                      (property->evidence == ISO_EVIDENCE_ARCS && selection->transforms.len > 0));
