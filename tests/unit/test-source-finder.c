@@ -135,6 +135,15 @@ touched_at (const char *path)
   return status.st_ctim.tv_sec * G_GINT64_CONSTANT (1000000000) + status.st_ctim.tv_nsec;
 }
 
+/* The clock of files moves in steps, so one write may not be enough. */
+static void
+write_after_profile (const char *path, const char *text, time_t seconds)
+{
+  do
+    write_at (path, text, seconds);
+  while (touched_at (path) <= touched_at ("out/profile"));
+}
+
 static void
 test_older_file_put_back_is_noticed (void)
 {
@@ -144,15 +153,12 @@ test_older_file_put_back_is_noticed (void)
   write_file ("out/profile", "");
   expect_text (recording_of (stacks), NULL, "recorded");
 
-  /* The clock of files moves in steps. */
-  do
-    write_at ("reverted.c", "older", 1);
-  while (touched_at ("reverted.c") <= touched_at ("out/profile"));
+  write_after_profile ("reverted.c", "older", 1);
   expect_problem (recording_of (stacks), NULL, ISO_FOUND_DOUBTFUL, "has been replaced");
 
   /* When both are unpacked from an archive, their order means nothing. */
   write_at ("out/profile", "", RECORDED);
-  write_at ("reverted.c", "recorded", 2);
+  write_after_profile ("reverted.c", "recorded", 2);
   expect_text (recording_of (stacks), NULL, "recorded");
   g_assert_no_errno (unlink ("out/profile"));
 }
