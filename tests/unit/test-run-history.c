@@ -123,7 +123,7 @@ test_a_recipe_comes_back_as_it_was (void)
   g_assert_cmpfloat (back->duration, ==, 0.25);
   g_assert_cmpint (back->trace_children, ==, G_MAXINT);
   g_assert_true (back->off_cpu);
-  g_assert_cmpint (back->frequency, ==, 997);
+  g_assert_cmpint (back->frequency, ==, recipe->frequency);
 }
 
 static void
