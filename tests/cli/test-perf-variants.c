@@ -127,13 +127,11 @@ test_whole_system_with_a_tracepoint (void)
   g_autoptr (IsoProfile) profile =
       record_and_load ("-a -g -e sched:sched_process_exec " CLOCK "./stacks ./child");
   g_autofree char *listed = output_of ("perf", "script", "-i", "perf.data", "-G", "-F", "event");
-  gint64 n_listed = 0, n_samples = 0;
+  gint64 n_listed = 0;
 
   for (const char *at = listed; (at = strchr (at, '\n')) != NULL; at++)
     n_listed++;
-  for (gsize i = 0; i < profile->metrics.len; i++)
-    n_samples += profile->metrics.data[i].n_samples;
-  g_assert_cmpint (n_samples, ==, n_listed);
+  g_assert_cmpint (count_samples (profile), ==, n_listed);
   g_assert_cmpstr (iso_metric_name (profile, 0), ==, "sched:sched_process_exec");
   g_assert_cmpuint (count_stacks (profile, "*execve*"), >, 0);
   g_assert_cmpuint (count_stacks (profile, "*;spin;*stir"), >, 0);
@@ -189,11 +187,9 @@ test_workers_make_no_difference (gconstpointer options)
 {
   if (!prepare ())
     return;
-  must_run_line (
-      "%s "
-      "-N -o perf.data -e cpu-clock -F 5000 --call-graph dwarf,16384 %s ./stacks threads "
-      "deep signal vdso ./child ./first.so",
-      perf_record (), (const char *) options);
+  must_run_line ("%s -N -o perf.data -e cpu-clock -F 5000 --call-graph dwarf,16384 %s "
+                 "./stacks threads deep signal vdso ./child ./first.so",
+                 perf_record (), (const char *) options);
 
   g_autofree char *alone = save_with_workers ("1");
   g_autofree char *together = save_with_workers ("8");

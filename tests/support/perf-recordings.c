@@ -75,6 +75,16 @@ can_record_kernel (void)
   return outcome.status == 0;
 }
 
+gint64
+count_samples (const IsoProfile *profile)
+{
+  gint64 n = 0;
+
+  for (gsize i = 0; i < profile->metrics.len; i++)
+    n += profile->metrics.data[i].n_samples;
+  return n;
+}
+
 guint
 count_stacks (const IsoProfile *profile, const char *pattern)
 {

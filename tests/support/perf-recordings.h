@@ -26,13 +26,16 @@ IsoProfile *load_with (const char *path, IsoLoadOptions options);
 /* Where this user may not record the kernel, skips the test and returns false. */
 bool can_record_kernel (void);
 
+/* Of all metrics. */
+gint64 count_samples (const IsoProfile *profile);
+
 /* How many samples have a stack, as stack_text () gives it, that fits a pattern with "*" and "?".
  */
 guint count_stacks (const IsoProfile *profile, const char *pattern);
 
-/* The samples are those that `perf script` lists: the same threads, events, weights and frames.
- * Where unwinding stops early, it stops no earlier than perf's. One unwound stack in a hundred may
- * differ. */
+/* The samples are those that `perf script` lists: the same threads, events, weights and frames. A
+ * frame at perf's address passes whatever its name. Where unwinding stops early, it stops no
+ * earlier than perf's. Two unwound stacks may differ, and one more in each hundred. */
 void assert_equals_perf_script (const IsoProfile *profile, const char *path);
 
 /* Each module has the self cost that `perf report` gives it, and so has each function of `program`.

@@ -66,9 +66,8 @@ test_every_container_gives_the_same (void)
 static void
 test_weight_comes_from_the_attribute_without_a_period (void)
 {
-  guint64 fields = PERF_SAMPLE_IP;
   g_auto (PerfWriter) writer = perf_writer_new (
-      (WrittenEvent){ .type = PERF_TYPE_SOFTWARE, .period = 250, .sample_type = fields });
+      (WrittenEvent){ .type = PERF_TYPE_SOFTWARE, .period = 250, .sample_type = PERF_SAMPLE_IP });
 
   begin_record (&writer, PERF_RECORD_SAMPLE, PERF_MODE_USER);
   put_words (&writer, A);
@@ -252,16 +251,6 @@ test_killed_recording_keeps_its_samples (void)
 
   assert_samples (profile, "1 cycles 5 [b];[a]\n1 cycles #3 7 [a];[c];[b]\n");
   g_assert_nonnull (problem_with (profile, "didn’t finish this recording; showing the 2 samples"));
-}
-
-static gint64
-count_samples (const IsoProfile *profile)
-{
-  gint64 n = 0;
-
-  for (gsize i = 0; i < profile->metrics.len; i++)
-    n += profile->metrics.data[i].n_samples;
-  return n;
 }
 
 static void
