@@ -3,6 +3,7 @@
 #include "app/record/recipe-form.h"
 
 #include "app/file-dialog.h"
+#include "app/wording.h"
 #include "base/words.h"
 #include "record/command-line.h"
 #include "record/processes.h"
@@ -194,11 +195,10 @@ offer_processes (GtkMenuButton *button, gpointer unused)
   for (gsize i = 0; i < MIN (processes.len, MAX_PROCESSES_OFFERED); i++) {
     g_autofree char *name = g_utf8_make_valid (processes.data[i].name, -1);
     g_autofree char *action = g_strdup_printf ("form.process(%d)", processes.data[i].pid);
-    g_autoptr (GString) label = g_string_new (name);
+    g_autofree char *text = g_strdup_printf ("%s (%d)", name, processes.data[i].pid);
+    g_autofree char *label = iso_menu_label (text);
 
-    g_string_replace (label, "_", "__", 0);
-    g_string_append_printf (label, " (%d)", processes.data[i].pid);
-    g_menu_append (menu, label->str, action);
+    g_menu_append (menu, label, action);
   }
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
