@@ -2,15 +2,6 @@
 #include "support/programs.h"
 
 static json_object *
-member (json_object *object, const char *key)
-{
-  json_object *value = NULL;
-
-  g_assert_true (json_object_object_get_ex (object, key, &value));
-  return value;
-}
-
-static json_object *
 compare_as_json (const char *before, const char *after)
 {
   g_autofree char *text = output_of (CLI, "compare", before, after, "--format", "json");
@@ -21,12 +12,12 @@ compare_as_json (const char *before, const char *after)
 static json_object *
 only_row (json_object *report, const char *prefix)
 {
-  json_object *rows = member (report, "functions"), *found = NULL;
+  json_object *rows = json_at (report, "/functions"), *found = NULL;
 
   for (gsize i = 0; i < json_object_array_length (rows); i++) {
     json_object *row = json_object_array_get_idx (rows, i);
 
-    if (g_str_has_prefix (json_object_get_string (member (row, "name")), prefix)) {
+    if (g_str_has_prefix (text_at (row, "/name"), prefix)) {
       g_assert_null (found);
       found = row;
     }
@@ -38,7 +29,9 @@ only_row (json_object *report, const char *prefix)
 static double
 cost (json_object *row, const char *side, const char *kind)
 {
-  return json_object_get_double (member (member (row, side), kind));
+  g_autofree char *path = g_strdup_printf ("/%s/%s", side, kind);
+
+  return json_object_get_double (json_at (row, path));
 }
 
 static void
@@ -80,7 +73,7 @@ test_totals_are_not_compared_with_a_recording_without_calls (void)
 
   assert_contains (text, "f itself went from 100 to 200");
   assert_contains (text, "Self before  after  change  Function\n");
-  g_assert_null (member (member (only_row (report, "main"), "before"), "total"));
+  g_assert_null (json_at (json_at (only_row (report, "main"), "/before"), "/total"));
   g_assert_cmpfloat (cost (only_row (report, "main"), "after", "total"), ==, 201);
 }
 
@@ -91,14 +84,14 @@ test_json_has_the_promised_keys (void)
 
   g_autoptr (json_object) report = compare_as_json ("slow", "fast");
 
-  g_assert_cmpstr (json_object_get_string (member (report, "metric")), ==, "samples");
-  g_assert_cmpstr (json_object_get_string (member (report, "verdict")), ==, "faster");
-  g_assert_cmpint (json_object_get_int (member (report, "before")), ==, 2500);
-  g_assert_cmpint (json_object_get_int (member (report, "after")), ==, 200);
+  g_assert_cmpstr (text_at (report, "/metric"), ==, "samples");
+  g_assert_cmpstr (text_at (report, "/verdict"), ==, "faster");
+  g_assert_cmpint (json_object_get_int (json_at (report, "/before")), ==, 2500);
+  g_assert_cmpint (json_object_get_int (json_at (report, "/after")), ==, 200);
   g_assert_cmpfloat (cost (only_row (report, "f("), "before", "total"), ==, 2500);
   g_assert_cmpfloat (cost (only_row (report, "f("), "after", "self"), ==, 190);
-  g_assert_null (member (report, "interval"));
-  assert_contains (json_object_get_string (member (report, "warnings")), "noise is unknown");
+  g_assert_null (json_at (report, "/interval"));
+  assert_contains (text_at (report, "/warnings"), "noise is unknown");
 }
 
 static int
@@ -147,9 +140,10 @@ test_the_loop_on_the_example (void)
   g_autoptr (json_object) report = compare_as_json ("before.isotherm", "after.isotherm");
   json_object *hot = only_row (report, "countInliers");
 
-  g_assert_cmpstr (json_object_get_string (member (report, "verdict")), ==, "faster");
-  g_assert_cmpfloat (json_object_get_double (member (member (report, "interval"), "high")), <, 1);
-  assert_contains (json_object_get_string (member (hot, "name")), "cv::Point_<double> const*)");
+  g_assert_cmpstr (text_at (report, "/verdict"), ==, "faster");
+  g_assert_cmpfloat (json_object_get_double (json_at (json_at (report, "/interval"), "/high")), <,
+                     1);
+  assert_contains (text_at (hot, "/name"), "cv::Point_<double> const*)");
   g_assert_cmpfloat (cost (hot, "after", "total"), >, 0);
   g_assert_cmpfloat (cost (hot, "before", "total"), >, 3 * cost (hot, "after", "total"));
 
@@ -160,7 +154,7 @@ test_the_loop_on_the_example (void)
                                          "--metric", "time", "--format", "json");
   g_autoptr (json_object) traced = parse_json (combined);
 
-  g_assert_cmpint (json_object_get_int (member (only_row (traced, "countInliers"), "calls")), ==,
+  g_assert_cmpint (json_object_get_int (json_at (only_row (traced, "countInliers"), "/calls")), ==,
                    30);
 
   g_auto (Outcome) twice = run (CLI, "record", "--with", "opencv", "-o", "twice.txt", "sh", "-c",

@@ -15,10 +15,8 @@ static void
 assert_at (const char *output, const char *pointer, const char *expected)
 {
   g_autoptr (json_object) report = parse_json (output);
-  json_object *value = NULL;
 
-  g_assert_cmpint (json_pointer_get (report, pointer, &value), ==, 0);
-  g_assert_cmpstr (json_object_to_json_string (value), ==, expected);
+  g_assert_cmpstr (json_object_to_json_string (json_at (report, pointer)), ==, expected);
 }
 
 #define report_json(...) output_of (CLI, "report", "--format", "json", __VA_ARGS__)

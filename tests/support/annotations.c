@@ -17,16 +17,6 @@ annotate_argv (const char *const *arguments)
 }
 
 json_object *
-json_at (json_object *object, const char *path)
-{
-  json_object *found = NULL;
-
-  if (object == NULL || json_pointer_get (object, path, &found) != 0)
-    g_error ("no %s in %s", path, json_object_to_json_string (object));
-  return found;
-}
-
-json_object *
 annotated_line (json_object *annotation, const char *file, int line)
 {
   FOR_EACH_AT (entry, annotation, "/lines")

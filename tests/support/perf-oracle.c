@@ -65,14 +65,17 @@ is_same_frame (const Comparison *comparison, IsoStackId stack, const PerfFrame *
   const char *name = iso_function_name (comparison->profile, frame->function);
   const char *module = module_at (comparison->profile, stack);
 
-  /* perf gives a caller's return address, which is one more. */
-  if (g_str_equal (name, expected->name) || expected->address - frame->address <= 1)
-    return true;
+  /* perf leaves some code without names, and chooses differently among a library's aliases. */
+  bool may_differ = strstr (module, ".so") != NULL || module[0] == '[' ||
+                    g_str_has_suffix (name, "@plt") || g_str_equal (expected->name, "[unknown]") ||
+                    g_str_equal (expected->name, "_init");
 
-  /* A sample without a stack has its address as it ran. perf leaves some stubs without names, and
-   * chooses differently among a library's aliases. */
-  return !comparison->has_stack && g_str_equal (module, expected->module) &&
-         (strstr (module, ".so") != NULL || module[0] == '[' || g_str_has_suffix (name, "@plt"));
+  /* A sample without a stack has its address as it ran, and a caller its return address, which is
+   * one more. */
+  bool same_place = expected->address - frame->address <= 1 ||
+                    (!comparison->has_stack && g_str_equal (module, expected->module));
+
+  return g_str_equal (name, expected->name) || (may_differ && same_place);
 }
 
 static void

@@ -34,8 +34,9 @@ gint64 count_samples (const IsoProfile *profile);
 guint count_stacks (const IsoProfile *profile, const char *pattern);
 
 /* The samples are those that `perf script` lists: the same threads, events, weights and frames. A
- * frame at perf's address passes whatever its name. Where unwinding stops early, it stops no
- * earlier than perf's. Two unwound stacks may differ, and one more in each hundred. */
+ * frame in a shared library or the kernel may have another name at perf's address. Where unwinding
+ * stops early, it stops no earlier than perf's. Two unwound stacks may differ, and one more in each
+ * hundred. */
 void assert_equals_perf_script (const IsoProfile *profile, const char *path);
 
 /* Each module has the self cost that `perf report` gives it, and so has each function of `program`.

@@ -90,6 +90,16 @@ parse_json (const char *text)
   return value;
 }
 
+json_object *
+json_at (json_object *object, const char *path)
+{
+  json_object *found = NULL;
+
+  if (object == NULL || json_pointer_get (object, path, &found) != 0)
+    g_error ("no %s in %s", path, json_object_to_json_string (object));
+  return found;
+}
+
 bool
 can_record_with_perf (void)
 {

@@ -32,6 +32,17 @@ char *output_of_argv (const char *const *argv);
 /* Fails the test unless the text is JSON. */
 json_object *parse_json (const char *text);
 
+/* These follow a path such as "/lines/0/self", and fail the test if it leads nowhere. */
+json_object *json_at (json_object *object, const char *path);
+#define number_at(object, path) json_object_get_int64 (json_at (object, path))
+#define text_at(object, path) json_object_get_string (json_at (object, path))
+#define length_at(object, path) json_object_array_length (json_at (object, path))
+
+#define FOR_EACH_AT(item, object, path)                                                            \
+  for (gsize item##_index = 0; item##_index < length_at (object, path); item##_index++)            \
+    for (json_object *item = json_object_array_get_idx (json_at (object, path), item##_index);     \
+         item != NULL; item = NULL)
+
 /* Fails the test, showing both, unless the text holds the part. */
 #define assert_contains(text, part)                                                                \
   g_assert_cmpstr (strstr ((text), (part)) != NULL ? (part) : (text), ==, (part))

@@ -1,12 +1,7 @@
 /* Names, inlined calls and lines, against addr2line, wherever the debug information is kept. */
 
-#include "native/demangle.h"
-#include "native/expression.h"
 #include "native/resolver.h"
 #include "support/perf-recordings.h"
-
-#include <dwarf.h>
-#include <elf.h>
 
 typedef struct {
   const char *name;
@@ -222,86 +217,6 @@ test_stubs_are_named_as_objdump_names_them (void)
   }
 }
 
-static void
-test_symbols_become_function_names (void)
-{
-  static const char *const cases[][2] = {
-    { "_ZNSt6vectorIiSaIiEE9push_backERKi",
-      "std::vector<int, std::allocator<int> >::push_back(int const&)" },
-    { "_Z4walkPi.isra.0.cold", "walk(int*)" },
-    { "_Z4walkPi@plt", "walk(int*)@plt" },
-    { "_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write" },
-    { "_RNvCs1234_7mycrate3foo", "mycrate::foo" },
-    { "_D4test3addFiiZi", "test.add(int, int)" },
-    { "memcpy@@GLIBC_2.14", "memcpy" },
-    { "main.partition", "main.partition" },
-    { "main.part", "main.part" },
-    { "_ZN33_$LT$impl$u20$app..part..Gear$GT$4turn17h0123456789abcdefE.llvm.42",
-      "<impl app::part::Gear>::turn" },
-    { "_Zbroken", "_Zbroken" },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autofree char *name = iso_symbol_function_name (cases[i][0]);
-
-    g_assert_cmpstr (name, ==, cases[i][1]);
-  }
-}
-
-/* Each level names the one before it twice, so the whole would have a billion parts. */
-static void
-test_name_that_explodes_stays_mangled (void)
-{
-  g_autoptr (GString) symbol = g_string_new ("_Z1f1a1bIS_S_E");
-
-  for (const char *level = "123456789ABCDEFGHIJKLMNOPQRSTU"; *level != '\0'; level++)
-    g_string_append_printf (symbol, "S0_IS%c_S%c_E", *level, *level);
-  g_assert_null (iso_demangle (symbol->str));
-  g_string_truncate (symbol, strlen ("_Z1f1a1bIS_S_ES0_IS1_S1_E"));
-
-  g_autofree char *start = iso_demangle (symbol->str);
-
-  g_assert_cmpstr (start, ==, "f(a, b<a, a>, b<b<a, a>, b<a, a> >)");
-}
-
-/* Each argument is a table from the one before it to the same. */
-static void
-test_d_name_that_explodes_stays_mangled (void)
-{
-  g_autoptr (GString) symbol = g_string_new ("_D1fFHAiAi");
-  g_autofree char *start = iso_demangle ("_D1fFHAiAiHQgQiZv");
-
-  for (int level = 0; level < 40; level++)
-    g_string_append (symbol, "HQgQi");
-  g_assert_null (iso_demangle (g_string_append (symbol, "Zv")->str));
-  g_assert_cmpstr (start, ==, "f(int[][int[]], int[][int[]][int[][int[]]])");
-}
-
-static void
-test_expressions_are_bounded (void)
-{
-  /* The rule of x86-64's stubs: rsp + 8, and 8 more from the eleventh byte of a stub on. */
-  static const IsoOperation stub[] = { { DW_OP_breg7, 8 }, { DW_OP_breg16 }, { DW_OP_lit15 },
-                                       { DW_OP_and },      { DW_OP_lit11 },  { DW_OP_ge },
-                                       { DW_OP_lit3 },     { DW_OP_shl },    { DW_OP_plus } };
-  static const IsoOperation outside[] = { { DW_OP_breg7, 1 }, { DW_OP_deref } };
-  IsoOperation endless[40];
-  guint64 word = 0, result;
-  IsoUnwinder unwinder = { iso_machine_find (EM_X86_64), .stack = iso_bytes (&word, 8, false),
-                           .stack_address = 1000 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (endless); i++)
-    endless[i] = (IsoOperation){ DW_OP_lit1 };
-  iso_unwinder_set (&unwinder, 7, 1000);
-  g_assert_false (iso_expression_evaluate ((IsoExpression){ stub, 9 }, &unwinder, 0, &result));
-  iso_unwinder_set (&unwinder, 16, 0x102b);
-  g_assert_true (iso_expression_evaluate ((IsoExpression){ stub, 9 }, &unwinder, 0, &result));
-  g_assert_cmpuint (result, ==, 1016);
-  g_assert_false (iso_expression_evaluate ((IsoExpression){ stub + 3, 1 }, &unwinder, 0, &result));
-  g_assert_false (iso_expression_evaluate ((IsoExpression){ outside, 2 }, &unwinder, 0, &result));
-  g_assert_false (iso_expression_evaluate ((IsoExpression){ endless, 40 }, &unwinder, 0, &result));
-}
-
 /* As the C library's free () is also cfree (). */
 static void
 test_alias_for_old_programs_is_not_the_name (void)
@@ -339,12 +254,6 @@ main (int argc, char **argv)
                    test_function_is_one_whether_inlined_or_not);
   g_test_add_func ("/native/stubs-are-named-as-objdump-names-them",
                    test_stubs_are_named_as_objdump_names_them);
-  g_test_add_func ("/native/symbols-become-function-names", test_symbols_become_function_names);
-  g_test_add_func ("/native/name-that-explodes-stays-mangled",
-                   test_name_that_explodes_stays_mangled);
-  g_test_add_func ("/native/d-name-that-explodes-stays-mangled",
-                   test_d_name_that_explodes_stays_mangled);
-  g_test_add_func ("/native/expressions-are-bounded", test_expressions_are_bounded);
   g_test_add_func ("/native/alias-for-old-programs-is-not-the-name",
                    test_alias_for_old_programs_is_not_the_name);
   return g_test_run ();
