@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Asking the kernel takes some microseconds, and little can be filled between two looks. */
@@ -73,10 +74,20 @@ iso_budget_init (IsoBudget *budget)
     budget->limit = mebibytes << 20;
 }
 
+/* Readers ask for each record, and the exact clock would take longer than most records do. */
+static gint64
+coarse_microseconds (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC_COARSE, &now);
+  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 bool
 iso_budget_allows (IsoBudget *budget, guint64 more)
 {
-  gint64 now = g_get_monotonic_time ();
+  gint64 now = coarse_microseconds ();
   guint64 usage[N_COLUMNS];
 
   if (now >= budget->next_look || more > SMALL_BYTES) {
