@@ -86,6 +86,13 @@ parse_tail (const char *at, bool returns_pointer, Signature *signature)
          (returns_pointer && *at == ')');
 }
 
+/* Xdebug calls a method "Class->method". */
+static bool
+is_php_arrow (const char *name, const char *at)
+{
+  return at[0] == '-' && at[1] == '>' && at > name && is_word (at[-1]) && is_word (at[2]);
+}
+
 static bool
 parse_signature (const char *name, Signature *signature)
 {
@@ -104,7 +111,7 @@ parse_signature (const char *name, Signature *signature)
         return false;
     } else if (*at == ' ' || ((*at == '*' || *at == '&') && at == signature->scope && at > name)) {
       signature->scope = signature->last_name = ++at;
-    } else if (at[0] == ':' && at[1] == ':') {
+    } else if ((at[0] == ':' && at[1] == ':') || is_php_arrow (name, at)) {
       signature->last_name = at += 2;
     } else if (at[0] == '(' && at[1] == '*' && at == signature->scope && at > name) {
       returns_pointer = true;

@@ -46,7 +46,8 @@ ends_in_name (const char *qualified, const char *name)
   gsize outer = strlen (qualified) - strlen (name);
 
   return g_str_has_suffix (qualified, name) &&
-         (outer == 0 || (outer >= 2 && strchr (":.", qualified[outer - 1]) != NULL));
+         (outer == 0 || (outer >= 2 && (strchr (":.\\", qualified[outer - 1]) != NULL ||
+                                        g_str_has_prefix (qualified + outer - 2, "->"))));
 }
 
 static bool

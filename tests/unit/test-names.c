@@ -18,6 +18,7 @@ test_names_shorten_from_the_outside_in (void)
     { "decltype ({parm#1}->g()) f(A)", "f(A)", "f", "f", "f" },
     { "S& std::operator>><char>(S&)", "std::operator>><char>(S&)", "std::operator>><char>",
       "std::operator>><…>", "operator>>" },
+    { "App\\Cart->add", "App\\Cart->add", "App\\Cart->add", "App\\Cart->add", "add" },
     { "0x0000000000220890", "0x220890", "0x220890", "0x220890", "0x220890" },
     { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new",
       "operator new" },
@@ -99,13 +100,15 @@ static void
 test_users_need_not_type_signatures (void)
 {
   g_autoptr (IsoProfile) profile = profile_from_text (
-      "main;int ns::Set<int>::add(int);ns::Set<long>::add(long);padd(int);add;main.square 1\n");
+      "main;int ns::Set<int>::add(int);ns::Set<long>::add(long);padd(int);add;main.square;A->work "
+      "1\n");
 
   g_assert_cmpuint (count_found (profile, "add"), ==, 1);
   g_assert_cmpuint (count_found (profile, "Set::add"), ==, 2);
   g_assert_cmpuint (count_found (profile, "Set<long>::add"), ==, 1);
   g_assert_cmpuint (count_found (profile, "add(int)"), ==, 1);
   g_assert_cmpuint (count_found (profile, "square"), ==, 1);
+  g_assert_cmpuint (count_found (profile, "work"), ==, 1);
   g_assert_cmpuint (count_found (profile, "dd"), ==, 0);
 }
 
