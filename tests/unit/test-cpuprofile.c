@@ -224,6 +224,19 @@ test_a_chunk_with_no_times_is_reported (void)
   g_assert_nonnull (problem_with (profile, "2 JavaScript samples have no time"));
 }
 
+static void
+test_a_script_without_its_address_is_not_the_runtime (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_json (
+      "{'head':{'callFrame':{'functionName':'own','scriptId':'81','url':''},'selfSize':8,"
+      "'children':[{'callFrame':{'functionName':'push','scriptId':'0','url':''},'selfSize':8}]}}");
+  const IsoFunction *functions = profile->functions.data;
+
+  g_assert_cmpuint (functions[function_named (profile, "own")].module, ==, 0);
+  g_assert_cmpstr (iso_module_path (profile, functions[function_named (profile, "push")].module),
+                   ==, "runtime");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -249,5 +262,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/a-runtime-opens-on-its-samples",
                    test_a_runtime_opens_on_its_samples);
   g_test_add_func ("/cpuprofile/call-frames-may-hold-braces", test_call_frames_may_hold_braces);
+  g_test_add_func ("/cpuprofile/a-script-without-its-address-is-not-the-runtime",
+                   test_a_script_without_its_address_is_not_the_runtime);
   return g_test_run ();
 }

@@ -26,10 +26,12 @@ iso_v8_functions_add (IsoV8Functions *functions, IsoBuilder *builder, const IsoV
   if (iso_text_equals (frame->name, "\"(root)\""))
     return 0;
 
+  IsoText script = iso_json_unquote (frame->script);
   IsoV8Function function = { iso_json_intern (builder, frame->name),
                              iso_json_intern (builder, frame->url),
                              MAX (iso_json_index (frame->line) + !from_one, 0),
-                             MAX (iso_json_index (frame->column) + !from_one, 0) };
+                             MAX (iso_json_index (frame->column) + !from_one, 0),
+                             !iso_text_is_empty (script) && !iso_text_equals (script, "0") };
   guint32 *id = iso_id_hash_place (&functions->index, iso_hash_bytes (&function, sizeof function),
                                    function_matches, functions->list.data, &function);
 
@@ -81,7 +83,7 @@ find_module (IsoBuilder *builder, const IsoV8Function *function, const char *pat
     module = (IsoText){ path, end };
   } else if (g_str_has_prefix (path, "node:")) {
     module = iso_text ("node");
-  } else if (function->url == 0 && function->line == 0) {
+  } else if (function->url == 0 && function->line == 0 && !function->in_script) {
     module = iso_text ("runtime");
   }
   return iso_builder_module (builder, iso_builder_text (builder, module), 0, ISO_MODULE_LIBRARY);

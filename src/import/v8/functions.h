@@ -6,12 +6,14 @@
 typedef struct {
   IsoText name;
   IsoText url;
+  IsoText script;
   IsoText line;
   IsoText column;
 } IsoV8CallFrame;
 
 #define ISO_V8_CALL_FRAME_PICKS(frame)                                                             \
-  { "functionName", &(frame)->name }, { "url", &(frame)->url }, { "lineNumber", &(frame)->line },  \
+  { "functionName", &(frame)->name }, { "url", &(frame)->url }, { "scriptId", &(frame)->script },  \
+      { "lineNumber", &(frame)->line },                                                            \
   {                                                                                                \
     "columnNumber", &(frame)->column                                                               \
   }
@@ -22,6 +24,7 @@ typedef struct {
   IsoStringId url;
   guint32 line;
   guint32 column;
+  guint32 in_script; /* 1 if it is, though a heap profile may know no more of it */
 } IsoV8Function;
 
 /* A call frame as it is written, in text that outlasts the reading. */
