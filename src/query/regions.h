@@ -28,17 +28,17 @@ IsoRegionStats *iso_region_stats_new (const IsoAnalysis *analysis, bool by_path)
 typedef struct {
   IsoFunctionId function;
   IsoFunctionId caller;
-  gint64 count;        /* spans that handed work to other threads */
+  gint64 count;        /* of its spans, with those that stayed on one thread */
   guint32 max_threads; /* that worked for one of them */
   IsoTime wall;        /* their length */
   IsoTime work;        /* all loads */
   IsoTime longest;     /* the sum of each span's largest load */
-  double evenness;     /* mean load / largest load: 1 if all threads did the same */
+  double evenness;     /* work / max_threads / longest: 1 if all always did the same */
 } IsoSpread;
 
 typedef ISO_VECTOR (IsoSpread) IsoSpreads;
 
-/* One for each function and caller, by descending wall time. */
+/* One for each function and caller that ever handed work out, by descending wall time. */
 IsoSpreads iso_spreads_new (const IsoAnalysis *analysis);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoSpreads, iso_vector_free)

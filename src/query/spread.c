@@ -95,30 +95,74 @@ is_selected (const IsoAnalysis *analysis, IsoSpanRef span)
          row->end.data[span.index] > analysis->selection->from;
 }
 
-/* Until the end, `evenness` holds the sum of the mean loads. */
-static void
-add_spread (const IsoProfile *profile, const IsoLink *links, gsize n, IsoSpreads *spreads,
-            IsoIdMap *index)
+/* The load of a span that hands nothing out. */
+static IsoTime
+load_alone (const IsoProfile *profile, IsoSpanRef span)
 {
-  IsoStackId stack = row_of (profile, links[0].from)->stack.data[links[0].from.index];
-  IsoFunctionId function = iso_stack_frame (profile, stack)->function;
-  IsoFunctionId caller = iso_stack_frame (profile, profile->stacks.parent.data[stack])->function;
-  guint32 *place = iso_id_map_place (index, iso_pair (function, caller));
+  IsoTime load = own_load (profile, span);
+
+  return load > 0 ? load : length_of (profile, span);
+}
+
+static guint64
+loop_of (const IsoProfile *profile, IsoStackId stack)
+{
+  return iso_pair (iso_stack_frame (profile, stack)->function,
+                   iso_stack_frame (profile, profile->stacks.parent.data[stack])->function);
+}
+
+/* Adds how the span differs from one that ran alone, as which add_spans () counts each. */
+static void
+add_sharing (const IsoProfile *profile, const IsoLink *links, gsize n, IsoSpreads *spreads,
+             IsoIdMap *index)
+{
+  guint64 loop =
+      loop_of (profile, row_of (profile, links[0].from)->stack.data[links[0].from.index]);
+  guint32 *place = iso_id_map_place (index, loop);
   Loads loads = sum_loads (profile, links, n);
+  IsoTime alone = load_alone (profile, links[0].from);
 
   if (*place == 0) {
-    iso_vector_push (spreads, (IsoSpread){ function, caller });
+    iso_vector_push (spreads, (IsoSpread){ loop >> 32, (guint32) loop });
     *place = spreads->len;
   }
 
   IsoSpread *spread = &spreads->data[*place - 1];
 
-  spread->count++;
   spread->max_threads = MAX (spread->max_threads, loads.n_threads);
-  spread->wall += length_of (profile, links[0].from);
-  spread->work += loads.work;
-  spread->longest += loads.longest;
-  spread->evenness += (double) loads.work / MAX (loads.n_threads, 1);
+  spread->work += loads.work - alone;
+  spread->longest += loads.longest - alone;
+}
+
+static void
+add_spans (const IsoAnalysis *analysis, IsoSpreads *spreads, const IsoIdMap *index)
+{
+  const IsoProfile *profile = analysis->profile;
+  g_autofree guint32 *place_of_stack = g_new0 (guint32, profile->stacks.parent.len);
+  IsoSpanRef span;
+
+  for (IsoStackId stack = 1; stack < profile->stacks.parent.len; stack++)
+    place_of_stack[stack] = iso_id_map_get (index, loop_of (profile, stack));
+  for (span.lane = 0; span.lane < profile->lanes.len; span.lane++) {
+    for (span.depth = 0; span.depth < profile->lanes.data[span.lane]->rows.len; span.depth++) {
+      const IsoIds *stacks = &row_of (profile, span)->stack;
+
+      for (span.index = 0; span.index < stacks->len; span.index++) {
+        guint32 place = place_of_stack[stacks->data[span.index]];
+
+        if (place == 0 || !is_selected (analysis, span))
+          continue;
+
+        IsoSpread *spread = &spreads->data[place - 1];
+        IsoTime load = load_alone (profile, span);
+
+        spread->count++;
+        spread->wall += length_of (profile, span);
+        spread->work += load;
+        spread->longest += load;
+      }
+    }
+  }
 }
 
 IsoSpreads
@@ -138,12 +182,16 @@ iso_spreads_new (const IsoAnalysis *analysis)
   for (gsize first = 0, end = 0; first < links.len; first = end) {
     while (end < links.len && compare_spans (links.data[end].from, links.data[first].from) == 0)
       end++;
-    add_spread (profile, links.data + first, end - first, &spreads, &index);
+    add_sharing (profile, links.data + first, end - first, &spreads, &index);
   }
+  if (spreads.len > 0)
+    add_spans (analysis, &spreads, &index);
   for (gsize i = 0; i < spreads.len; i++) {
     IsoSpread *spread = &spreads.data[i];
 
-    spread->evenness = spread->longest > 0 ? spread->evenness / (double) spread->longest : 1;
+    spread->evenness = spread->longest > 0
+                           ? (double) spread->work / spread->max_threads / (double) spread->longest
+                           : 1;
   }
   iso_vector_sort (&spreads, compare_spreads, NULL);
   return spreads;
