@@ -11,6 +11,7 @@ struct _IsoSession {
   GObject parent_instance;
 
   IsoProfile *profile;
+  IsoMetricId first_derived; /* by the user */
   IsoLoadOptions *options;
   IsoSelection *selection;
   IsoAnalysis *analysis;
@@ -124,6 +125,7 @@ iso_session_new (const IsoAnalysis *analysis, const IsoLoadOptions *options)
   IsoSession *self = g_object_new (ISO_TYPE_SESSION, NULL);
 
   self->profile = iso_profile_ref (analysis->profile);
+  self->first_derived = self->profile->metrics.len;
   self->options = iso_load_options_copy (options);
   self->selection = iso_selection_copy (analysis->selection);
   self->analysis = iso_analysis_ref (analysis);
@@ -141,21 +143,40 @@ iso_session_get_profile (IsoSession *self)
   return self->profile;
 }
 
-bool
-iso_session_derive_metric (IsoSession *self, const char *name, const char *formula, GError **error)
+static bool
+derive (IsoSession *self, const char *name, const char *formula, GError **error)
 {
   IsoProfile *derived = iso_profile_derive (self->profile, name, formula, error);
 
-  if (derived == NULL)
+  if (derived != NULL) {
+    iso_profile_unref (self->profile);
+    self->profile = derived;
+  }
+  return derived != NULL;
+}
+
+bool
+iso_session_derive_metric (IsoSession *self, const char *name, const char *formula, GError **error)
+{
+  if (!derive (self, name, formula, error))
     return false;
 
   g_autoptr (IsoSelection) selection = iso_selection_copy (self->selection);
 
-  iso_profile_unref (self->profile);
-  self->profile = derived;
-  selection->metric = iso_profile_find_metric (derived, name);
+  selection->metric = iso_profile_find_metric (self->profile, name);
   iso_session_set_selection (self, selection);
   return true;
+}
+
+/* A derived metric's description is its formula. */
+void
+iso_session_derive_as (IsoSession *self, IsoSession *earlier)
+{
+  const IsoProfile *profile = earlier->profile;
+
+  for (IsoMetricId id = earlier->first_derived; id < profile->metrics.len; id++)
+    derive (self, iso_metric_name (profile, id),
+            iso_profile_string (profile, profile->metrics.data[id].description), NULL);
 }
 
 const IsoLoadOptions *

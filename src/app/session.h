@@ -47,6 +47,9 @@ const IsoProfile *iso_session_get_profile (IsoSession *self);
 bool iso_session_derive_metric (IsoSession *self, const char *name, const char *formula,
                                 GError **error);
 
+/* Derives what the user derived in the earlier one, as far as the metrics for it are there. */
+void iso_session_derive_as (IsoSession *self, IsoSession *earlier);
+
 const IsoLoadOptions *iso_session_get_load_options (IsoSession *self);
 
 /* The newest that is finished, so its selection may be behind the session's. */

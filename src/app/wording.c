@@ -18,7 +18,7 @@ describe_cost (IsoSession *session, const IsoRow *row, IsoFigure figure)
   IsoCell cell = iso_cost_cell (analysis->metric, row->figures, figure);
 
   cell.whole = (double) whole / (double) analysis->metric->divisor;
-  cell.estimated = row->estimated || (figure == ISO_FIGURE_TOTAL && analysis->estimated);
+  cell.estimated = row->estimated || iso_analysis_estimates (analysis, figure == ISO_FIGURE_SELF);
 
   g_autofree char *amount = iso_cell_format (&cell, ISO_CELL_COST);
   g_autofree char *share = iso_cell_format_share (&cell);
@@ -39,14 +39,16 @@ describe_cost (IsoSession *session, const IsoRow *row, IsoFigure figure)
 }
 
 static void
-append_counts (GString *text, const IsoMetric *metric, const IsoFigures *figures)
+append_counts (GString *text, const IsoAnalysis *analysis, const IsoFigures *figures)
 {
   if (figures->calls != ISO_UNKNOWN && figures->calls > 0) {
+    IsoCell cell = iso_calls_cell (analysis, figures);
+    g_autofree char *calls = iso_cell_format (&cell, ISO_CELL_COUNT);
+
     g_string_append (text, SEPARATOR);
-    g_string_append_printf (text, ngettext ("%s call", "%s calls", figures->calls),
-                            iso_format_count (figures->calls).text);
+    g_string_append_printf (text, ngettext ("%s call", "%s calls", figures->calls), calls);
   }
-  if (figures->samples != ISO_UNKNOWN && metric->evidence == ISO_EVIDENCE_SAMPLES) {
+  if (figures->samples != ISO_UNKNOWN && analysis->metric->evidence == ISO_EVIDENCE_SAMPLES) {
     g_string_append (text, SEPARATOR);
     g_string_append_printf (text, ngettext ("%s sample", "%s samples", figures->samples),
                             iso_format_count (figures->samples).text);
@@ -61,15 +63,21 @@ describe_costs (IsoSession *session, const IsoRow *row)
   g_autofree char *total = describe_cost (session, row, ISO_FIGURE_TOTAL);
   GString *text = g_string_new (NULL);
 
-  g_string_append_printf (text, _ ("Self %s"), self);
-  if (!analysis->flat) {
-    g_string_append (text, SEPARATOR);
+  if (!row->is_caller)
+    g_string_append_printf (text, _ ("Self %s"), self);
+  if (row->is_caller || !analysis->flat) {
+    g_string_append (text, row->is_caller ? "" : SEPARATOR);
     if (row->figures->total_max > row->figures->total)
       g_string_append_printf (text, _ ("Total %s, a range: no stacks were recorded"), total);
     else
       g_string_append_printf (text, _ ("Total %s"), total);
   }
-  append_counts (text, analysis->metric, row->figures);
+
+  IsoFigures counts = *row->figures;
+
+  if (row->is_caller)
+    counts.calls = ISO_UNKNOWN;
+  append_counts (text, analysis, &counts);
   return text;
 }
 
@@ -132,7 +140,7 @@ iso_describe_selection (IsoSession *session)
                             iso_format_cost (metric, metric->total).text,
                             iso_format_share (iso_share (overall.total, metric->total)).text);
   overall.calls = ISO_UNKNOWN;
-  append_counts (text, metric, &overall);
+  append_counts (text, analysis, &overall);
   return g_string_free (text, false);
 }
 

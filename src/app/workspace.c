@@ -295,6 +295,7 @@ iso_workspace_continue_from (IsoWorkspace *self, IsoWorkspace *earlier)
   IsoFunctionId function = iso_session_get_function (earlier->session);
   const char *name = iso_function_name (iso_session_get_profile (earlier->session), function);
 
+  iso_session_derive_as (self->session, earlier->session);
   continue_selection (self->session, earlier->session);
   if (function != 0)
     iso_session_preview_subject (self->session,

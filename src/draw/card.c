@@ -71,7 +71,7 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
             total_estimated);
   if (figures->self != ISO_UNKNOWN)
     add_cost (card, _ ("Self"), iso_caption_cost (analysis, figures->self, figures->self, whole),
-              estimated && figures->self != 0);
+              (estimated || analysis->all_estimated) && figures->self != 0);
   if (before != NULL && iso_totals_compare (analysis)) {
     add_cost (card, _ ("Total before"),
               iso_caption_amount (analysis->baseline, before->total, before->total_max),
@@ -79,7 +79,8 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
     add_cost (card, _ ("Change"), iso_caption_change (analysis, before, figures), total_estimated);
   }
   if (figures->calls != ISO_UNKNOWN)
-    iso_card_add (card, _ ("Calls"), iso_format_count (figures->calls).text);
+    add_cost (card, _ ("Calls"), iso_caption_printf ("%s", iso_format_count (figures->calls).text),
+              analysis->all_estimated && figures->calls != 0);
   else if (figures->samples != ISO_UNKNOWN)
     iso_card_add (card, _ ("Samples"), iso_format_count (figures->samples).text);
   if (figures->total_max > figures->total)

@@ -121,7 +121,7 @@ add_headings (IsoTextTable *table, const Columns *columns)
   IsoListingKind kind = columns->listing->kind;
 
   iso_text_table_start_row (table);
-  ADD_CELLS (table, _ ("Self"), "");
+  ADD_CELLS (table, kind == ISO_LIST_CALLERS ? _ ("Callee’s self") : _ ("Self"), "");
   if (columns->has_totals)
     ADD_CELLS (table, _ ("Total"), "");
   if (columns->has_calls)
@@ -166,17 +166,24 @@ add_cost (IsoTextTable *table, const Columns *columns, IsoCost low, IsoCost high
 }
 
 static void
+add_calls (IsoTextTable *table, const IsoAnalysis *analysis, gint64 calls)
+{
+  iso_text_table_add (table, "%s%s", analysis->all_estimated && calls > 0 ? "≈" : "",
+                      iso_format_count (calls).text);
+}
+
+static void
 add_row (IsoTextTable *table, const Columns *columns, const IsoListingRow *row)
 {
   const IsoProfile *profile = columns->analysis->profile;
   g_autofree char *title = row_title (columns->listing, row);
 
   iso_text_table_start_row (table);
-  add_cost (table, columns, row->figures.self, row->figures.self, row->estimated);
+  add_cost (table, columns, row->figures.self, row->figures.self, row->self_estimated);
   if (columns->has_totals)
     add_cost (table, columns, row->figures.total, row->figures.total_max, row->estimated);
   if (columns->has_calls)
-    ADD_CELLS (table, iso_format_count (row->figures.calls).text);
+    add_calls (table, columns->analysis, row->figures.calls);
   if (columns->listing->regions != NULL) {
     const IsoRegionStats *region = &columns->listing->regions[row->key];
 
@@ -195,7 +202,7 @@ add_row (IsoTextTable *table, const Columns *columns, const IsoListingRow *row)
     add_cost (table, &(Columns){ .analysis = other, .whole = other->overall.total }, figures->total,
               figures->total_max, other->estimated);
     if (adds_calls (columns, other))
-      ADD_CELLS (table, iso_format_count (figures->calls).text);
+      add_calls (table, other, figures->calls);
   }
   ADD_CELLS (table, title,
              iso_path_last_part (
@@ -268,7 +275,7 @@ iso_report_text (GString *out, const IsoListing *listing, IsoCost whole)
   if (listing->searched) {
     iso_text_table_start_row (&table);
     add_cost (&table, &columns, listing->matched.self, listing->matched.self,
-              listing->analysis->estimated);
+              listing->analysis->all_estimated);
     if (columns.has_totals)
       add_cost (&table, &columns, listing->matched.total, listing->matched.total_max,
                 listing->analysis->estimated);

@@ -91,6 +91,14 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
         iso_analysis_mean_calls (analysis, analysis->functions[id].calls);
 }
 
+/* Whether it keeps or moves self costs according to who called. */
+static bool
+goes_by_callers (const IsoSelection *selection)
+{
+  return selection->transforms.len > (gsize) iso_selection_has_transform (
+                                         selection, (IsoTransform){ ISO_TRANSFORM_HIDE_INLINED });
+}
+
 static IsoAnalysis *
 analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId metric,
          const IsoAnalysis *earlier)
@@ -102,6 +110,7 @@ analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId m
   analysis->selection->metric = metric;
   analysis->metric = &profile->metrics.data[metric];
   analysis->estimated = analysis->metric->flags & ISO_METRIC_ESTIMATED;
+  analysis->all_estimated = analysis->estimated && goes_by_callers (selection);
   if (earlier != NULL && iso_selection_same_ownership (earlier->selection, selection))
     analysis->ownership = g_atomic_rc_box_acquire (earlier->ownership);
   else
@@ -111,6 +120,7 @@ analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId m
     iso_analyse_arcs (analysis);
   else
     analyse_stacks (analysis, earlier);
+  analysis->estimated |= analysis->all_estimated;
   return analysis;
 }
 

@@ -36,7 +36,8 @@ struct IsoAnalysis {
    * has, because the stack is empty or all of its frames were removed. */
   IsoFigures overall;
   IsoFigures *functions; /* for each function of the profile */
-  bool estimated;        /* the totals weren't measured, as when arcs are filtered */
+  bool estimated;        /* the totals weren't measured, as in gprof's files */
+  bool all_estimated;    /* nor were the self costs and the calls, as when arcs are filtered */
   bool flat;             /* the evidence has no calls at all, so a total is only the self cost */
 
   /* For samples and spans; NULL for arcs. */
@@ -62,6 +63,12 @@ static inline bool
 iso_analysis_keeps (const IsoAnalysis *analysis, IsoStackId stack)
 {
   return analysis->stack_kept == NULL || analysis->stack_kept[stack];
+}
+
+static inline bool
+iso_analysis_estimates (const IsoAnalysis *analysis, bool self)
+{
+  return self ? analysis->all_estimated : analysis->estimated;
 }
 
 /* Whether the lane's spans count in the metric, on a thread that is shown. */

@@ -52,7 +52,7 @@ propagate (const IsoFlow *flow, const IsoComponents *cycles, const bool *subject
 static double
 kept_share (IsoAnalysis *analysis, IsoTransformKind kind, double holding_subject)
 {
-  analysis->estimated |= holding_subject > 0 && holding_subject < 1;
+  analysis->all_estimated |= holding_subject > 0 && holding_subject < 1;
   return kind == ISO_TRANSFORM_FOCUS ? holding_subject : 1 - holding_subject;
 }
 

@@ -57,7 +57,7 @@ mark_absorbed (Merge *merge)
     merge->staying[id] = merge->removals[id] & ISO_REMOVE_ALWAYS
                              ? 0
                              : 1 - ratio (absorbed, MAX (inflow, merge->flow.through[id]));
-    merge->analysis->estimated |= merge->staying[id] > 0 && merge->staying[id] < 1;
+    merge->analysis->all_estimated |= merge->staying[id] > 0 && merge->staying[id] < 1;
   }
 }
 
@@ -91,7 +91,7 @@ share_of (Merge *merge, const Interior *interior, IsoCost cost)
 {
   double share = ratio (cost, interior->cost);
 
-  merge->analysis->estimated |= interior->n_exits > 0 && share > 0 && share < 1;
+  merge->analysis->all_estimated |= interior->n_exits > 0 && share > 0 && share < 1;
   return share;
 }
 

@@ -19,7 +19,8 @@ add_row (IsoListing *listing, guint32 key, IsoFunctionId function, IsoFigures fi
 
   iso_vector_push (&listing->rows,
                    (IsoListingRow){ key, function, iso_function_name (analysis->profile, function),
-                                    figures, estimated || analysis->estimated });
+                                    figures, estimated || analysis->estimated,
+                                    estimated || analysis->all_estimated });
 }
 
 static void

@@ -29,7 +29,8 @@ typedef struct {
   IsoFunctionId function; /* 0 for a group or a thread */
   const char *name;
   IsoFigures figures;
-  bool estimated;
+  bool estimated; /* its total is */
+  bool self_estimated;
 } IsoListingRow;
 
 /* The rows of a report, costliest first. */

@@ -159,6 +159,9 @@ test_metrics (void)
   click (find_named ("Columns"));
   click (find_named ("Dr – Data reads"));
   assert_shows ("main, Self 20 14.3%, Total 140 100%, Dr Self 1, Dr Total 4");
+
+  press ("ctrl+r");
+  assert_shows ("sin, Self 120 85.7%");
 }
 
 static void
@@ -237,6 +240,23 @@ test_a_message_replaces_the_last (void)
   g_assert_false (shows ("Copied"));
 }
 
+/* Which of mid's callees ran for a isn't recorded. */
+static void
+test_what_a_filter_shares_out_is_marked (void)
+{
+  g_autoptr (TestWindow) window =
+      open_text ("events: Ir\nfn=a\ncfn=mid\ncalls=1 1\n1 30\nfn=b\ncfn=mid\ncalls=1 1\n1 30\n"
+                 "fn=mid\ncfn=work\ncalls=4 1\n1 60\nfn=work\n1 60\n",
+                 "functions");
+
+  assert_shows ("work, Self 60 100%, Total 60 100%, Calls 4");
+  click (find_line (LIST, "a"));
+  press ("f");
+  assert_shows ("work, Self ≈30 100%, Total ≈30 100%, Calls ≈2");
+  click (find_line (LIST, "work"));
+  assert_shows ("Self ≈30 (100%)  ·  Total ≈30 (100%)  ·  ≈2 calls");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -252,5 +272,7 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/threads", test_threads);
   g_test_add_func ("/filters/threads-by-name-and-weight", test_threads_by_name_and_weight);
   g_test_add_func ("/filters/a-message-replaces-the-last", test_a_message_replaces_the_last);
+  g_test_add_func ("/filters/what-a-filter-shares-out-is-marked",
+                   test_what_a_filter_shares_out_is_marked);
   return g_test_run ();
 }

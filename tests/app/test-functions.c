@@ -313,6 +313,15 @@ test_dividers_are_remembered (void)
   g_assert_cmpint (ABS (gtk_paned_get_position (GTK_PANED (paned)) - position), <=, 1);
 }
 
+static void
+test_a_caller_is_not_given_the_self_cost_of_its_callee (void)
+{
+  g_autoptr (TestWindow) window = open_text (stacks, "functions");
+
+  click (find_line ("Callers", "solve"));
+  assert_shows ("\nTotal 60 (60.0%)  ·  solve");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -339,5 +348,7 @@ main (int argc, char **argv)
                    test_combined_recordings_stand_side_by_side);
   g_test_add_func ("/functions/hover-fills-the-status-line", test_hover_fills_the_status_line);
   g_test_add_func ("/functions/dividers-are-remembered", test_dividers_are_remembered);
+  g_test_add_func ("/functions/a-caller-is-not-given-the-self-cost-of-its-callee",
+                   test_a_caller_is_not_given_the_self_cost_of_its_callee);
   return g_test_run ();
 }

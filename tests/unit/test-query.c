@@ -266,6 +266,42 @@ test_every_metric_totals_the_same_selection (void)
   g_assert_cmpint (table->metrics.data[1].figures.total, ==, 30);
 }
 
+/* Two threads do 40 each in the first call, and one does 60 in the second. */
+static void
+test_a_loop_that_stays_on_one_thread_counts (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("#description: OpenCV trace file\n"
+                         "l,1,\"a.cpp\",1,\"loop\",0x3\nl,2,\"a.cpp\",2,\"body\",0x3\n"
+                         "b,0,0,1,1\nb,0,0,2,2\ne,0,40,2,2,40\ne,0,50,1,1,50\n"
+                         "b,0,50,1,3\ne,0,110,1,3,60\n"
+                         "b,1,5,2,1,parentThread=0,parent=1\ne,1,45,2,1,40\n");
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_auto (IsoSpreads) spreads = iso_spreads_new (analysis);
+
+  g_assert_cmpint (spreads.data[0].count, ==, 2);
+  g_assert_cmpint (spreads.data[0].wall, ==, 110);
+  g_assert_cmpint (spreads.data[0].work, ==, 140);
+  g_assert_cmpfloat_with_epsilon (spreads.data[0].evenness, 70.0 / 100, 1e-9);
+}
+
+/* gprof samples self costs and shares them out among callers, as the folded export of arcs does. */
+static void
+test_self_costs_are_estimates_once_they_go_by_estimated_stacks (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text ("# Estimated:\nmain;a;c 1\nmain;b;c 3\n");
+  g_autoptr (IsoAnalysis) whole = analyse (profile, NULL);
+  g_autoptr (IsoSelection) selection = iso_selection_copy (whole->selection);
+
+  iso_selection_set_transform (
+      selection, (IsoTransform){ ISO_TRANSFORM_FOCUS, function_named (profile, "a") }, true);
+
+  g_autoptr (IsoAnalysis) focused = iso_analysis_new (profile, selection, whole);
+
+  g_assert_true (whole->estimated && !whole->all_estimated);
+  g_assert_true (focused->all_estimated);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -288,5 +324,9 @@ main (int argc, char **argv)
   g_test_add_func ("/query/instructions-per-cycle", test_instructions_per_cycle);
   g_test_add_func ("/query/every-metric-totals-the-same-selection",
                    test_every_metric_totals_the_same_selection);
+  g_test_add_func ("/query/a-loop-that-stays-on-one-thread-counts",
+                   test_a_loop_that_stays_on_one_thread_counts);
+  g_test_add_func ("/query/self-costs-are-estimates-once-they-go-by-estimated-stacks",
+                   test_self_costs_are_estimates_once_they_go_by_estimated_stacks);
   return g_test_run ();
 }

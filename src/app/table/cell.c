@@ -32,7 +32,8 @@ iso_cell_format (const IsoCell *cell, IsoCellKind kind)
   if (isnan (cell->value))
     return g_strdup (iso_format_count (ISO_UNKNOWN).text);
   if (kind == ISO_CELL_COUNT)
-    return g_strdup (iso_format_count (llround (cell->value)).text);
+    return g_strconcat (cell->estimated && cell->value != 0 ? "≈" : "",
+                        iso_format_count (llround (cell->value)).text, NULL);
   if (kind == ISO_CELL_SHARE)
     return g_strdup (iso_format_share (cell->value).text);
   if (kind == ISO_CELL_CHANGE && cell->value != 0)

@@ -82,7 +82,7 @@ measured_cell (const IsoRows *rows, const IsoRow *row, const IsoAnalysis *analys
                                 iso_side_figures (rows->query.analysis, row, !now, figure), figure);
 
   iso_cell_add_share (&cell, rows, analysis, now ? row->parent_total : ISO_UNKNOWN);
-  cell.estimated = row->estimated || (figure == ISO_FIGURE_TOTAL && analysis->estimated);
+  cell.estimated = row->estimated || iso_analysis_estimates (analysis, figure == ISO_FIGURE_SELF);
   return cell;
 }
 
@@ -163,10 +163,19 @@ iso_columns_add_cost (IsoRows *rows, IsoFigure figure)
                                              .implied = now.implied });
 }
 
+IsoCell
+iso_calls_cell (const IsoAnalysis *analysis, const IsoFigures *figures)
+{
+  IsoCell cell = iso_number_cell (figures != NULL ? figures->calls : ISO_UNKNOWN, ISO_UNIT_COUNT);
+
+  cell.estimated = analysis->all_estimated;
+  return cell;
+}
+
 static IsoCell
 calls_cell (const IsoRows *rows, const IsoRow *row, guint32 argument)
 {
-  return iso_number_cell (row->figures != NULL ? row->figures->calls : ISO_UNKNOWN, ISO_UNIT_COUNT);
+  return iso_calls_cell (rows->query.analysis, row->figures);
 }
 
 static IsoCell

@@ -9,6 +9,7 @@ typedef enum { ISO_FIGURE_SELF, ISO_FIGURE_TOTAL } IsoFigure;
 
 /* A cost without a share. `figures` may be NULL. */
 IsoCell iso_cost_cell (const IsoMetric *metric, const IsoFigures *figures, IsoFigure figure);
+IsoCell iso_calls_cell (const IsoAnalysis *analysis, const IsoFigures *figures);
 
 /* The row's figures, or those before. NULL for the total of a side that recorded no calls when the
  * other did, because it can't be compared. */

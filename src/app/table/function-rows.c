@@ -44,7 +44,7 @@ other_cost_cell (const IsoRows *rows, const IsoRow *row, IsoMetricId metric, Iso
   const IsoFigures *figures = other_figures (rows, row, metric, &analysis);
   IsoCell cell = iso_cost_cell (analysis->metric, figures, figure);
 
-  cell.estimated = figure == ISO_FIGURE_TOTAL && analysis->estimated;
+  cell.estimated = iso_analysis_estimates (analysis, figure == ISO_FIGURE_SELF);
   return cell;
 }
 
@@ -66,7 +66,7 @@ other_calls_cell (const IsoRows *rows, const IsoRow *row, guint32 metric)
   const IsoAnalysis *analysis = NULL;
   const IsoFigures *figures = other_figures (rows, row, metric, &analysis);
 
-  return iso_number_cell (figures != NULL ? figures->calls : ISO_UNKNOWN, ISO_UNIT_COUNT);
+  return iso_calls_cell (analysis, figures);
 }
 
 static void

@@ -147,6 +147,8 @@ iso_describe_path (const IsoPathTree *tree, IsoPathId id, IsoRow *row)
   row->name = iso_function_name (tree->analysis->profile, path->function);
   row->tag = path->recursion ? _ ("recursion") : path->inlined ? _ ("inlined") : NULL;
   row->estimated = path->estimated;
+  row->is_caller =
+      tree->direction == ISO_TO_CALLERS && tree->paths.data[path->parent].function != 0;
   row->figures = &path->figures;
   row->before = &path->before;
   row->parent_total = tree->paths.data[path->parent].figures.total;

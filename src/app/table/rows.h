@@ -30,6 +30,7 @@ typedef struct {
   bool has_children;
   bool starts_open;
   bool estimated;
+  bool is_caller; /* its self cost and calls are those of the function that it leads to */
   const IsoFigures *figures;
   const IsoFigures *before;
   IsoCost parent_total; /* or ISO_UNKNOWN */

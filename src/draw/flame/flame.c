@@ -106,7 +106,7 @@ iso_flame_new (const IsoAnalysis *analysis, const IsoFlameRequest *request)
   guint32 n_rows = MAX (request->n_rows, request->zoom.len + 1);
 
   flame->tree = iso_path_tree_new (analysis, request->direction, 0);
-  flame->estimated = analysis->estimated || (analysis->metric->flags & ISO_METRIC_ESTIMATED);
+  flame->estimated = analysis->estimated;
   flame->from = request->from;
   flame->to = request->to;
   if (request->zoom.len > 0)

@@ -187,7 +187,9 @@ iso_slice_caveat (const IsoGraphSlice *slice)
 {
   const IsoAnalysis *analysis = slice->analysis;
 
-  if (analysis->estimated || (analysis->metric->flags & ISO_METRIC_ESTIMATED))
+  if (analysis->all_estimated)
+    return _ ("Costs and calls are estimated");
+  if (analysis->estimated)
     return _ ("Totals are estimated");
   for (gsize i = 0; i < slice->nodes.len; i++) {
     const IsoFigures *figures = iso_function_figures (analysis, slice->nodes.data[i]);
