@@ -131,6 +131,7 @@ iso_describe_selection (IsoSession *session)
   GString *text = g_string_new (iso_profile_string (analysis->profile, metric->name));
 
   g_string_append (text, SEPARATOR);
+  g_string_append (text, iso_analysis_total_mark (analysis));
   if (overall.total == metric->total)
     g_string_append (text, iso_format_cost (metric, overall.total).text);
   else

@@ -78,10 +78,10 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
               total_estimated);
     add_cost (card, _ ("Change"), iso_caption_change (analysis, before, figures), total_estimated);
   }
-  if (figures->calls != ISO_UNKNOWN)
+  if (figures->calls > 0)
     add_cost (card, _ ("Calls"), iso_caption_printf ("%s", iso_format_count (figures->calls).text),
-              analysis->all_estimated && figures->calls != 0);
-  else if (figures->samples != ISO_UNKNOWN)
+              analysis->all_estimated);
+  else if (figures->calls == ISO_UNKNOWN && figures->samples != ISO_UNKNOWN)
     iso_card_add (card, _ ("Samples"), iso_format_count (figures->samples).text);
   if (figures->total_max > figures->total)
     card->note = _ ("It is part of a cycle of calls, so only a range is known for its total");

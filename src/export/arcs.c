@@ -1,6 +1,7 @@
 #include "export/arcs.h"
 
 #include "export/stacks.h"
+#include "query/call-graph.h"
 
 /* Fills one column of the set. */
 typedef struct {
@@ -27,10 +28,55 @@ add_call (const Filler *filler, guint32 site, guint32 callee, gint64 calls, IsoC
     iso_arc_set_add_call (filler->set, site, callee, calls, filler->row);
 }
 
+/* What the calls within a cycle may add to a function's outermost level. */
+typedef struct {
+  IsoCost room;
+  bool entered; /* from outside the cycle */
+} Level;
+
+static Level *
+measure_levels (const IsoAnalysis *analysis)
+{
+  const IsoCallGraph *graph = analysis->graph;
+  Level *levels = g_new0 (Level, graph->n_functions);
+
+  for (IsoFunctionId id = 0; id < graph->n_functions; id++)
+    levels[id].room = analysis->functions[id].total_max;
+  for (guint32 i = 0; i < graph->n_edges; i++) {
+    const IsoEdge *edge = &graph->edges[i];
+
+    if (!edge->at_most && edge->flow != 0) {
+      levels[edge->callee].room -= edge->flow;
+      levels[edge->callee].entered = true;
+    }
+  }
+  return levels;
+}
+
+/* Other tools add up a function's calls for its total, so what exceeds that total's upper bound
+ * goes to the inner levels. Every arc needs a call of its own. */
+static void
+add_call_in_cycle (const Filler *filler, const IsoArcRow *row, bool to_itself, Level *level)
+{
+  IsoArc arc = row->arc;
+  IsoCost outer = CLAMP (level->room, 0, MAX (row->cost, 0));
+
+  if (to_itself || arc.calls < 2) {
+    add_call (filler, arc.site * 2, arc.callee * 2 + (to_itself || level->entered), arc.calls,
+              row->cost);
+    level->room -= to_itself || level->entered ? 0 : row->cost;
+    return;
+  }
+  level->room -= outer;
+  add_call (filler, arc.site * 2, arc.callee * 2, 1, outer);
+  add_call (filler, arc.site * 2, arc.callee * 2 + 1, arc.calls - 1, row->cost - outer);
+}
+
 static void
 add_arcs (const Filler *filler, const IsoAnalysis *analysis)
 {
   const IsoArcCosts *costs = &analysis->arc_costs;
+  g_autofree Level *levels = measure_levels (analysis);
   IsoCost unplaced = analysis->overall.total;
 
   for (gsize i = 0; i < costs->self.len; i++) {
@@ -42,8 +88,14 @@ add_arcs (const Filler *filler, const IsoAnalysis *analysis)
   add_self (filler, iso_export_no_stack (analysis->profile) * 2, unplaced);
   for (gsize i = 0; i < costs->arcs.len; i++) {
     const IsoArcRow *row = &costs->arcs.data[i];
+    IsoFunctionId caller = analysis->profile->frames.data[row->arc.site].function;
+    const IsoEdge *edge = iso_call_graph_find (analysis->graph, caller, row->arc.callee);
 
-    if (row->arc.site != 0)
+    if (row->arc.site == 0)
+      continue;
+    if (edge != NULL && edge->at_most)
+      add_call_in_cycle (filler, row, caller == row->arc.callee, &levels[row->arc.callee]);
+    else
       add_call (filler, row->arc.site * 2, row->arc.callee * 2, row->arc.calls, row->cost);
   }
 }

@@ -27,6 +27,7 @@ set_figures (json_object *object, const IsoMetric *metric, const IsoFigures *fig
   iso_json_set (object, "samples", iso_json_count (figures->samples));
 }
 
+/* Without spans there is only their count. */
 static void
 set_region (json_object *object, const IsoRegionStats *region)
 {
@@ -48,7 +49,8 @@ set_region (json_object *object, const IsoRegionStats *region)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
-    iso_json_set (object, members[i].key, iso_json_count (members[i].value));
+    iso_json_set (object, members[i].key,
+                  iso_json_count (i == 0 || region->count > 0 ? members[i].value : ISO_UNKNOWN));
 }
 
 static void
@@ -91,16 +93,17 @@ row_object (const IsoListing *listing, const IsoListingRow *row)
 }
 
 static void
-add_metric (json_object *array, const IsoProfile *profile, IsoMetricId id, IsoCost total,
-            gint64 samples)
+add_metric (json_object *array, const IsoProfile *profile, const IsoMetricRow *row)
 {
+  IsoMetricId id = row->metric;
   const IsoMetric *metric = &profile->metrics.data[id];
   json_object *object = json_object_new_object ();
 
   iso_json_set (object, "name", json_object_new_string (iso_metric_name (profile, id)));
   iso_json_set (object, "unit", json_object_new_string (iso_unit_name (metric->unit)));
-  iso_json_set (object, "total", iso_json_cost (metric, total));
-  iso_json_set (object, "samples", iso_json_count (samples));
+  iso_json_set (object, "total", iso_json_cost (metric, row->selected));
+  iso_json_set (object, "estimated", json_object_new_boolean (row->total_estimated));
+  iso_json_set (object, "samples", iso_json_count (row->figures.samples));
   iso_json_set (object, "whole", iso_json_cost (metric, metric->total));
   iso_json_set (object, "derived", json_object_new_boolean (iso_metric_is_derived (profile, id)));
   json_object_array_add (array, object);
@@ -114,8 +117,7 @@ metrics_array (const IsoAnalysis *analysis)
   json_object *array = json_object_new_array ();
 
   for (gsize i = 0; i < table->metrics.len; i++)
-    add_metric (array, profile, table->metrics.data[i].metric, table->metrics.data[i].selected,
-                table->metrics.data[i].figures.samples);
+    add_metric (array, profile, &table->metrics.data[i]);
   return array;
 }
 

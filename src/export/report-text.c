@@ -55,7 +55,8 @@ append_overview (GString *out, const IsoAnalysis *analysis)
 
   if (profile->command != 0)
     append_line (out, "%s", iso_profile_string (profile, profile->command));
-  g_string_printf (line, "%s: ", iso_metric_name (profile, analysis->selection->metric));
+  g_string_printf (line, "%s: %s", iso_metric_name (profile, analysis->selection->metric),
+                   iso_analysis_total_mark (analysis));
   if (analysis->overall.total != metric->total)
     g_string_append_printf (line, _ ("%s selected of %s"),
                             iso_format_cost (metric, analysis->overall.total).text,
@@ -186,10 +187,15 @@ add_row (IsoTextTable *table, const Columns *columns, const IsoListingRow *row)
     add_calls (table, columns->analysis, row->figures.calls);
   if (columns->listing->regions != NULL) {
     const IsoRegionStats *region = &columns->listing->regions[row->key];
+    const IsoTime lengths[] = { region->min, region->median, region->mean, region->max };
 
-    ADD_CELLS (table, iso_format_count (region->n_threads).text, iso_format_time (region->min).text,
-               iso_format_time (region->median).text, iso_format_time (region->mean).text,
-               iso_format_time (region->max).text);
+    ADD_CELLS (
+        table,
+        iso_format_count (region->count > 0 ? (gint64) region->n_threads : ISO_UNKNOWN).text);
+    for (gsize i = 0; i < G_N_ELEMENTS (lengths); i++)
+      ADD_CELLS (
+          table,
+          (region->count > 0 ? iso_format_time (lengths[i]) : iso_format_count (ISO_UNKNOWN)).text);
     for (int i = 0; i < ISO_N_OFFLOADS; i++) {
       if (columns->has_offload[i])
         ADD_CELLS (table, iso_format_share (iso_share (region->offloaded[i], region->sum)).text);

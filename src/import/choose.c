@@ -175,6 +175,13 @@ iso_choose_members (const IsoSource *archive, GPtrArray *members, GError **error
   return census.other_name == NULL ? census.format : NULL;
 }
 
+/* The files of a recording's threads and parts are named like its main file, but longer. */
+static bool
+comes_before (const char *a, const char *b)
+{
+  return strlen (a) != strlen (b) ? strlen (a) < strlen (b) : strcmp (a, b) < 0;
+}
+
 IsoSource *
 iso_choose_in_folder (const char *path, GError **error)
 {
@@ -191,7 +198,7 @@ iso_choose_in_folder (const char *path, GError **error)
     g_autoptr (IsoSource) source = iso_source_open_regular (file, NULL);
 
     if (source != NULL && census_add (&census, source, true) &&
-        (first == NULL || strcmp (source->path, first->path) < 0)) {
+        (first == NULL || comes_before (source->path, first->path))) {
       g_clear_pointer (&first, iso_source_free);
       first = g_steal_pointer (&source);
     }

@@ -79,9 +79,10 @@ typedef enum { ISO_EVIDENCE_SAMPLES, ISO_EVIDENCE_SPANS, ISO_EVIDENCE_ARCS } Iso
 typedef enum {
   ISO_METRIC_SUMMED = 1 << 0,    /* a row adds up many samples, so their number is unknown */
   ISO_METRIC_WAITING = 1 << 1,   /* off-CPU: a sample starts at its time and lasts its weight */
-  ISO_METRIC_ESTIMATED = 1 << 2, /* the arcs' costs, or the stacks, were not measured */
+  ISO_METRIC_ESTIMATED = 1 << 2, /* the arcs' costs were not measured */
   ISO_METRIC_NO_CALL_COUNTS = 1 << 3, /* the arcs have costs alone */
   ISO_METRIC_HIDDEN = 1 << 4,         /* only there for other metrics to refer to */
+  ISO_METRIC_ALL_ESTIMATED = 1 << 5,  /* any figure may be an estimate, as in some exports */
 } IsoMetricFlags;
 
 typedef struct {

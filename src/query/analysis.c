@@ -110,7 +110,8 @@ analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId m
   analysis->selection->metric = metric;
   analysis->metric = &profile->metrics.data[metric];
   analysis->estimated = analysis->metric->flags & ISO_METRIC_ESTIMATED;
-  analysis->all_estimated = analysis->estimated && goes_by_callers (selection);
+  analysis->all_estimated = (analysis->metric->flags & ISO_METRIC_ALL_ESTIMATED) ||
+                            (analysis->estimated && goes_by_callers (selection));
   if (earlier != NULL && iso_selection_same_ownership (earlier->selection, selection))
     analysis->ownership = g_atomic_rc_box_acquire (earlier->ownership);
   else

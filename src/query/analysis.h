@@ -71,6 +71,13 @@ iso_analysis_estimates (const IsoAnalysis *analysis, bool self)
   return self ? analysis->all_estimated : analysis->estimated;
 }
 
+/* "≈" if the selection's own total is an estimate, and "" otherwise. */
+static inline const char *
+iso_analysis_total_mark (const IsoAnalysis *analysis)
+{
+  return analysis->all_estimated && analysis->overall.total != analysis->metric->total ? "≈" : "";
+}
+
 /* Whether the lane's spans count in the metric, on a thread that is shown. */
 static inline bool
 iso_analysis_selects_lane (const IsoAnalysis *analysis, const IsoLane *lane)

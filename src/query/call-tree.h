@@ -27,6 +27,15 @@ typedef struct {
   IsoNodeCost *spare_costs; /* see iso_call_tree_new_costs () */
 } IsoCallTree;
 
+/* Whether a span with this stack is a call of its own: it is neither removed nor, as recursion,
+ * folded into its caller. */
+static inline bool
+iso_call_tree_counts (const IsoCallTree *tree, const IsoProfile *profile, IsoStackId stack)
+{
+  return tree->stack_shown[stack] &&
+         tree->node_of_stack[stack] != tree->node_of_stack[profile->stacks.parent.data[stack]];
+}
+
 IsoCallTree *iso_call_tree_new (const IsoProfile *profile, const IsoSelection *selection,
                                 const IsoOwnership *ownership);
 void iso_call_tree_unref (IsoCallTree *tree);

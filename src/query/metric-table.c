@@ -73,8 +73,11 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
       continue;
     if (function == 0) {
       IsoFigures all = iso_weigh_selection (analysis, selection->metric);
+      bool estimated = all.total != metric->total && analysis->all_estimated &&
+                       metric->evidence == analysis->metric->evidence;
 
-      iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, all, all.total });
+      iso_vector_push (&table->metrics,
+                       (IsoMetricRow){ selection->metric, all, all.total, estimated, estimated });
       continue;
     }
 
@@ -83,7 +86,8 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
                                         : iso_analysis_new (profile, selection, analysis);
 
     iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, other->functions[function],
-                                                      other->overall.total });
+                                                      other->overall.total, other->all_estimated,
+                                                      other->estimated });
   }
   for (gsize i = 0; i < table->metrics.len; i++) {
     for (gsize ratio = 0; ratio < G_N_ELEMENTS (ratios); ratio++)

@@ -6,6 +6,8 @@ typedef struct {
   IsoMetricId metric;
   IsoFigures figures;
   IsoCost selected; /* the selection's total, for shares */
+  bool self_estimated;
+  bool total_estimated;
 } IsoMetricRow;
 
 /* A quotient of two metrics, such as instructions per cycle. NAN where the divisor is 0. */

@@ -34,6 +34,7 @@ add_step (const IsoWalk *walk, IsoSteps *steps, IsoPath path)
   const IsoAnalysis *analysis = walk->analysis;
   IsoFigures *figures = &path.figures;
   bool whole = walk->tree->paths.data[0].function == 0;
+  bool in_cycle = path.estimated && walk->from == 0 && !whole;
 
   figures->total_max = figures->total;
   figures->self_samples = figures->samples = ISO_UNKNOWN;
@@ -45,6 +46,8 @@ add_step (const IsoWalk *walk, IsoSteps *steps, IsoPath path)
 
   if (walk->tree->direction == ISO_TO_CALLERS) {
     figures->self = whole ? figures->total : ISO_UNKNOWN;
+  } else if (!whole && (path.recursion || in_cycle)) {
+    figures->self = ISO_UNKNOWN;
   } else if (!path.recursion) {
     IsoCost self = analysis->functions[path.function].self, all = through (analysis, path.function);
 

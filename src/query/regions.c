@@ -96,7 +96,7 @@ add_lane (const IsoAnalysis *analysis, guint32 index, bool by_path, IsoRegionSta
       guint32 key =
           by_path ? tree->node_of_stack[stack] : tree->function[tree->node_of_stack[stack]];
 
-      if (tree->stack_shown[stack] && iso_analysis_keeps (analysis, stack))
+      if (iso_call_tree_counts (tree, profile, stack) && iso_analysis_keeps (analysis, stack))
         add_span (&stats[key], &seen[key],
                   row->detail.data[i] != 0 ? &profile->details.data[row->detail.data[i]] : NULL,
                   lane->thread, (IsoSpanRef){ index, depth, i },

@@ -54,7 +54,7 @@ weigh_track (Scale scale, const IsoTrack *track, bool waiting)
 
 /* Each span gives its length to its own stack, and takes it from the span that it lies in. */
 static void
-weigh_row (Scale scale, const IsoSpanRow *row, const IsoSpanRow *above, const bool *stack_shown)
+weigh_row (Scale scale, const IsoSpanRow *row, const IsoSpanRow *above, const IsoAnalysis *analysis)
 {
   IsoSlice spans = iso_selection_spans (scale.selection, row);
   gsize parent = above != NULL ? iso_selection_spans (scale.selection, above).first : 0;
@@ -62,7 +62,8 @@ weigh_row (Scale scale, const IsoSpanRow *row, const IsoSpanRow *above, const bo
   for (gsize i = spans.first; i < spans.end; i++) {
     IsoTime length = clipped_length (scale.selection, row->start.data[i], row->end.data[i]);
 
-    add (&scale, row->stack.data[i], length, stack_shown[row->stack.data[i]]);
+    add (&scale, row->stack.data[i], length,
+         iso_call_tree_counts (analysis->tree, analysis->profile, row->stack.data[i]));
     if (above == NULL || length == 0)
       continue;
     while (above->end.data[parent] < row->end.data[i])
@@ -95,7 +96,7 @@ weigh (const IsoAnalysis *analysis, const guint32 *bin_of_stack, IsoNodeCost *bi
     scale.bins = by_thread ? bins + lane->thread : bins;
     for (gsize depth = 0; depth < lane->rows.len; depth++)
       weigh_row (scale, &lane->rows.data[depth], depth > 0 ? &lane->rows.data[depth - 1] : NULL,
-                 analysis->tree->stack_shown);
+                 analysis);
   }
 }
 

@@ -180,6 +180,27 @@ test_a_failed_write_leaves_the_old_file (void)
   }
 }
 
+/* The stacks are main;r;r;r 30, main;a;b;a;b 20 and main 50. */
+static void
+test_recursion_in_arcs_is_not_added_up (void)
+{
+  write_file ("levels",
+              "events: Ir\nfn=main\n1 50\ncfn=r\ncalls=1 1\n1 30\ncfn=a\ncalls=1 1\n1 20\n"
+              "fn=r\n1 30\ncfn=r\ncalls=2 1\n1 60\n"
+              "fn=a\ncfn=b\ncalls=2 1\n1 40\nfn=b\n1 20\ncfn=a\ncalls=1 1\n1 20\n");
+  must_run (CLI, "export", "levels", "--to", "callgrind", "-o", "out");
+
+  g_autofree char *totals =
+      output_of ("callgrind_annotate", "--inclusive=yes", "--threshold=100", "--auto=no", "out");
+  g_autofree char *before = output_of (CLI, "report", "levels");
+  g_autofree char *after = output_of (CLI, "report", "out");
+
+  assert_matches (totals, "^ *30 .*:r\\b(?!')");
+  assert_matches (totals, "^ *20 .*:a\\b(?!')");
+  assert_matches (totals, "^ *20 .*:b\\b(?!')");
+  g_assert_cmpstr (after, ==, before);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,5 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/mistakes-are-named", test_mistakes_are_named);
   g_test_add_func ("/export/a-failed-write-leaves-the-old-file",
                    test_a_failed_write_leaves_the_old_file);
+  g_test_add_func ("/export/recursion-in-arcs-is-not-added-up",
+                   test_recursion_in_arcs_is_not_added_up);
   return g_test_run ();
 }

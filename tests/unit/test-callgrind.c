@@ -207,10 +207,10 @@ test_an_export_keeps_its_caveats (void)
   g_autoptr (IsoProfile) folded = profile_from_text ("# Estimated: so\na;b 1\n");
 
   g_assert_cmpint (profile->metrics.data[0].flags, ==,
-                   ISO_METRIC_ESTIMATED | ISO_METRIC_NO_CALL_COUNTS);
+                   ISO_METRIC_ALL_ESTIMATED | ISO_METRIC_NO_CALL_COUNTS);
   g_assert_cmpint (self_of (profile, "f'g"), ==, 1);
   g_assert_nonnull (problem_with (profile, "cut off"));
-  g_assert_true (folded->metrics.data[0].flags & ISO_METRIC_ESTIMATED);
+  g_assert_true (folded->metrics.data[0].flags & ISO_METRIC_ALL_ESTIMATED);
 }
 
 static void

@@ -230,6 +230,30 @@ test_only_a_whole_answer_from_dot_counts (void)
   }
 }
 
+static void
+test_no_label_touches_another_arrow (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("main;a;c 300\nmain;b;c 100\nmain;r;c 300\nmain;x;y;x 200\nother;c 10\n");
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoGraphLayout) layout =
+      iso_graph_layout_new (analysis, ISO_SLICE_DEFAULTS,
+                            (IsoFontSize){ .char_width = 7, .line_height = 16 }, NULL, NULL);
+  gsize n_edges = layout->slice->edges.len, n_labels = 0;
+
+  for (gsize edge = 0; edge < n_edges; edge++) {
+    IsoRect label = layout->routes[edge].label;
+
+    n_labels += label.width > 0;
+    for (gsize other = 0; other < n_edges && label.width > 0; other++) {
+      for (int step = 0; step <= 100 && other != edge; step++)
+        g_assert_false (
+            iso_rect_holds (label, iso_route_point (&layout->routes[other], step / 100.0)));
+    }
+  }
+  g_assert_cmpuint (n_labels, >=, 7);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -241,5 +265,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pictures/change", test_change_is_blue_or_orange);
   g_test_add_func ("/pictures/refusals", test_what_cannot_be_drawn_is_refused);
   g_test_add_func ("/pictures/dot-answer", test_only_a_whole_answer_from_dot_counts);
+  g_test_add_func ("/pictures/no-label-touches-another-arrow", test_no_label_touches_another_arrow);
   return g_test_run ();
 }

@@ -285,11 +285,15 @@ test_a_loop_that_stays_on_one_thread_counts (void)
   g_assert_cmpfloat_with_epsilon (spreads.data[0].evenness, 70.0 / 100, 1e-9);
 }
 
-/* gprof samples self costs and shares them out among callers, as the folded export of arcs does. */
+/* gprof samples self costs, and only shares them out among the callers. */
 static void
-test_self_costs_are_estimates_once_they_go_by_estimated_stacks (void)
+test_self_costs_are_estimates_once_they_go_by_estimated_calls (void)
 {
-  g_autoptr (IsoProfile) profile = profile_from_text ("# Estimated:\nmain;a;c 1\nmain;b;c 3\n");
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("events: Ir\nfn=a\n1 1\ncfn=c\ncalls=1 1\n1 3\nfn=c\n1 3\n");
+
+  profile->metrics.data[0].flags |= ISO_METRIC_ESTIMATED;
+
   g_autoptr (IsoAnalysis) whole = analyse (profile, NULL);
   g_autoptr (IsoSelection) selection = iso_selection_copy (whole->selection);
 
@@ -300,6 +304,26 @@ test_self_costs_are_estimates_once_they_go_by_estimated_stacks (void)
 
   g_assert_true (whole->estimated && !whole->all_estimated);
   g_assert_true (focused->all_estimated);
+}
+
+static void
+test_collapsed_recursion_is_one_span (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("[{\"ph\":\"X\",\"name\":\"r\",\"ts\":0,\"dur\":20},"
+                         "{\"ph\":\"X\",\"name\":\"r\",\"ts\":5,\"dur\":10}]");
+  IsoFunctionId r = function_named (profile, "r");
+  g_autoptr (IsoAnalysis) whole = analyse (profile, NULL);
+  g_autoptr (IsoSelection) selection = iso_selection_copy (whole->selection);
+
+  iso_selection_set_transform (selection, (IsoTransform){ ISO_TRANSFORM_COLLAPSE_RECURSION, r },
+                               true);
+
+  g_autoptr (IsoAnalysis) collapsed = iso_analysis_new (profile, selection, whole);
+  g_autofree IsoRegionStats *stats = iso_region_stats_new (collapsed, false);
+
+  g_assert_cmpint (collapsed->functions[r].calls, ==, 1);
+  g_assert_cmpint (stats[r].mean, ==, 20000);
 }
 
 int
@@ -326,7 +350,8 @@ main (int argc, char **argv)
                    test_every_metric_totals_the_same_selection);
   g_test_add_func ("/query/a-loop-that-stays-on-one-thread-counts",
                    test_a_loop_that_stays_on_one_thread_counts);
-  g_test_add_func ("/query/self-costs-are-estimates-once-they-go-by-estimated-stacks",
-                   test_self_costs_are_estimates_once_they_go_by_estimated_stacks);
+  g_test_add_func ("/query/self-costs-are-estimates-once-they-go-by-estimated-calls",
+                   test_self_costs_are_estimates_once_they_go_by_estimated_calls);
+  g_test_add_func ("/query/collapsed-recursion-is-one-span", test_collapsed_recursion_is_one_span);
   return g_test_run ();
 }

@@ -4,6 +4,8 @@
 #include "support/programs.h"
 #include "support/random-profiles.h"
 
+#include <math.h>
+
 static const IsoFontSize font = { 16, 7 };
 
 static bool
@@ -71,8 +73,11 @@ test_activity_is_the_cost_of_random_profiles (void)
           sum += costs[j];
         }
       }
-      g_assert_cmpfloat_with_epsilon (iso_overview_cost (&timeline->overview, layer, 0, 1), sum,
-                                      1e-6);
+
+      /* Samples can last beyond the end of the run. */
+      double beyond = sum - iso_overview_cost (&timeline->overview, layer, 0, 1);
+
+      g_assert_cmpfloat (spans ? fabs (beyond) : -beyond, <, 1e-6);
     }
   }
 }
@@ -356,7 +361,7 @@ test_each_band_tells_what_is_there (void)
   assert_at (&view, ISO_BAND_MARKS, 50000, "ready");
   assert_at (&view, ISO_BAND_COUNTER, 60000, "Value 5  ·  Highest 9");
   assert_at (&view, ISO_BAND_COUNTER, 80000, "Value 9");
-  assert_at (&view, ISO_BAND_THREAD, 80000, "Busy 100%  ·  Share of all cost 66.7%");
+  assert_at (&view, ISO_BAND_THREAD, 80000, "Busy 100%  ·  Share of the whole run 66.7%");
   assert_at (&view, ISO_BAND_PROCESS, 80000, "Threads 2");
 }
 
@@ -445,6 +450,24 @@ test_moments_have_the_digits_that_matter (void)
   g_assert_cmpstr (iso_caption_moment (0, 1000).text, ==, "0 ns");
 }
 
+static void
+test_even_samples_make_a_level_overview (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i <= 10; i++)
+    g_string_append_printf (text, "a 1 1.%03d: 1000000 cpu-clock:\n\t1 f (/a)\n\n", i);
+
+  g_autoptr (IsoProfile) profile = profile_from_text (text->str);
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, 0, NULL, NULL);
+
+  for (int i = 0; i < 100; i++)
+    g_assert_cmpfloat_with_epsilon (
+        iso_overview_cost (&timeline->overview, ISO_LAYER_ALL, i / 100.0, (i + 1) / 100.0), 100000,
+        2000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -459,5 +482,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/bands", test_each_band_tells_what_is_there);
   g_test_add_func ("/timeline/instances", test_instances_are_found_across_threads);
   g_test_add_func ("/timeline/moments", test_moments_have_the_digits_that_matter);
+  g_test_add_func ("/timeline/even-samples-make-a-level-overview",
+                   test_even_samples_make_a_level_overview);
   return g_test_run ();
 }

@@ -98,14 +98,16 @@ show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
                          ? MIN (selection->to, profile->duration) - MAX (selection->from, 0)
                          : profile->duration;
   gint64 n_threads = (gint64) (profile->threads.len - selection->hidden_threads.len);
+  g_autofree char *total =
+      g_strconcat (iso_analysis_total_mark (analysis),
+                   iso_format_cost (analysis->metric, analysis->overall.total).text, NULL);
   gint64 n_functions = 0;
   GtkWidget *tile = gtk_widget_get_first_child (GTK_WIDGET (self->tiles));
 
   for (IsoFunctionId function = 1; function < profile->functions.len; function++)
     n_functions += iso_figures_present (&analysis->functions[function]);
 
-  tile = set_tile (tile, iso_metric_name (profile, selection->metric),
-                   iso_format_cost (analysis->metric, analysis->overall.total).text, true);
+  tile = set_tile (tile, iso_metric_name (profile, selection->metric), total, true);
   tile = set_tile (tile, NULL, iso_format_time (duration).text, duration > 0);
   tile = set_tile (
       tile, analysis->metric->evidence == ISO_EVIDENCE_SPANS ? _ ("Spans") : _ ("Samples"),

@@ -247,7 +247,9 @@ tally_cell (const IsoRows *rows, const IsoRow *row, guint32 offset)
 static IsoCell
 threads_cell (const IsoRows *rows, const IsoRow *row, guint32 argument)
 {
-  return iso_number_cell (row->stats != NULL ? row->stats->n_threads : ISO_UNKNOWN, ISO_UNIT_COUNT);
+  return iso_number_cell (
+      row->stats != NULL && row->stats->count > 0 ? (gint64) row->stats->n_threads : ISO_UNKNOWN,
+      ISO_UNIT_COUNT);
 }
 
 static IsoCell

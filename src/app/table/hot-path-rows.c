@@ -11,7 +11,9 @@
 /* A row's id is its place among the steps. */
 typedef struct {
   IsoPathId path;
-  char *note; /* on the frames that it stands for besides its own; may be NULL */
+  char *note;         /* on the frames that it stands for besides its own; may be NULL */
+  IsoFigures figures; /* with the self costs of all its frames */
+  IsoFigures before;
 } Step;
 
 typedef struct {
@@ -28,14 +30,22 @@ is_own (const HotPathRows *self, IsoPathId path)
 }
 
 static void
-add_step (HotPathRows *self, IsoPathId path, guint n_folded)
+add_step (HotPathRows *self, const IsoPathId *frames, guint n_folded)
 {
+  const IsoPath *paths = self->tree->paths.data;
   char *note = n_folded == 0 ? NULL
                              : g_strdup_printf (ngettext ("and %u more library frame",
                                                           "and %u more library frames", n_folded),
                                                 n_folded);
+  Step step = { frames[0], note, paths[frames[0]].figures, paths[frames[0]].before };
 
-  iso_vector_push (&self->steps, (Step){ path, note });
+  for (guint i = 1; i <= n_folded; i++) {
+    step.figures.self += paths[frames[i]].figures.self;
+    step.figures.self_samples += MAX (paths[frames[i]].figures.self_samples, 0);
+    step.before.self += paths[frames[i]].before.self;
+    step.before.self_samples += MAX (paths[frames[i]].before.self_samples, 0);
+  }
+  iso_vector_push (&self->steps, step);
 }
 
 /* What the user can change is their own code and what it calls, so a stretch of library frames is
@@ -53,7 +63,7 @@ choose_steps (HotPathRows *self, const IsoIds *path)
     while (folds && !is_own (self, path->data[depth]) && end + 1 < path->len &&
            !is_own (self, path->data[end]))
       end++;
-    add_step (self, path->data[depth], end - depth - 1);
+    add_step (self, &path->data[depth], end - depth - 1);
     depth = end;
   }
 }
@@ -119,6 +129,8 @@ describe (const IsoRows *rows, IsoRow *row)
   const Step *step = &self->steps.data[row->id];
 
   iso_describe_path (self->tree, step->path, row);
+  row->figures = &step->figures;
+  row->before = &step->before;
   if (step->note != NULL)
     row->tag = step->note;
 }

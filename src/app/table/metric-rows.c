@@ -30,6 +30,7 @@ metric_cell (const IsoRows *rows, const IsoRow *row, guint32 figure)
   IsoCell cell = iso_cost_cell (metric, &entry->figures, figure);
 
   cell.whole = (double) whole / (double) metric->divisor;
+  cell.estimated = figure == ISO_FIGURE_SELF ? entry->self_estimated : entry->total_estimated;
   return cell;
 }
 

@@ -7,6 +7,7 @@
 #include "query/names.h"
 
 #define MAX_NAME_CHARS 26
+#define N_PLACES 15 /* along an edge, for its label */
 
 /* Measuring text would need fonts on this thread. A name that proves wider is shortened. */
 static double
@@ -31,8 +32,9 @@ measure_node (const IsoGraphLayout *layout, guint32 node)
                     .height = (1 + label.n_lines) * layout->font.line_height + 12 };
 }
 
+/* A label that another arrow touches would pass for that one's. */
 static bool
-is_free (const IsoGraphLayout *layout, IsoRect rect)
+is_free (const IsoGraphLayout *layout, guint32 own_edge, IsoRect rect)
 {
   for (gsize node = 0; node < layout->slice->nodes.len; node++) {
     if (iso_rects_overlap (rect, iso_rect_grow (layout->nodes[node], 3)))
@@ -44,10 +46,14 @@ is_free (const IsoGraphLayout *layout, IsoRect rect)
     if (label->width > 0 && iso_rects_overlap (rect, iso_rect_grow (*label, 1)))
       return false;
   }
+  for (gsize edge = 0; edge < layout->slice->edges.len; edge++) {
+    if (edge != own_edge && iso_route_crosses (&layout->routes[edge], iso_rect_grow (rect, 2)))
+      return false;
+  }
   return true;
 }
 
-/* Beside the edge, as near to its middle as there is room. */
+/* Beside the edge or else on it, as near to its middle as there is room. */
 static void
 place_label (IsoGraphLayout *layout, guint32 edge)
 {
@@ -58,11 +64,13 @@ place_label (IsoGraphLayout *layout, guint32 edge)
                     .height = layout->font.line_height };
   double gap = iso_edge_thickness (slice, edge) / 2 + 3;
 
-  for (int attempt = 0; attempt < 15 && text.text[0] != '\0'; attempt++) {
-    int away = (attempt + 1) / 2 * (attempt % 2 == 0 ? -1 : 1);
+  for (int attempt = 0; attempt < 3 * N_PLACES && text.text[0] != '\0'; attempt++) {
+    int place = attempt < 2 * N_PLACES ? attempt / 2 : attempt - 2 * N_PLACES;
+    int side = attempt >= 2 * N_PLACES ? 0 : attempt % 2 == 0 ? 1 : -1;
+    int away = (place + 1) / 2 * (place % 2 == 0 ? -1 : 1);
 
-    label = iso_route_put_beside (route, 0.55 + 0.06 * away, gap, label);
-    if (label.x >= 0 && is_free (layout, label)) {
+    label = iso_route_put_beside (route, 0.55 + 0.06 * away, side, gap, label);
+    if (label.x >= 0 && is_free (layout, edge, label)) {
       route->label = label;
       layout->width = fmax (layout->width, label.x + label.width + ISO_GRAPH_MARGIN / 2.0);
       return;

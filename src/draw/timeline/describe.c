@@ -153,7 +153,7 @@ describe_span (const IsoProfile *profile, const IsoItem *item)
 static void
 add_cost (IsoCard *card, const IsoBands *bands, IsoCost cost)
 {
-  iso_card_add (card, _ ("Share of all cost"),
+  iso_card_add (card, _ ("Share of the whole run"),
                 iso_format_share (iso_share (cost, bands->timeline->analysis->metric->total)).text);
 }
 

@@ -186,7 +186,7 @@ read_description (IsoCallgrindReader *reader, IsoText value)
 
   /* What an export of ours says about figures that the format has no way to mark. */
   if (iso_text_equals (label, "Estimated"))
-    reader->flags |= ISO_METRIC_ESTIMATED;
+    reader->flags |= ISO_METRIC_ALL_ESTIMATED;
   else if (iso_text_equals (label, "Calls not counted"))
     reader->flags |= ISO_METRIC_NO_CALL_COUNTS;
 

@@ -226,7 +226,7 @@ add_metrics (const Reader *reader)
 
     IsoMetric *metric = &builder->profile->metrics.data[id];
 
-    metric->flags = ISO_METRIC_SUMMED | (reader->estimated ? ISO_METRIC_ESTIMATED : 0);
+    metric->flags = ISO_METRIC_SUMMED | (reader->estimated ? ISO_METRIC_ALL_ESTIMATED : 0);
     metric->divisor = llround (exp10 (decimals));
     metric->baseline = baseline;
     fill_track (reader, iso_builder_track (builder, iso_builder_only_thread (builder), id), column,

@@ -182,7 +182,7 @@ describe (const IsoPprof *pprof, IsoBuilder *builder)
     IsoText comment = iso_pprof_text (pprof, pprof->comments[i]);
 
     if (iso_text_has_prefix (comment, ISO_PPROF_ESTIMATED))
-      flags = ISO_METRIC_ESTIMATED;
+      flags = ISO_METRIC_ALL_ESTIMATED;
     iso_builder_add_fact (
         builder, N_ ("Comment"),
         iso_profile_string (builder->profile, iso_builder_text (builder, comment)));

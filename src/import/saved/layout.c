@@ -3,7 +3,7 @@
 #include "base/limits.h"
 
 #define MAX_RUNS G_MAXUINT16
-#define ALL_METRIC_FLAGS (ISO_METRIC_HIDDEN * 2 - 1)
+#define ALL_METRIC_FLAGS (ISO_METRIC_ALL_ESTIMATED * 2 - 1)
 
 /* Each of these is a column's coding and bounds. */
 #define ANY(coding) coding, G_MININT64, G_MAXINT64

@@ -2,11 +2,12 @@
 
 #include <math.h>
 
+/* The last sample lasts beyond the end of the run. Squeezed into it, it would dwarf all others. */
 static inline void
 spread (double *bins, IsoTime start, IsoTime end, double cost, double bins_per_time)
 {
   double from = MIN (start * bins_per_time, ISO_OVERVIEW_BINS - 0.5);
-  double to = MIN (end * bins_per_time, ISO_OVERVIEW_BINS);
+  double to = end * bins_per_time;
   int first = from;
 
   if (to <= first + 1) {
@@ -16,7 +17,7 @@ spread (double *bins, IsoTime start, IsoTime end, double cost, double bins_per_t
 
   double rate = cost / (to - from);
 
-  for (int bin = first; bin < to; bin++)
+  for (int bin = first; bin < MIN (to, ISO_OVERVIEW_BINS); bin++)
     bins[bin] += rate * (MIN (to, bin + 1) - MAX (from, bin));
 }
 
