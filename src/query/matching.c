@@ -1,5 +1,6 @@
 #include "query/matching.h"
 
+#include "query/lambdas.h"
 #include "query/names.h"
 #include "query/spelling.h"
 
@@ -300,6 +301,8 @@ iso_matching_new (const IsoProfile *base, const IsoProfile *other, IsoMatchKind 
     if (spelling == ISO_SPELLING_EXACT) {
       find_leaders (&matcher, BASE);
       find_leaders (&matcher, OTHER);
+      if (kind == ISO_MATCH_VERSIONS)
+        iso_match_lambdas (matching);
     }
     match_functions (&matcher, true, true);
     match_functions (&matcher, false, true);

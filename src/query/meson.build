@@ -11,6 +11,7 @@ core_sources += files(
   'graph-slice.c',
   'groups.c',
   'join.c',
+  'lambdas.c',
   'listing.c',
   'matching.c',
   'metric-table.c',

@@ -120,11 +120,15 @@ starts_threads (const IsoProfile *profile)
   return false;
 }
 
+/* A renamed function costs the same, but for this part. */
+#define RENAME_SLACK 5
+
 /* The two sides of a change. */
 typedef struct {
   const IsoAnalysis *high;
   const IsoAnalysis *low;
-  IsoCost cut_off; /* the low side's cost under unknown callers, which any of them may have */
+  IsoCost cut_off;     /* the low side's cost under unknown callers, which any of them may have */
+  IsoNumbers arrivals; /* the totals, ascending, of the functions that only the low side has */
 } Sides;
 
 typedef IsoCost (*GapFunc) (Sides sides, IsoFunctionId function);
@@ -151,6 +155,38 @@ vanished_total (Sides sides, IsoFunctionId function)
   return known && vanished ? more->total - at_most : 0;
 }
 
+/* Whether it is gone, and another that costs about as much has come. */
+static bool
+looks_renamed (Sides sides, IsoFunctionId function)
+{
+  IsoCost total = sides.high->functions[function].total;
+  IsoCost change = sides.high->overall.total - sides.low->overall.total;
+  IsoCost slack = MIN (total / RENAME_SLACK, change / 2);
+  gsize nearest = iso_lower_bound (sides.arrivals.data, sides.arrivals.len, total - slack);
+
+  return !iso_figures_present (&sides.low->functions[function]) && nearest < sides.arrivals.len &&
+         sides.arrivals.data[nearest] <= total + slack;
+}
+
+static int
+compare_costs (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return ISO_COMPARE (*(const IsoCost *) a, *(const IsoCost *) b);
+}
+
+static IsoNumbers
+list_arrivals (Sides sides)
+{
+  IsoNumbers totals = { 0 };
+
+  for (IsoFunctionId id = 1; id < sides.low->profile->functions.len; id++) {
+    if (sides.low->functions[id].total > 0 && !iso_figures_present (&sides.high->functions[id]))
+      iso_vector_push (&totals, sides.low->functions[id].total);
+  }
+  iso_vector_sort (&totals, compare_costs, NULL);
+  return totals;
+}
+
 /* 0 if no gap is a large enough part of the change. */
 static IsoFunctionId
 find_widest (Sides sides, GapFunc gap)
@@ -161,7 +197,8 @@ find_widest (Sides sides, GapFunc gap)
   IsoFunctionId found = 0;
 
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
-    if (*iso_function_name (profile, id) != '[' && gap (sides, id) > widest) {
+    if (*iso_function_name (profile, id) != '[' && gap (sides, id) > widest &&
+        !looks_renamed (sides, id)) {
       widest = gap (sides, id);
       found = id;
     }
@@ -180,7 +217,8 @@ find_innermost (Sides sides, IsoFunctionId outermost)
   bool own = false;
 
   for (IsoFunctionId id = 1; id < sides.high->profile->functions.len; id++) {
-    if (!sides.high->ownership->own_function[id] || (double) vanished_total (sides, id) < enough)
+    if (!sides.high->ownership->own_function[id] || (double) vanished_total (sides, id) < enough ||
+        looks_renamed (sides, id))
       continue;
     if (!own || figures[id].total < figures[found].total ||
         (figures[id].total == figures[found].total && figures[id].self > figures[found].self))
@@ -210,11 +248,13 @@ find_cause (IsoVerdict *verdict, const IsoAnalysis *analysis)
                                                : (Sides){ analysis, analysis->baseline };
 
   sides.cut_off = cut_off_cost (sides.low);
+  sides.arrivals = list_arrivals (sides);
 
   IsoFunctionId vanished = find_widest (sides, vanished_total);
 
   verdict->cause_by_total = vanished != 0;
   verdict->cause = vanished != 0 ? find_innermost (sides, vanished) : find_widest (sides, self_gap);
+  iso_vector_free (&sides.arrivals);
 }
 
 IsoVerdict

@@ -289,6 +289,17 @@ test_combined_recordings_share_their_lines (void)
                     instructions->arc_costs.self.data[0].frame);
 }
 
+static void
+test_a_lambda_is_not_the_one_whose_line_it_took (void)
+{
+  assert_rows ("m;f::{lambda:9} 90\nm;f::{lambda:10} 10\n",
+               "m;f::{lambda:10} 91\nm;f::{lambda:11} 11\n",
+               "f::{lambda:10}: 90 > 91\nf::{lambda:11}: 10 > 11\n");
+  assert_rows ("m;f::{lambda:5} 90\nm;f::{lambda:6} 10\n",
+               "m;f::{lambda:6} 91\nm;f::{lambda:7} 11\nm;f::{lambda:20} 2\n",
+               "f::{lambda:6}: 90 > 91\nf::{lambda:7}: 10 > 11\nf::{lambda:20}: 0 > 2\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -320,5 +331,7 @@ main (int argc, char **argv)
                    test_combining_takes_no_overload_for_another);
   g_test_add_func ("/comparison/combined-recordings-share-their-lines",
                    test_combined_recordings_share_their_lines);
+  g_test_add_func ("/comparison/a-lambda-is-not-the-one-whose-line-it-took",
+                   test_a_lambda_is_not_the_one_whose_line_it_took);
   return g_test_run ();
 }

@@ -232,6 +232,8 @@ test_the_headline_names_the_cause (void)
                    "100× faster: 1000 → 10 (samples); f is gone");
   assert_headline ("main;f;g 200\nmain;f;free 800\n", "[truncated];g 200\n",
                    "5.00× faster: 1000 → 200 (samples); free is gone");
+  assert_headline ("main;hot 2000\nmain;sorter 1500\n", "main;hot 1000\nmain;sorted 1500\n",
+                   "1.40× faster: 3500 → 2500 (samples); hot itself went from 2000 to 1000");
   assert_headline ("f 100\n", "f 101\n", "No detectable change: 100 → 101 (samples)");
   assert_headline ("# callgrind format\nevents: Misses\nfn=f\n1 10\n",
                    "# callgrind format\nevents: Misses\nfn=f\n1 5\n",
