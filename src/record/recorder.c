@@ -187,7 +187,8 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
     .listener = recorder->listener,
     .controls = recorder->controls,
     .is_perf = recipe->tool == ISO_TOOL_PERF,
-    .duration = recipe->duration > 0 ? recipe->delay + recipe->duration : 0,
+    .delay = recipe->delay,
+    .duration = recipe->duration,
     .max_bytes = (guint64) recipe->max_size << 20,
     .scratch = recorder->scratch,
     .starts_paused = recipe->paused,
@@ -246,11 +247,28 @@ add_problems (const IsoRecorder *recorder, IsoBuilder *builder)
                                 "costs are incomplete"));
 }
 
+/* Cachegrind names no binaries, so only the command can lead to the program, from wherever the
+ * recording is kept. */
+static char *
+describe_command (const IsoRecipe *recipe)
+{
+  g_auto (GStrv) words = g_strdupv (recipe->command);
+
+  if (recipe->tool == ISO_TOOL_CACHEGRIND && strchr (words[0], '/') != NULL) {
+    g_autofree char *folder =
+        g_canonicalize_filename (recipe->folder != NULL ? recipe->folder : ".", NULL);
+    g_autofree char *typed = words[0];
+
+    words[0] = g_canonicalize_filename (typed, folder);
+  }
+  return iso_quote_words ((const char *const *) words);
+}
+
 static IsoProfile *
 assemble (const IsoRecorder *recorder, GError **error)
 {
   g_autoptr (IsoBuilder) builder = iso_builder_new ();
-  g_autofree char *command = iso_quote_words ((const char *const *) recorder->recipe->command);
+  g_autofree char *command = describe_command (recorder->recipe);
 
   iso_builder_add_runs (builder, recorder->parts.data, recorder->parts.len);
   iso_pace_note (&recorder->pace, builder->profile);

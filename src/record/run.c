@@ -17,7 +17,8 @@ typedef struct {
   int orders; /* our end of perf's control socket, or -1 */
   bool ready; /* the tool has started to record */
   IsoFamily family;
-  gint64 followed_at; /* monotonic, like the next */
+  gint64 started_at; /* monotonic, like the next two */
+  gint64 followed_at;
   gint64 looked_at;
   gint64 recorded_for; /* without pauses */
   bool paused;
@@ -55,7 +56,13 @@ follow_perf (Watch *watch)
     if (child != 0)
       watch->run->program = child;
   }
-  watch->ready |= recv (watch->orders, answers, sizeof answers, MSG_DONTWAIT) > 0;
+  if (recv (watch->orders, answers, sizeof answers, MSG_DONTWAIT) > 0 && !watch->ready) {
+    gint64 delay = (gint64) (watch->run->delay * G_USEC_PER_SEC);
+
+    /* Some releases answer before their delay, and others after it. */
+    watch->recorded_for = watch->looked_at - watch->started_at < delay ? -delay : 0;
+    watch->ready = true;
+  }
   if (paused != watch->paused)
     order (watch, paused ? "disable\n" : "enable\n");
   watch->paused = paused;
@@ -163,7 +170,8 @@ iso_run_execute (IsoRun *run, GError **error)
   if (run->is_perf && socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return iso_fail (error, ISO_ERROR_FAILED, "%s", g_strerror (errno));
 
-  Watch watch = { run, .orders = ends[0], .paused = run->starts_paused };
+  Watch watch = { run, .orders = ends[0], .started_at = g_get_monotonic_time (),
+                  .paused = run->starts_paused };
 
   iso_listener_say (run->listener, "$ %s", command);
 

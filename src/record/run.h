@@ -31,6 +31,7 @@ typedef struct {
   const IsoListener *listener;
   IsoControls *controls;
   bool is_perf;
+  double delay;        /* that perf was told to wait, in seconds */
   double duration;     /* in seconds of recording; 0 for no limit */
   guint64 max_bytes;   /* in the scratch folder; 0 for no limit */
   const char *scratch; /* may be NULL without such a limit */

@@ -260,6 +260,23 @@ test_edit_after_perf (gconstpointer compiler)
   assert_contains (rebuilt.err, "hot");
 }
 
+static void
+test_own_cachegrind_recording_knows_its_program (void)
+{
+  enter_new_folder ();
+  must_run ("mkdir", "my work", "kept");
+  g_assert_no_errno (g_chdir ("my work"));
+  write_hot_program ("");
+  build_hot_program ("gcc", "-O2 -g");
+  must_run ("touch", "--date=1 hour ago", "hot");
+  must_run (CLI, "record", "--with", "cachegrind", "--no-simulation", "--with-sources", "-o",
+            "../kept/run.isotherm", "./hot", "4000");
+
+  g_autoptr (json_object) annotation = annotate ("../kept/run.isotherm", "--function", "wave");
+
+  assert_no_text (annotation, "newer");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -279,5 +296,7 @@ main (int argc, char **argv)
   g_test_add_func ("/annotate/debuginfod", test_source_from_debuginfod);
   g_test_add_data_func ("/annotate/perf/gcc", "gcc", test_edit_after_perf);
   g_test_add_data_func ("/annotate/perf/clang", "clang", test_edit_after_perf);
+  g_test_add_func ("/annotate/not-rebuilt-recorded",
+                   test_own_cachegrind_recording_knows_its_program);
   return g_test_run ();
 }

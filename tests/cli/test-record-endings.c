@@ -209,6 +209,20 @@ test_a_reader_that_leaves_loses_nothing (void)
   assert_no_scratch ();
 }
 
+/* A busy machine gives the program less time, never more. */
+static void
+test_the_delay_is_no_part_of_the_duration (void)
+{
+  if (!can_record_with_perf ())
+    return;
+
+  g_autoptr (IsoProfile) profile =
+      recorded (record ("--delay", "3", "--duration", "0.5", "./steps", "forever"));
+
+  g_assert_cmpint (total_of (profile, "spin"), >, 0);
+  g_assert_cmpint (total_of (profile, "spin"), <, 2500 * (IsoCost) 1000000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -236,5 +250,7 @@ main (int argc, char **argv)
                    test_a_file_that_was_cut_short_replaces_nothing);
   g_test_add_func ("/record/a-reader-that-leaves-loses-nothing",
                    test_a_reader_that_leaves_loses_nothing);
+  g_test_add_func ("/record/the-delay-is-no-part-of-the-duration",
+                   test_the_delay_is_no_part_of_the_duration);
   return g_test_run ();
 }

@@ -50,6 +50,17 @@ examine (IsoSourceFinder *finder, IsoModuleId id, const char *path)
   return (IsoFoundBinary){ ISO_FOUND_SAME, g_steal_pointer (&binary), written };
 }
 
+/* Isotherm's own recordings quote a path with blanks. Valgrind quotes nothing. */
+static char *
+program_of (const char *command)
+{
+  g_auto (GStrv) words = NULL;
+
+  if (*command == '\'' && g_shell_parse_argv (command, NULL, &words, NULL))
+    return g_strdup (words[0]);
+  return g_strndup (command, strcspn (command, " "));
+}
+
 static GStrv
 list_candidates (IsoSourceFinder *finder, IsoModuleId id)
 {
@@ -57,8 +68,7 @@ list_candidates (IsoSourceFinder *finder, IsoModuleId id)
   const IsoModule *module = &profile->modules.data[id];
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
   const char *command = iso_profile_string (profile, profile->command);
-  g_autofree char *path = id != 0 ? g_strdup (iso_module_path (profile, id))
-                                  : g_strndup (command, strcspn (command, " "));
+  g_autofree char *path = id != 0 ? g_strdup (iso_module_path (profile, id)) : program_of (command);
   g_auto (GStrv) others =
       iso_search_binaries (&finder->search, path, iso_profile_string (profile, module->build_id));
 
