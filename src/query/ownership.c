@@ -36,10 +36,36 @@ static const char *const system_folders[] = {
 
 /* Where toolchains and package managers put other people's code, under any prefix. */
 static const char *const package_folders[] = {
-  "/.cargo/registry/", "/.conan2/",        "/.rustup/",         "/dist-packages/",
-  "/include/c++/",     "/include/eigen3/", "/include/opencv4/", "/lib/clang/",
-  "/lib/gcc/",         "/lib/python3",     "/node_modules/",    "/pkg/mod/",
-  "/site-packages/",   "/sysdeps/",        "/vcpkg_installed/", NULL,
+  "/.cargo/registry/",
+  "/.conan2/",
+  "/.rustup/",
+  "/dist-packages/",
+  "/include/c++/",
+  "/include/eigen3/",
+  "/include/opencv4/",
+  "/lib/clang/",
+  "/lib/gcc/",
+  "/lib/python3",
+  "/node_modules/",
+  "/pkg/mod/",
+  "/site-packages/",
+  "/sysdeps/",
+  "/vcpkg_installed/",
+  "/glibc-2.",
+  "/libgcc/",
+  "/libstdc++-v3/",
+  NULL,
+};
+
+/* Debian builds glibc so that its paths are like "./stdlib/./stdlib/msort.c". Where a format names
+ * no modules, nothing else tells. */
+static const char *const glibc_folders[] = {
+  "./assert/.", "./csu/.",    "./ctype/.",        "./debug/.",    "./dirent/.", "./dlfcn/.",
+  "./elf/.",    "./gmon/.",   "./iconv/.",        "./inet/.",     "./intl/.",   "./io/.",
+  "./libio/.",  "./locale/.", "./malloc/.",       "./math/.",     "./misc/.",   "./nptl/.",
+  "./nss/.",    "./posix/.",  "./resolv/.",       "./resource/.", "./rt/.",     "./setjmp/.",
+  "./signal/.", "./socket/.", "./stdio-common/.", "./stdlib/.",   "./string/.", "./termios/.",
+  "./time/.",   "./wcsmbs/.", "./wctype/.",       NULL,
 };
 
 static const char *const system_libraries[] = {
@@ -74,7 +100,7 @@ is_system_path (const char *path)
     if (strstr (path, *folder) != NULL)
       return true;
   }
-  return starts_with_any (path, system_folders);
+  return starts_with_any (path, system_folders) || starts_with_any (path, glibc_folders);
 }
 
 typedef enum { UNSAID, OWN, NOT_OWN } Verdict;

@@ -326,6 +326,18 @@ test_collapsed_recursion_is_one_span (void)
   g_assert_cmpint (stats[r].mean, ==, 20000);
 }
 
+static void
+test_glibc_is_known_without_its_module (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("events: Ir\nfl=./stdlib/./stdlib/msort.c\nfn=msort\n1 9\n"
+                         "fl=./math/solve.c\nfn=solve\n1 1\n");
+  g_autoptr (IsoOwnership) ownership = iso_ownership_new (profile, NULL);
+
+  g_assert_false (ownership->own_function[function_named (profile, "msort")]);
+  g_assert_true (ownership->own_function[function_named (profile, "solve")]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -353,5 +365,7 @@ main (int argc, char **argv)
   g_test_add_func ("/query/self-costs-are-estimates-once-they-go-by-estimated-calls",
                    test_self_costs_are_estimates_once_they_go_by_estimated_calls);
   g_test_add_func ("/query/collapsed-recursion-is-one-span", test_collapsed_recursion_is_one_span);
+  g_test_add_func ("/query/glibc-is-known-without-its-module",
+                   test_glibc_is_known_without_its_module);
   return g_test_run ();
 }
