@@ -79,13 +79,17 @@ path_chosen (gpointer workspace, const char *path)
 static void
 ask_for_path (IsoWorkspace *workspace)
 {
+  bool compares =
+      iso_session_get_analysis (iso_workspace_get_session (workspace))->baseline != NULL;
   g_autofree char *title = iso_document_get_title (iso_workspace_get_document (workspace));
   g_autofree char *name =
       g_strconcat (title, g_str_has_suffix (title, ".isotherm") ? NULL : ".isotherm", NULL);
 
-  gtk_file_chooser_set_current_name (iso_choose_file (workspace, _ ("Save the Profile"),
-                                                      GTK_FILE_CHOOSER_ACTION_SAVE, path_chosen),
-                                     name);
+  gtk_file_chooser_set_current_name (
+      iso_choose_file (workspace,
+                       compares ? _ ("Save Both Sides of the Comparison") : _ ("Save the Profile"),
+                       GTK_FILE_CHOOSER_ACTION_SAVE, path_chosen),
+      name);
 }
 
 static void
@@ -104,6 +108,7 @@ sources_found (gpointer workspace, gpointer result, const GError *error)
 {
   Saving *saving = result;
   g_autoptr (GString) paths = g_string_new (NULL);
+  g_autoptr (GHashTable) listed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   g_object_set_data_full (workspace, KEY, saving, saving_release);
   for (IsoFileId file = 0; file < saving->copies->n_files; file++) {
@@ -115,6 +120,9 @@ sources_found (gpointer workspace, gpointer result, const GError *error)
     g_autofree char *name =
         g_filename_display_name (path != NULL ? path : iso_file_path (saving->profile, file));
 
+    /* A comparison can have a file once for each side. */
+    if (!g_hash_table_add (listed, g_strdup (name)))
+      continue;
     g_string_append (paths, paths->len > 0 ? "\n" : "");
     iso_terminal_append (paths, name);
   }

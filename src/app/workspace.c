@@ -257,16 +257,29 @@ iso_workspace_get_session (IsoWorkspace *self)
   return self->session;
 }
 
-/* An edit may have changed its signature. */
-static IsoFunctionId
-find_successor (const IsoProfile *profile, const char *name)
+static const char *
+file_name_of (const IsoProfile *profile, IsoFunctionId function)
 {
+  return iso_path_last_part (iso_file_path (profile, profile->functions.data[function].file));
+}
+
+/* An edit may have changed its signature. Its file tells it from namesakes. */
+static IsoFunctionId
+find_successor (const IsoProfile *profile, const IsoProfile *earlier, IsoFunctionId function)
+{
+  const char *name = iso_function_name (earlier, function);
   g_autofree char *brief = iso_name_shorten (name, ISO_NAME_NO_ARGUMENTS);
   g_auto (IsoIds) same = iso_find_functions (profile, name);
+  gsize n_kept = 0;
 
   if (same.len == 0)
     same = iso_find_functions (profile, brief);
-  return same.len == 1 ? same.data[0] : 0;
+  for (gsize i = 0; i < same.len; i++) {
+    if (same.len == 1 ||
+        g_str_equal (file_name_of (profile, same.data[i]), file_name_of (earlier, function)))
+      same.data[n_kept++] = same.data[i];
+  }
+  return n_kept == 1 ? same.data[0] : 0;
 }
 
 static void
@@ -293,13 +306,13 @@ void
 iso_workspace_continue_from (IsoWorkspace *self, IsoWorkspace *earlier)
 {
   IsoFunctionId function = iso_session_get_function (earlier->session);
-  const char *name = iso_function_name (iso_session_get_profile (earlier->session), function);
 
   iso_session_derive_as (self->session, earlier->session);
   continue_selection (self->session, earlier->session);
   if (function != 0)
-    iso_session_preview_subject (self->session,
-                                 find_successor (iso_session_get_profile (self->session), name));
+    iso_session_preview_subject (
+        self->session, find_successor (iso_session_get_profile (self->session),
+                                       iso_session_get_profile (earlier->session), function));
   switch_on (self, "source", is_on (earlier, "source"));
   switch_on (self, "source-fill", is_on (earlier, "source-fill"));
 }

@@ -95,6 +95,15 @@ compare_totals (gconstpointer a, gconstpointer b, gpointer data)
                       iso_figures_weight (&analysis->functions[*(const IsoFunctionId *) a]));
 }
 
+static const char *
+home_of (const IsoProfile *profile, IsoFunctionId id)
+{
+  const IsoFunction *function = &profile->functions.data[id];
+
+  return function->module != 0 ? iso_module_path (profile, function->module)
+                               : iso_file_path (profile, function->file);
+}
+
 /* Of several functions that go by the name, the one that costs most. */
 static IsoFunctionId
 find_named (const IsoAnalysis *analysis, const char *name, GPtrArray *warnings, GError **error)
@@ -112,7 +121,7 @@ find_named (const IsoAnalysis *analysis, const char *name, GPtrArray *warnings, 
         warnings,
         g_strdup_printf (_ ("the name also fits %s in %s, which costs no more and isn’t shown"),
                          iso_function_name (profile, found.data[i]),
-                         iso_module_path (profile, profile->functions.data[found.data[i]].module)));
+                         home_of (profile, found.data[i])));
   return found.data[0];
 }
 

@@ -106,6 +106,10 @@ apply_gate (const IsoVerdict *verdict, double percent)
 {
   if (isinf (percent) || !iso_verdict_exceeds (verdict, percent))
     return ISO_EXIT_DONE;
+  if (verdict->before.mean == 0) {
+    iso_output_say ("%s", _ ("the cost rose from nothing, which is above any limit"));
+    return ISO_EXIT_REGRESSED;
+  }
   iso_output_say (
       iso_verdict_knows_noise (verdict)
           ? _ ("the cost rose by %.1f%%, which is above the limit of %g%%")

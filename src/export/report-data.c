@@ -60,7 +60,11 @@ set_column (json_object *object, const IsoListing *listing, const IsoAnalysis *c
   g_autoptr (json_object) figures = json_object_new_object ();
   struct json_object_iter member;
 
-  set_figures (figures, column->metric, iso_listing_column_figures (listing, column, function));
+  IsoFigures measured = *iso_listing_column_figures (listing, column, function);
+
+  if (column->flat)
+    measured.total = measured.total_max = ISO_UNKNOWN;
+  set_figures (figures, column->metric, &measured);
   json_object_object_foreachC (figures, member) {
     g_autofree char *key = g_strconcat (
         iso_metric_name (column->profile, column->selection->metric), ".", member.key, NULL);

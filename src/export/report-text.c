@@ -136,7 +136,7 @@ add_headings (IsoTextTable *table, const Columns *columns)
   for (gsize i = 0; i < columns->listing->columns.len; i++) {
     const IsoAnalysis *other = columns->listing->columns.data[i];
 
-    iso_text_table_add (table, _ ("Total %s"),
+    iso_text_table_add (table, other->flat ? _ ("Self %s") : _ ("Total %s"),
                         iso_metric_name (other->profile, other->selection->metric));
     ADD_CELLS (table, "");
     if (adds_calls (columns, other))

@@ -38,9 +38,10 @@ built_after (const IsoModule *module, const IsoProfile *profile)
   return profile->recorded_at != 0 && module->modified > profile->recorded_at;
 }
 
-/* The path of a module that the two recordings didn't run the same build of, or NULL. */
+/* The path of a module that the two recordings didn't run the same build of, or NULL. Without
+ * build-ids there are only times, and they aren't `certain`. */
 static const char *
-find_rebuilt (const IsoJoin *join)
+find_rebuilt (const IsoJoin *join, bool *certain)
 {
   const IsoProfile *base = join->base->source, *added = join->other->source;
 
@@ -49,6 +50,7 @@ find_rebuilt (const IsoJoin *join)
     const IsoModule *a = &base->modules.data[partner], *b = &added->modules.data[id];
     bool by_id = a->build_id != 0 && b->build_id != 0;
 
+    *certain = by_id;
     if (partner != 0 && (by_id ? known_to_differ (join, a->build_id, b->build_id)
                                : built_after (a, added) || built_after (b, base)))
       return iso_module_path (base, partner);
@@ -100,9 +102,11 @@ iso_profile_combine (const IsoProfile *base, const IsoProfile *added, GError **e
 {
   g_auto (IsoJoin) join = iso_join_begin (base, added, ISO_MATCH_TOOLS);
   const char *path = iso_profile_string (added, added->path);
-  const char *rebuilt = find_rebuilt (&join);
+  bool certain = false;
+  const char *rebuilt = find_rebuilt (&join, &certain);
   const char *edited = join_files (&join, rebuilt != NULL);
 
+  certain |= edited != NULL;
   rebuilt = rebuilt != NULL ? rebuilt : edited;
   add_metrics (&join);
   join.other->no_addresses = rebuilt != NULL;
@@ -115,7 +119,10 @@ iso_profile_combine (const IsoProfile *base, const IsoProfile *added, GError **e
   iso_merge_problems (join.other, *path != '\0' ? iso_path_last_part (path) : NULL);
   if (rebuilt != NULL)
     iso_builder_add_problem (join.builder, -1, _ ("compare them, or record both from one build"),
-                             _ ("the combined recordings are of different builds of %s"), rebuilt);
+                             certain ? _ ("the combined recordings are of different builds of %s")
+                                     : _ ("%s was built again between the combined recordings, so "
+                                          "they may be of different builds"),
+                             rebuilt);
   iso_builder_add_fact (join.builder, N_ ("Combined with"), path);
   return iso_builder_finish (join.builder, error);
 }

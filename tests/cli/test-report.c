@@ -162,6 +162,19 @@ test_exit_status_tells_input_from_usage (void)
   }
 }
 
+static void
+test_an_added_metric_without_calls_has_no_totals (void)
+{
+  write_file ("flat", "events: Ir\nfn=main\n1 32\nfn=leaf\n1 900\n");
+
+  g_autofree char *text = output_of (CLI, "report", "stacks", "--add", "flat");
+  g_autofree char *report = report_json ("stacks", "--add", "flat", "--sort", "total");
+
+  assert_contains (text, "Self Ir");
+  assert_at (report, "/functions/0/Ir.self", "32");
+  assert_at (report, "/functions/0/Ir.total", "null");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -178,5 +191,7 @@ main (int argc, char **argv)
   g_test_add_func ("/report/standard-input-is-a-file", test_standard_input_is_a_file);
   g_test_add_func ("/report/exit-status-tells-input-from-usage",
                    test_exit_status_tells_input_from_usage);
+  g_test_add_func ("/report/an-added-metric-without-calls-has-no-totals",
+                   test_an_added_metric_without_calls_has_no_totals);
   return g_test_run ();
 }

@@ -77,8 +77,9 @@ add_other_metric (IsoRows *rows, const IsoAnalysis *analysis, bool *has_calls)
 
   iso_columns_add (rows, (IsoColumn){ N_ ("Self"), ISO_CELL_AMOUNT, other_self_cell, metric,
                                       .qualifier = name });
-  iso_columns_add (rows, (IsoColumn){ N_ ("Total"), ISO_CELL_AMOUNT, other_total_cell, metric,
-                                      .qualifier = name });
+  if (!analysis->flat)
+    iso_columns_add (rows, (IsoColumn){ N_ ("Total"), ISO_CELL_AMOUNT, other_total_cell, metric,
+                                        .qualifier = name });
   if (!*has_calls && iso_analysis_blank_figures (analysis).calls != ISO_UNKNOWN) {
     iso_columns_add (rows, (IsoColumn){ N_ ("Calls"), ISO_CELL_COUNT, other_calls_cell, metric });
     *has_calls = true;
