@@ -58,6 +58,7 @@ append_file (Writer *writer, const char *key, IsoFileId file)
   g_string_append_c (writer->out, '\n');
 }
 
+/* Without the second key, the file is left out. */
 static void
 append_function (Writer *writer, const char *const keys[3], guint32 doubled)
 {
@@ -65,7 +66,8 @@ append_function (Writer *writer, const char *const keys[3], guint32 doubled)
   bool inner_level_is_new = doubled % 2 == 1 && !writer->named_functions[doubled];
 
   append_module (writer, keys[0], function.module);
-  append_file (writer, keys[1], function.file);
+  if (keys[1] != NULL)
+    append_file (writer, keys[1], function.file);
   append_name (writer->out, keys[2], writer->named_functions, doubled,
                iso_export_function_name (writer->profile, doubled / 2));
   g_string_append (writer->out, inner_level_is_new ? "'2\n" : "\n");
@@ -121,9 +123,14 @@ append_row (Writer *writer, const Row *row)
 
   gsize index = row->index - set->frames.len;
   const IsoArc *arc = &set->arcs.data[index];
+  IsoFileId home = iso_export_function (writer->profile, arc->callee / 2).file;
+  bool nearby =
+      home == writer->file && home == iso_export_function (writer->profile, row->function / 2).file;
 
-  /* callgrind_annotate takes the cost of a call that was made 0 times for self cost. */
-  append_function (writer, (const char *const[]){ "cob", "cfi", "cfn" }, arc->callee);
+  /* callgrind_annotate shortens the current file's path but not a callee's, which makes two
+   * functions of one. And it takes the cost of a call that was made 0 times for self cost. */
+  append_function (writer, (const char *const[]){ "cob", nearby ? NULL : "cfi", "cfn" },
+                   arc->callee);
   g_string_append_printf (writer->out, "calls=%" G_GINT64_FORMAT " ", MAX (arc->calls, 1));
   append_position (writer, 0, iso_export_function (writer->profile, arc->callee / 2).line);
   g_string_append_c (writer->out, '\n');
