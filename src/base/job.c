@@ -32,7 +32,7 @@ iso_job_reserve (IsoJob *job, guint64 n_bytes, GError **error)
   if (job->budget == NULL || iso_budget_allows (job->budget, n_bytes))
     return true;
 
-  g_autofree char *limit = g_format_size_full (job->budget->limit, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *limit = g_format_size_full (job->budget->reached, G_FORMAT_SIZE_IEC_UNITS);
 
   return iso_fail (error, ISO_ERROR_LIMIT,
                    _ ("reading it takes more than the limit of %s of memory; record less, or set "

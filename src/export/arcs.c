@@ -7,7 +7,8 @@
 typedef struct {
   IsoArcSet *set;
   gsize column;
-  IsoCost *row; /* zero in the other columns */
+  IsoCost *row;            /* zero in the other columns */
+  IsoIdMap *levels_called; /* by site and callee, for the arcs in the first column's cycles */
 } Filler;
 
 static void
@@ -28,55 +29,58 @@ add_call (const Filler *filler, guint32 site, guint32 callee, gint64 calls, IsoC
     iso_arc_set_add_call (filler->set, site, callee, calls, filler->row);
 }
 
-/* What the calls within a cycle may add to a function's outermost level. */
-typedef struct {
-  IsoCost room;
-  bool entered; /* from outside the cycle */
-} Level;
+enum { OUTER = 1, INNER = 2 };
 
-static Level *
-measure_levels (const IsoAnalysis *analysis)
+/* For each function, what the calls within its cycle may add to its outermost level. Other tools
+ * add up the calls for its total, which must not exceed our upper bound. */
+static IsoCost *
+measure_room (const IsoAnalysis *analysis)
 {
   const IsoCallGraph *graph = analysis->graph;
-  Level *levels = g_new0 (Level, graph->n_functions);
+  IsoCost *room = g_new (IsoCost, graph->n_functions);
 
   for (IsoFunctionId id = 0; id < graph->n_functions; id++)
-    levels[id].room = analysis->functions[id].total_max;
-  for (guint32 i = 0; i < graph->n_edges; i++) {
-    const IsoEdge *edge = &graph->edges[i];
-
-    if (!edge->at_most && edge->flow != 0) {
-      levels[edge->callee].room -= edge->flow;
-      levels[edge->callee].entered = true;
-    }
-  }
-  return levels;
+    room[id] = analysis->functions[id].total_max;
+  for (guint32 i = 0; i < graph->n_edges; i++)
+    room[graph->edges[i].callee] -= graph->edges[i].at_most ? 0 : graph->edges[i].flow;
+  return room;
 }
 
-/* Other tools add up a function's calls for its total, so what exceeds that total's upper bound
- * goes to the inner levels. Every arc needs a call of its own. */
+/* An arc needs a call of its own, so a single call can't go to both levels, and later columns can
+ * only use the arcs of the first. */
 static void
-add_call_in_cycle (const Filler *filler, const IsoArcRow *row, bool to_itself, Level *level)
+add_arc (const Filler *filler, const IsoAnalysis *analysis, const IsoArcRow *row, IsoCost *room)
 {
   IsoArc arc = row->arc;
-  IsoCost outer = CLAMP (level->room, 0, MAX (row->cost, 0));
+  IsoFunctionId caller = analysis->profile->frames.data[arc.site].function;
+  const IsoEdge *edge = iso_call_graph_find (analysis->graph, caller, arc.callee);
+  bool in_cycle = edge != NULL && edge->at_most;
+  guint64 key = iso_pair (arc.site, arc.callee);
+  guint32 levels = filler->column > 0 ? iso_id_map_get (filler->levels_called, key) : 0;
 
-  if (to_itself || arc.calls < 2) {
-    add_call (filler, arc.site * 2, arc.callee * 2 + (to_itself || level->entered), arc.calls,
-              row->cost);
-    level->room -= to_itself || level->entered ? 0 : row->cost;
-    return;
+  if (filler->column == 0 && in_cycle) {
+    levels = caller == arc.callee ? INNER
+             : arc.calls > 1      ? OUTER | INNER
+             : row->cost <= *room ? OUTER
+                                  : INNER;
+    *iso_id_map_place (filler->levels_called, key) |= levels;
   }
-  level->room -= outer;
-  add_call (filler, arc.site * 2, arc.callee * 2, 1, outer);
-  add_call (filler, arc.site * 2, arc.callee * 2 + 1, arc.calls - 1, row->cost - outer);
+
+  IsoCost outer = levels == INNER             ? 0
+                  : levels == (OUTER | INNER) ? CLAMP (*room, 0, MAX (row->cost, 0))
+                                              : row->cost;
+  gint64 outer_calls = levels == INNER ? 0 : levels == (OUTER | INNER) ? 1 : arc.calls;
+
+  *room -= in_cycle ? outer : 0;
+  add_call (filler, arc.site * 2, arc.callee * 2, outer_calls, outer);
+  add_call (filler, arc.site * 2, arc.callee * 2 + 1, arc.calls - outer_calls, row->cost - outer);
 }
 
 static void
 add_arcs (const Filler *filler, const IsoAnalysis *analysis)
 {
   const IsoArcCosts *costs = &analysis->arc_costs;
-  g_autofree Level *levels = measure_levels (analysis);
+  g_autofree IsoCost *room = measure_room (analysis);
   IsoCost unplaced = analysis->overall.total;
 
   for (gsize i = 0; i < costs->self.len; i++) {
@@ -86,17 +90,15 @@ add_arcs (const Filler *filler, const IsoAnalysis *analysis)
     unplaced -= costs->self.data[i].cost;
   }
   add_self (filler, iso_export_no_stack (analysis->profile) * 2, unplaced);
-  for (gsize i = 0; i < costs->arcs.len; i++) {
-    const IsoArcRow *row = &costs->arcs.data[i];
-    IsoFunctionId caller = analysis->profile->frames.data[row->arc.site].function;
-    const IsoEdge *edge = iso_call_graph_find (analysis->graph, caller, row->arc.callee);
 
-    if (row->arc.site == 0)
-      continue;
-    if (edge != NULL && edge->at_most)
-      add_call_in_cycle (filler, row, caller == row->arc.callee, &levels[row->arc.callee]);
-    else
-      add_call (filler, row->arc.site * 2, row->arc.callee * 2, row->arc.calls, row->cost);
+  /* Single calls go first, while there is room for them. */
+  for (int several = 0; several < 2; several++) {
+    for (gsize i = 0; i < costs->arcs.len; i++) {
+      const IsoArcRow *row = &costs->arcs.data[i];
+
+      if (row->arc.site != 0 && (row->arc.calls > 1) == several)
+        add_arc (filler, analysis, row, &room[row->arc.callee]);
+    }
   }
 }
 
@@ -156,6 +158,7 @@ iso_export_arcs_new (const IsoAnalysis *analysis, const IsoExportColumns *column
 {
   IsoExportArcs arcs = { g_new0 (IsoArcSet, 1),
                          iso_analysis_blank_figures (analysis).calls != ISO_UNKNOWN };
+  g_auto (IsoIdMap) levels_called = { 0 };
 
   for (gsize i = 0; i < columns->len; i++)
     iso_vector_push (&arcs.set->metrics, columns->data[i].metric);
@@ -163,7 +166,8 @@ iso_export_arcs_new (const IsoAnalysis *analysis, const IsoExportColumns *column
     g_autoptr (IsoAnalysis) own = iso_export_column_analyse (&columns->data[i], analysis);
     g_autofree IsoCost *row = g_new0 (IsoCost, columns->len);
 
-    (own->tree != NULL ? add_stacks : add_arcs) (&(Filler){ arcs.set, i, row }, own);
+    (own->tree != NULL ? add_stacks : add_arcs) (&(Filler){ arcs.set, i, row, &levels_called },
+                                                 own);
     arcs.estimated |= own->estimated;
   }
   return arcs;

@@ -1,6 +1,9 @@
 #include "query/lambdas.h"
 
+#include "query/analysis.h"
 #include "query/spelling.h"
+
+#include <float.h>
 
 #define MARK "{lambda:"
 
@@ -18,6 +21,8 @@ typedef struct {
   bool is_other;
   guint32 line; /* of the first lambda in its name */
   IsoFunctionId function;
+  const char *name;
+  double cost;
 } Lambda;
 
 typedef ISO_VECTOR (Lambda) Lambdas;
@@ -31,11 +36,20 @@ is_same_build (const IsoMatchSide *side, const IsoMatchSide *opposite, IsoModule
   return *id != '\0' && g_str_equal (id, iso_profile_string (opposite->profile, other_id));
 }
 
+static IsoAnalysis *
+analyse_whole (const IsoProfile *profile)
+{
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+
+  return iso_analysis_new (profile, selection, NULL);
+}
+
 static void
 gather (Lambdas *lambdas, IsoStringPool *names, const IsoMatching *matching, bool is_other)
 {
   const IsoMatchSide *side = is_other ? &matching->other : &matching->base;
   const IsoMatchSide *opposite = is_other ? &matching->base : &matching->other;
+  g_autoptr (IsoAnalysis) analysis = NULL;
 
   for (IsoFunctionId id = 1; id < side->profile->functions.len; id++) {
     const IsoFunction *function = &side->profile->functions.data[id];
@@ -49,8 +63,12 @@ gather (Lambdas *lambdas, IsoStringPool *names, const IsoMatching *matching, boo
                       is_other ? side->module_partner[function->module] : function->module,
                       is_other ? side->file_partner[function->file] : function->file };
 
-    iso_vector_push (lambdas, (Lambda){ family, is_other,
-                                        g_ascii_strtoull (mark + strlen (MARK), NULL, 10), id });
+    if (analysis == NULL)
+      analysis = analyse_whole (side->profile);
+    iso_vector_push (
+        lambdas,
+        (Lambda){ family, is_other, g_ascii_strtoull (mark + strlen (MARK), NULL, 10), id, name,
+                  (double) analysis->functions[id].total / (double) analysis->metric->divisor });
   }
 }
 
@@ -60,9 +78,10 @@ compare_lambdas (gconstpointer a, gconstpointer b, gpointer unused)
   const Lambda *x = a, *y = b;
   int order = memcmp (&x->family, &y->family, sizeof x->family);
 
-  return order != 0
-             ? order
-             : ISO_COMPARE (iso_pair (x->is_other, x->line), iso_pair (y->is_other, y->line));
+  if (order != 0)
+    return order;
+  return x->is_other != y->is_other ? ISO_COMPARE (x->is_other, y->is_other)
+                                    : strverscmp (x->name, y->name);
 }
 
 /* One family, each side by line. */
@@ -73,53 +92,84 @@ typedef struct {
   gsize n_other;
 } Group;
 
-static void
+/* Pairs them unless `matching` is NULL, and returns how much their costs speak for that. */
+static double
 pair (IsoMatching *matching, const Lambda *base, const Lambda *other)
 {
-  matching->base.function_partner[base->function] = other->function;
-  matching->other.function_partner[other->function] = base->function;
+  double low = MIN (base->cost, other->cost), high = MAX (base->cost, other->cost);
+
+  if (matching != NULL) {
+    matching->base.function_partner[base->function] = other->function;
+    matching->other.function_partner[other->function] = base->function;
+  }
+  return low > 0 ? low * low / high : 0;
 }
 
-/* Counts those that lie so many lines apart, and pairs them unless `matching` is NULL. */
-static gsize
+static double
+pair_in_order (IsoMatching *matching, Group group)
+{
+  double likeness = 0;
+
+  for (gsize i = 0; i < group.n_base && group.n_base == group.n_other; i++)
+    likeness += pair (matching, &group.base[i], &group.other[i]);
+  return likeness;
+}
+
+static double
 pair_shifted (IsoMatching *matching, Group group, gint64 shift)
 {
-  gsize n = 0;
+  double likeness = 0;
 
   for (gsize i = 0, j = 0; i < group.n_base && j < group.n_other;) {
     gint64 gap = group.other[j].line - (group.base[i].line + shift);
 
-    if (gap == 0 && matching != NULL)
-      pair (matching, &group.base[i], &group.other[j]);
-    n += gap == 0;
+    if (gap == 0)
+      likeness += pair (matching, &group.base[i], &group.other[j]);
     i += gap >= 0;
     j += gap <= 0;
   }
-  return n;
+  return likeness;
 }
 
-/* As many on both sides go in order. Otherwise the shift that pairs most does, if it beats none. */
+/* Whether each name of the side with fewer is also on the other. */
+static bool
+stayed_in_place (Group group)
+{
+  gsize n = 0;
+
+  for (gsize i = 0, j = 0; i < group.n_base && j < group.n_other;) {
+    int order = strverscmp (group.base[i].name, group.other[j].name);
+
+    n += order == 0;
+    i += order <= 0;
+    j += order >= 0;
+  }
+  return n == MIN (group.n_base, group.n_other);
+}
+
+/* Lines alone don't tell an edit from a lambda that wasn't sampled, so costs choose. Those that
+ * stay single here are paired by their names. */
 static void
 pair_group (IsoMatching *matching, Group group)
 {
-  gint64 best = 0;
-  gsize most = MAX (pair_shifted (NULL, group, 0), 1);
+  double best = pair_shifted (NULL, group, 0);
+  gint64 best_shift = 0;
 
-  if (group.n_base == group.n_other) {
-    for (gsize i = 0; i < group.n_base; i++)
-      pair (matching, &group.base[i], &group.other[i]);
+  if (stayed_in_place (group))
     return;
-  }
   for (gsize i = 0; i < group.n_base && MAX (group.n_base, group.n_other) <= MAX_SHIFTED; i++) {
     for (gsize j = 0; j < group.n_other; j++) {
       gint64 shift = (gint64) group.other[j].line - group.base[i].line;
-      gsize n = pair_shifted (NULL, group, shift);
+      double likeness = pair_shifted (NULL, group, shift);
 
-      best = n > most ? shift : best;
-      most = MAX (most, n);
+      best_shift = likeness > best ? shift : best_shift;
+      best = MAX (best, likeness);
     }
   }
-  pair_shifted (matching, group, best);
+  if (pair_in_order (NULL, group) >= MAX (best, DBL_MIN))
+    pair_in_order (matching, group);
+  else if (best_shift != 0)
+    pair_shifted (matching, group, best_shift);
 }
 
 void

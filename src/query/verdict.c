@@ -128,7 +128,7 @@ typedef struct {
   const IsoAnalysis *high;
   const IsoAnalysis *low;
   IsoCost cut_off;     /* the low side's cost under unknown callers, which any of them may have */
-  IsoNumbers arrivals; /* the totals, ascending, of the functions that only the low side has */
+  const bool *renamed; /* for each function */
 } Sides;
 
 typedef IsoCost (*GapFunc) (Sides sides, IsoFunctionId function);
@@ -155,36 +155,48 @@ vanished_total (Sides sides, IsoFunctionId function)
   return known && vanished ? more->total - at_most : 0;
 }
 
-/* Whether it is gone, and another that costs about as much has come. */
-static bool
-looks_renamed (Sides sides, IsoFunctionId function)
-{
-  IsoCost total = sides.high->functions[function].total;
-  IsoCost change = sides.high->overall.total - sides.low->overall.total;
-  IsoCost slack = MIN (total / RENAME_SLACK, change / 2);
-  gsize nearest = iso_lower_bound (sides.arrivals.data, sides.arrivals.len, total - slack);
-
-  return !iso_figures_present (&sides.low->functions[function]) && nearest < sides.arrivals.len &&
-         sides.arrivals.data[nearest] <= total + slack;
-}
-
 static int
-compare_costs (gconstpointer a, gconstpointer b, gpointer unused)
+compare_totals (gconstpointer a, gconstpointer b, gpointer side)
 {
-  return ISO_COMPARE (*(const IsoCost *) a, *(const IsoCost *) b);
+  const IsoFigures *figures = ((const IsoAnalysis *) side)->functions;
+
+  return ISO_COMPARE (figures[*(const IsoFunctionId *) b].total,
+                      figures[*(const IsoFunctionId *) a].total);
 }
 
-static IsoNumbers
-list_arrivals (Sides sides)
+/* The functions that the opposite side lacks, by descending total. */
+static IsoIds
+list_unmatched (const IsoAnalysis *side, const IsoAnalysis *opposite)
 {
-  IsoNumbers totals = { 0 };
+  IsoIds ids = { 0 };
 
-  for (IsoFunctionId id = 1; id < sides.low->profile->functions.len; id++) {
-    if (sides.low->functions[id].total > 0 && !iso_figures_present (&sides.high->functions[id]))
-      iso_vector_push (&totals, sides.low->functions[id].total);
+  for (IsoFunctionId id = 1; id < side->profile->functions.len; id++) {
+    if (side->functions[id].total > 0 && !iso_figures_present (&opposite->functions[id]))
+      iso_vector_push (&ids, id);
   }
-  iso_vector_sort (&totals, compare_costs, NULL);
-  return totals;
+  iso_vector_sort (&ids, compare_totals, side);
+  return ids;
+}
+
+/* Those that went while one that costs about as much came. */
+static bool *
+find_renamed (Sides sides)
+{
+  g_auto (IsoIds) gone = list_unmatched (sides.high, sides.low);
+  g_auto (IsoIds) come = list_unmatched (sides.low, sides.high);
+  IsoCost change = sides.high->overall.total - sides.low->overall.total;
+  bool *renamed = g_new0 (bool, sides.high->profile->functions.len);
+
+  for (gsize i = 0, j = 0; i < gone.len && j < come.len;) {
+    IsoCost total = sides.high->functions[gone.data[i]].total;
+    IsoCost gap = total - sides.low->functions[come.data[j]].total;
+    bool alike = ABS (gap) <= MIN (total / RENAME_SLACK, change / 2);
+
+    renamed[gone.data[i]] = alike;
+    i += alike || gap >= 0;
+    j += alike || gap <= 0;
+  }
+  return renamed;
 }
 
 /* 0 if no gap is a large enough part of the change. */
@@ -197,8 +209,7 @@ find_widest (Sides sides, GapFunc gap)
   IsoFunctionId found = 0;
 
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
-    if (*iso_function_name (profile, id) != '[' && gap (sides, id) > widest &&
-        !looks_renamed (sides, id)) {
+    if (*iso_function_name (profile, id) != '[' && gap (sides, id) > widest && !sides.renamed[id]) {
       widest = gap (sides, id);
       found = id;
     }
@@ -218,7 +229,7 @@ find_innermost (Sides sides, IsoFunctionId outermost)
 
   for (IsoFunctionId id = 1; id < sides.high->profile->functions.len; id++) {
     if (!sides.high->ownership->own_function[id] || (double) vanished_total (sides, id) < enough ||
-        looks_renamed (sides, id))
+        sides.renamed[id])
       continue;
     if (!own || figures[id].total < figures[found].total ||
         (figures[id].total == figures[found].total && figures[id].self > figures[found].self))
@@ -246,15 +257,15 @@ find_cause (IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
   Sides sides = verdict->outcome == ISO_FASTER ? (Sides){ analysis->baseline, analysis }
                                                : (Sides){ analysis, analysis->baseline };
+  g_autofree bool *renamed = find_renamed (sides);
 
   sides.cut_off = cut_off_cost (sides.low);
-  sides.arrivals = list_arrivals (sides);
+  sides.renamed = renamed;
 
   IsoFunctionId vanished = find_widest (sides, vanished_total);
 
   verdict->cause_by_total = vanished != 0;
   verdict->cause = vanished != 0 ? find_innermost (sides, vanished) : find_widest (sides, self_gap);
-  iso_vector_free (&sides.arrivals);
 }
 
 IsoVerdict

@@ -123,7 +123,7 @@ test_a_damaged_sample_spares_the_others (void)
       "\1", "\1", "\2") "\x12\x02\x0a\x07" SAMPLE ("\1", "\1", "\3") F_AT_1);
 
   assert_folded (profile, NULL, "f 5\n");
-  g_assert_nonnull (problem_with (profile, "1 sample doesn’t have one value"));
+  g_assert_nonnull (problem_with (profile, "1 sample is damaged"));
 }
 
 int

@@ -234,6 +234,8 @@ test_the_headline_names_the_cause (void)
                    "5.00× faster: 1000 → 200 (samples); free is gone");
   assert_headline ("main;hot 2000\nmain;sorter 1500\n", "main;hot 1000\nmain;sorted 1500\n",
                    "1.40× faster: 3500 → 2500 (samples); hot itself went from 2000 to 1000");
+  assert_headline ("m;a;b 5000\nm;log;fsync 4500\n", "m;c;d 5000\n",
+                   "1.90× faster: 9500 → 5000 (samples); fsync is gone");
   assert_headline ("f 100\n", "f 101\n", "No detectable change: 100 → 101 (samples)");
   assert_headline ("# callgrind format\nevents: Misses\nfn=f\n1 10\n",
                    "# callgrind format\nevents: Misses\nfn=f\n1 5\n",

@@ -116,7 +116,7 @@ add_samples (const IsoImport *import, const IsoPprofFile *file, Column *columns,
   g_auto (IsoPprofLocations) locations = iso_pprof_locations_new (&strings);
   g_auto (IsoPprofSamples) samples = { file->fields, import->job };
   g_auto (IsoIdMap) thread_names = { 0 };
-  gsize n_incomplete = 0, n_misshapen = 0;
+  gsize n_incomplete = 0, n_misshapen = 0, n_damaged = 0;
 
   iso_job_begin (import->job, _ ("Reading"), 2 * file->n_samples);
   if (!survey (import, file, &locations, timed, error))
@@ -125,7 +125,9 @@ add_samples (const IsoImport *import, const IsoPprofFile *file, Column *columns,
     const IsoPprofSample *sample = iso_pprof_samples_next (&samples);
     bool incomplete = false;
 
-    if (sample != NULL && sample->n_values == pprof->n_sample_types)
+    if (sample == NULL)
+      n_damaged++;
+    else if (sample->n_values == pprof->n_sample_types)
       add_values (builder, columns, sample,
                   iso_pprof_sample_thread (&strings, sample, &thread_names),
                   iso_pprof_locations_stack (&locations, builder, sample, &incomplete),
@@ -143,6 +145,11 @@ add_samples (const IsoImport *import, const IsoPprofFile *file, Column *columns,
       return false;
   }
   iso_node_tree_report_missing (builder, n_incomplete);
+  if (n_damaged > 0)
+    iso_builder_add_problem (builder, -1, _ ("Copy or record it again"),
+                             ngettext ("%s sample is damaged, and was left out",
+                                       "%s samples are damaged, and were left out", n_damaged),
+                             iso_format_count ((gint64) n_damaged).text);
   if (n_misshapen > 0)
     iso_builder_add_problem (
         builder, -1, NULL,
