@@ -86,6 +86,14 @@ parse_tail (const char *at, bool returns_pointer, Signature *signature)
          (returns_pointer && *at == ')');
 }
 
+/* Rust writes a function's type arguments as "f::<T>", but also a scope as "m::<impl T>::f". */
+static bool
+is_turbofish (const char *name, const char *at)
+{
+  return at > name && at[0] == ':' && at[1] == ':' && at[2] == '<' &&
+         !g_str_has_prefix (at + 3, "impl ");
+}
+
 /* Xdebug calls a method "Class->method". */
 static bool
 is_php_arrow (const char *name, const char *at)
@@ -111,6 +119,8 @@ parse_signature (const char *name, Signature *signature)
         return false;
     } else if (*at == ' ' || ((*at == '*' || *at == '&') && at == signature->scope && at > name)) {
       signature->scope = signature->last_name = ++at;
+    } else if (is_turbofish (signature->last_name, at)) {
+      at += 2;
     } else if ((at[0] == ':' && at[1] == ':') || is_php_arrow (name, at)) {
       signature->last_name = at += 2;
     } else if (at[0] == '(' && at[1] == '*' && at == signature->scope && at > name) {
@@ -139,6 +149,14 @@ static void
 append_name (GString *out, const char *name, const char *at, const char *end, bool with_templates)
 {
   while (at < end) {
+    if (!with_templates && is_turbofish (name, at) && at + 2 < end) {
+      const char *closed = skip_brackets (name, at + 2);
+
+      g_string_append (out, "<…>");
+      at = closed != NULL ? closed : end;
+      continue;
+    }
+
     const char *after = skip_operator (name, at);
     bool follows_name =
         at > name && at[-1] != ':' && at[-1] != '.' && (at[-1] != ' ' || out->len > 0);

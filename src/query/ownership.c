@@ -23,6 +23,7 @@ static const char *const system_folders[] = {
   "/apex/",
   "/gnu/store/",
   "/nix/store/",
+  "/rust/deps/",
   "/rustc/",
   "/snap/",
   "/system/",

@@ -19,6 +19,8 @@ test_names_shorten_from_the_outside_in (void)
     { "S& std::operator>><char>(S&)", "std::operator>><char>(S&)", "std::operator>><char>",
       "std::operator>><…>", "operator>>" },
     { "App\\Cart->add", "App\\Cart->add", "App\\Cart->add", "App\\Cart->add", "add" },
+    { "a::Table<T>::grow::<b::hash<K>>", "a::Table<T>::grow::<b::hash<K>>",
+      "a::Table<T>::grow::<b::hash<K>>", "a::Table<…>::grow<…>", "grow" },
     { "0x0000000000220890", "0x220890", "0x220890", "0x220890", "0x220890" },
     { "operator new(unsigned long)", "operator new(unsigned long)", "operator new", "operator new",
       "operator new" },
