@@ -93,6 +93,9 @@ choose (const Options *options, Format *format, IsoListingRequest *request, bool
       1)
     return iso_fail (error, ISO_ERROR_USAGE,
                      _ ("choose one of --by, --callers, --callees, --search and --regex"));
+  if (options->columns != NULL &&
+      (by != ISO_LIST_FUNCTIONS || options->callers != NULL || options->callees != NULL))
+    return iso_fail (error, ISO_ERROR_USAGE, _ ("--column applies only to the list of functions"));
 
   *format = table.format;
   *of_whole = percent == 1;

@@ -82,7 +82,9 @@ iso_card_add_figures (IsoCard *card, const IsoAnalysis *analysis, const IsoFigur
     add_cost (card, _ ("Calls"), iso_caption_printf ("%s", iso_format_count (figures->calls).text),
               analysis->all_estimated);
   else if (figures->calls == ISO_UNKNOWN && figures->samples != ISO_UNKNOWN)
-    iso_card_add (card, _ ("Samples"), iso_format_count (figures->samples).text);
+    iso_card_add (card,
+                  analysis->metric->evidence == ISO_EVIDENCE_SPANS ? _ ("Spans") : _ ("Samples"),
+                  iso_format_count (figures->samples).text);
   if (figures->total_max > figures->total)
     card->note = _ ("It is part of a cycle of calls, so only a range is known for its total");
 }

@@ -6,10 +6,11 @@
 #define LARGE_COUNT 10000000
 
 static IsoExportColumn
-make_column (const IsoProfile *profile, IsoMetricId id)
+make_column (const IsoAnalysis *analysis, IsoMetricId id)
 {
-  const IsoMetric *metric = &profile->metrics.data[id];
-  const char *name = iso_metric_name (profile, id);
+  IsoMeans means = iso_means_of (analysis->profile, analysis->selection, id);
+  const IsoMetric *metric = &means.metric;
+  const char *name = iso_metric_name (analysis->profile, id);
 
   if (metric->divisor == 1 || metric->unit != ISO_UNIT_COUNT ||
       metric->magnitude / metric->divisor >= LARGE_COUNT)
@@ -24,14 +25,14 @@ iso_export_columns_new (const IsoAnalysis *analysis, bool others)
   const IsoProfile *profile = analysis->profile;
   IsoExportColumns columns = { 0 };
 
-  iso_vector_push (&columns, make_column (profile, analysis->selection->metric));
+  iso_vector_push (&columns, make_column (analysis, analysis->selection->metric));
   for (IsoMetricId id = 0; others && id < profile->metrics.len && columns.len < MAX_COLUMNS; id++) {
     const IsoMetric *metric = &profile->metrics.data[id];
 
-    if (metric != analysis->metric && metric->evidence == analysis->metric->evidence &&
+    if (id != analysis->selection->metric && metric->evidence == analysis->metric->evidence &&
         metric->timed == analysis->metric->timed && !(metric->flags & ISO_METRIC_HIDDEN) &&
         !iso_metric_is_derived (profile, id))
-      iso_vector_push (&columns, make_column (profile, id));
+      iso_vector_push (&columns, make_column (analysis, id));
   }
   return columns;
 }

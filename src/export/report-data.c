@@ -84,7 +84,7 @@ row_object (const IsoListing *listing, const IsoListingRow *row)
   iso_json_set (object, "module",
                 iso_json_text (iso_module_path (analysis->profile, function->module)));
   iso_json_set (object, "file", iso_json_text (iso_file_path (analysis->profile, function->file)));
-  set_figures (object, analysis->metric, &row->figures);
+  set_figures (object, &listing->metric, &row->figures);
   iso_json_set (object, "estimated", json_object_new_boolean (row->estimated));
   for (gsize i = 0; i < listing->columns.len; i++)
     set_column (object, listing, listing->columns.data[i], row->function);
@@ -97,15 +97,17 @@ row_object (const IsoListing *listing, const IsoListingRow *row)
 }
 
 static void
-add_metric (json_object *array, const IsoProfile *profile, const IsoMetricRow *row)
+add_metric (json_object *array, const IsoAnalysis *analysis, const IsoMetricRow *row)
 {
+  const IsoProfile *profile = analysis->profile;
   IsoMetricId id = row->metric;
+  IsoMeans means = iso_means_of (profile, analysis->selection, id);
   const IsoMetric *metric = &profile->metrics.data[id];
   json_object *object = json_object_new_object ();
 
   iso_json_set (object, "name", json_object_new_string (iso_metric_name (profile, id)));
   iso_json_set (object, "unit", json_object_new_string (iso_unit_name (metric->unit)));
-  iso_json_set (object, "total", iso_json_cost (metric, row->selected));
+  iso_json_set (object, "total", iso_json_cost (&means.metric, row->selected));
   iso_json_set (object, "estimated", json_object_new_boolean (row->total_estimated));
   iso_json_set (object, "samples", iso_json_count (row->figures.samples));
   iso_json_set (object, "whole", iso_json_cost (metric, metric->total));
@@ -116,12 +118,11 @@ add_metric (json_object *array, const IsoProfile *profile, const IsoMetricRow *r
 static json_object *
 metrics_array (const IsoAnalysis *analysis)
 {
-  const IsoProfile *profile = analysis->profile;
   g_autoptr (IsoMetricTable) table = iso_metric_table_new (analysis, 0);
   json_object *array = json_object_new_array ();
 
   for (gsize i = 0; i < table->metrics.len; i++)
-    add_metric (array, profile, &table->metrics.data[i]);
+    add_metric (array, analysis, &table->metrics.data[i]);
   return array;
 }
 

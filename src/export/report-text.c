@@ -58,11 +58,15 @@ append_overview (GString *out, const IsoAnalysis *analysis)
   g_string_printf (line, "%s: %s", iso_metric_name (profile, analysis->selection->metric),
                    iso_analysis_total_mark (analysis));
   if (analysis->overall.total != metric->total)
-    g_string_append_printf (line, _ ("%s selected of %s"),
-                            iso_format_cost (metric, analysis->overall.total).text,
-                            iso_format_cost (metric, metric->total).text);
+    g_string_append_printf (
+        line, _ ("%s selected of %s"), iso_format_cost (metric, analysis->overall.total).text,
+        iso_format_cost (&profile->metrics.data[analysis->selection->metric], metric->total).text);
   else
     g_string_append (line, iso_format_cost (metric, metric->total).text);
+  if (analysis->means.n_runs > 1)
+    g_string_append_printf (
+        line, ngettext (" (mean of %u run)", " (mean of %u runs)", analysis->means.n_runs),
+        analysis->means.n_runs);
   if (n != ISO_UNKNOWN) {
     g_string_append (line, ", ");
     g_string_append_printf (line,
@@ -149,8 +153,9 @@ add_headings (IsoTextTable *table, const Columns *columns)
 static void
 add_cost (IsoTextTable *table, const Columns *columns, IsoCost low, IsoCost high, bool estimated)
 {
-  IsoQuantity costs[] = { iso_format_cost (columns->analysis->metric, low),
-                          iso_format_cost (columns->analysis->metric, high) };
+  const IsoMetric *metric =
+      columns->listing != NULL ? &columns->listing->metric : columns->analysis->metric;
+  IsoQuantity costs[] = { iso_format_cost (metric, low), iso_format_cost (metric, high) };
   IsoQuantity shares[] = { iso_format_share (iso_share (low, columns->whole)),
                            iso_format_share (iso_share (high, columns->whole)) };
   const char *mark = estimated ? "≈" : "";

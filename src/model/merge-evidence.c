@@ -1,4 +1,5 @@
 #include "model/merge.h"
+#include "model/runs.h"
 
 #define NO_LANE G_MAXUINT32
 
@@ -137,14 +138,6 @@ map_span (const Copy *copy, IsoSpanRef *span)
   return kept;
 }
 
-/* Counts are whole, so each run rounds its part differently. Where the runs agree, the parts add up
- * to exactly the count of one. */
-static gint64
-part_of_mean (const IsoMerge *merge, gint64 count)
-{
-  return merge->n_runs > 1 ? (count + merge->run) / merge->n_runs : count;
-}
-
 static void
 copy_arc_set (Copy *copy, const IsoArcSet *from)
 {
@@ -167,16 +160,16 @@ copy_arc_set (Copy *copy, const IsoArcSet *from)
     IsoArc arc = from->arcs.data[row];
     IsoFrameId site = map_frame (copy, arc.site);
 
-    iso_arc_set_add_call (to, site, iso_merge_function (merge, arc.callee),
-                          part_of_mean (merge, arc.calls), &from->arc_costs.data[row * width]);
+    iso_arc_set_add_call (
+        to, site, iso_merge_function (merge, arc.callee),
+        iso_part_of_mean (arc.calls, copy->source->threads.data[from->thread].run, merge->n_runs),
+        &from->arc_costs.data[row * width]);
   }
   for (gsize i = 0; !merge->costs_only && !merge->no_addresses && i < from->jumps.len; i++) {
     IsoJump jump = from->jumps.data[i];
 
     jump.from = map_frame (copy, jump.from);
     jump.to = map_frame (copy, jump.to);
-    jump.executed = part_of_mean (merge, jump.executed);
-    jump.taken = part_of_mean (merge, jump.taken);
     iso_vector_push (&to->jumps, jump);
   }
 }

@@ -72,6 +72,8 @@ iso_format_share (double share)
     g_snprintf (quantity.text, sizeof quantity.text, "%.0f%%", percent);
   else if (percent > 0 && percent < 0.05)
     g_snprintf (quantity.text, sizeof quantity.text, "<%.1f%%", 0.1);
+  else if (percent < 0 && percent > -0.05)
+    g_snprintf (quantity.text, sizeof quantity.text, ">%.1f%%", -0.1);
   else
     g_snprintf (quantity.text, sizeof quantity.text, "%.1f%%",
                 percent < 100 ? MIN (percent, 99.9) : percent);

@@ -6,7 +6,7 @@
 
 /* The builder's metric for the same event, which the first part that has it describes. */
 static IsoMetricId
-map_metric (const IsoMerge *merge, IsoMetricId id)
+map_metric (const IsoMerge *merge, IsoMetricId id, guint32 n_runs)
 {
   const IsoMetric *from = &merge->source->metrics.data[id];
   IsoProfile *profile = merge->builder->profile;
@@ -22,18 +22,18 @@ map_metric (const IsoMerge *merge, IsoMetricId id)
 
   to->description = iso_merge_string (merge, from->description);
   to->flags = from->flags;
-  to->divisor = from->divisor * merge->n_runs;
+  to->divisor = from->divisor * n_runs;
   to->terms.len = 0;
   return added;
 }
 
 static void
-map_metrics (IsoMerge *merge)
+map_metrics (IsoMerge *merge, guint32 n_runs)
 {
   const IsoProfile *source = merge->source;
 
   for (IsoMetricId id = 0; id < source->metrics.len; id++)
-    merge->metrics[id] = map_metric (merge, id);
+    merge->metrics[id] = map_metric (merge, id, n_runs);
   for (IsoMetricId id = 0; id < source->metrics.len; id++) {
     const IsoMetric *from = &source->metrics.data[id];
     IsoMetric *to = &merge->builder->profile->metrics.data[merge->metrics[id]];
@@ -107,14 +107,13 @@ iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_part
     g_autoptr (IsoMerge) merge = iso_merge_new (builder, source);
 
     merge->run = parts[i].run;
-    merge->n_runs = n_runs;
     if (parts[i].last > 0)
       merge->from = MAX (0, source->duration - parts[i].last);
     for (IsoThreadId thread = 0; parts[i].pid != 0 && thread < source->threads.len; thread++) {
       if (source->threads.data[thread].pid != parts[i].pid)
         merge->threads[thread] = ISO_THREAD_LEFT_OUT;
     }
-    map_metrics (merge);
+    map_metrics (merge, n_runs);
     if (i == 0) {
       iso_merge_description (merge);
       builder->profile->default_metric = merge->metrics[source->default_metric];

@@ -1,6 +1,5 @@
 #include "query/analysis.h"
 
-#include "model/runs.h"
 #include "query/arc-analysis.h"
 #include "query/call-graph.h"
 #include "query/weigh.h"
@@ -85,8 +84,7 @@ analyse_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
     }
   }
   analysis->overall.calls = ISO_UNKNOWN;
-  analysis->n_runs = iso_metric_count_runs (profile, selection->metric);
-  for (IsoFunctionId id = 1; analysis->n_runs > 1 && id < profile->functions.len; id++)
+  for (IsoFunctionId id = 1; analysis->means.n_runs > 1 && id < profile->functions.len; id++)
     analysis->functions[id].calls =
         iso_analysis_mean_calls (analysis, analysis->functions[id].calls);
 }
@@ -108,7 +106,8 @@ analyse (const IsoProfile *profile, const IsoSelection *selection, IsoMetricId m
   analysis->profile = iso_profile_ref (profile);
   analysis->selection = iso_selection_copy (selection);
   analysis->selection->metric = metric;
-  analysis->metric = &profile->metrics.data[metric];
+  analysis->means = iso_means_of (profile, selection, metric);
+  analysis->metric = &analysis->means.metric;
   analysis->estimated = analysis->metric->flags & ISO_METRIC_ESTIMATED;
   analysis->all_estimated = (analysis->metric->flags & ISO_METRIC_ALL_ESTIMATED) ||
                             (analysis->estimated && goes_by_callers (selection));

@@ -2,6 +2,7 @@
 
 #include "query/call-tree.h"
 #include "query/figures.h"
+#include "query/means.h"
 
 typedef struct IsoCallGraph IsoCallGraph;
 
@@ -29,7 +30,8 @@ typedef struct IsoAnalysis IsoAnalysis;
 struct IsoAnalysis {
   IsoProfile *profile;
   IsoSelection *selection;
-  const IsoMetric *metric;
+  IsoMeans means;
+  const IsoMetric *metric; /* that of the means */
   IsoOwnership *ownership;
 
   /* `total` is the selection's, and metric->total the whole's. `self` is the cost that no function
@@ -44,7 +46,6 @@ struct IsoAnalysis {
   IsoCallTree *tree;
   IsoNodeCost *nodes;
   bool *stack_kept; /* by the filters; NULL if there are none */
-  guint32 n_runs;   /* that the spans come from */
 
   /* For arcs; empty and NULL otherwise. */
   IsoArcCosts arc_costs;
@@ -90,7 +91,8 @@ iso_analysis_selects_lane (const IsoAnalysis *analysis, const IsoLane *lane)
 static inline gint64
 iso_analysis_mean_calls (const IsoAnalysis *analysis, gint64 n_spans)
 {
-  return n_spans > 0 ? MAX (1, (n_spans + analysis->n_runs / 2) / analysis->n_runs) : n_spans;
+  return n_spans > 0 ? MAX (1, (n_spans + analysis->means.n_runs / 2) / analysis->means.n_runs)
+                     : n_spans;
 }
 
 /* No cost, and ISO_UNKNOWN for what the metric's evidence doesn't hold. */

@@ -44,10 +44,15 @@ gather_set (IsoAnalysis *analysis, const IsoArcSet *set)
     if (cost != 0)
       iso_vector_push (&costs->self, (IsoSelfRow){ set->frames.data[i], cost });
   }
-  for (gsize i = 0; i < set->arcs.len; i++)
-    iso_vector_push (&costs->arcs,
-                     (IsoArcRow){ set->arcs.data[i], row_cost (set->arc_costs.data + i * width,
-                                                               columns.data, columns.len) });
+  for (gsize i = 0; i < set->arcs.len; i++) {
+    IsoArcRow row = { set->arcs.data[i],
+                      row_cost (set->arc_costs.data + i * width, columns.data, columns.len) };
+
+    if (analysis->means.n_runs > 1)
+      row.arc.calls = iso_means_part (&analysis->means,
+                                      &analysis->profile->threads.data[set->thread], row.arc.calls);
+    iso_vector_push (&costs->arcs, row);
+  }
 }
 
 static IsoCost

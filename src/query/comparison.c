@@ -308,6 +308,7 @@ iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
   join_files (&join, sources);
   join.other->no_addresses = true;
   join.other->costs_only = true;
+  join.other->n_runs = iso_metric_count_runs (before, before->default_metric);
   iso_merge_evidence (join.other);
   iso_merge_problems (join.base, NULL);
   iso_merge_problems (join.other, _ ("In the baseline"));

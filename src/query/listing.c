@@ -152,7 +152,10 @@ iso_listing_new (const IsoAnalysis *analysis, IsoListingRequest request)
   IsoListing *listing = g_new (IsoListing, 1);
   IsoListingKind kind = request.kind;
 
-  *listing = (IsoListing){ iso_analysis_ref (analysis), kind, request.subject };
+  *listing = (IsoListing){ iso_analysis_ref (analysis), kind, request.subject, *analysis->metric };
+  if (kind == ISO_LIST_THREADS && analysis->baseline == NULL &&
+      listing->metric.divisor % analysis->means.n_runs == 0)
+    listing->metric.divisor /= analysis->means.n_runs;
   if (kind == ISO_LIST_FUNCTIONS)
     add_columns (listing, &request.columns);
   if (kind == ISO_LIST_FUNCTIONS)

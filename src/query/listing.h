@@ -38,6 +38,7 @@ typedef struct {
   IsoAnalysis *analysis;
   IsoListingKind kind;
   IsoFunctionId subject;
+  IsoMetric metric; /* of the rows. A thread is in one run, so its cost is no mean */
   ISO_VECTOR (IsoListingRow) rows;
   gsize n_left_out; /* by the limit */
 

@@ -14,6 +14,7 @@ core_sources += files(
   'lambdas.c',
   'listing.c',
   'matching.c',
+  'means.c',
   'metric-table.c',
   'names.c',
   'noise.c',

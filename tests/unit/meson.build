@@ -36,6 +36,7 @@ unit_tests = [
   'source-pages',
   'speedscope',
   'timeline',
+  'timeline-rows',
   'unpack',
   'verdict',
 ]

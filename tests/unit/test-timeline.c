@@ -361,7 +361,7 @@ test_each_band_tells_what_is_there (void)
   assert_at (&view, ISO_BAND_MARKS, 50000, "ready");
   assert_at (&view, ISO_BAND_COUNTER, 60000, "Value 5  ·  Highest 9");
   assert_at (&view, ISO_BAND_COUNTER, 80000, "Value 9");
-  assert_at (&view, ISO_BAND_THREAD, 80000, "Busy 100%  ·  Share of the whole run 66.7%");
+  assert_at (&view, ISO_BAND_THREAD, 80000, "Busy 100%  ·  Share of the whole run’s cost 66.7%");
   assert_at (&view, ISO_BAND_PROCESS, 80000, "Threads 2");
 }
 

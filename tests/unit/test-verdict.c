@@ -262,6 +262,26 @@ test_a_problem_says_how_many_runs_have_it (void)
   }
 }
 
+static void
+test_figures_are_means_of_the_selected_runs (void)
+{
+  g_autoptr (IsoProfile) profile = runs_of (CALLS "|" CALLS "|" CALLS);
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+  g_autoptr (IsoAnalysis) both = compare (CALLS "|" CALLS "|" CALLS, CALLS "|" CALLS);
+
+  for (IsoThreadId hidden = 2; hidden > 0; hidden--) {
+    iso_selection_show_thread (selection, hidden, false);
+
+    g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
+
+    g_assert_cmpint (analysis->metric->divisor, ==, hidden);
+    g_assert_cmpint (figures_of (analysis, "f").self, ==, 10 * analysis->metric->divisor);
+    g_assert_cmpint (figures_of (analysis, "f").calls, ==, 7);
+  }
+  g_assert_cmpint (figures_of (both, "f").calls, ==, 7);
+  g_assert_cmpint (figures_of (both->baseline, "f").calls, ==, 7);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -288,5 +308,7 @@ main (int argc, char **argv)
                    test_the_counts_of_threads_have_noise_but_no_drift);
   g_test_add_func ("/verdict/a-problem-says-how-many-runs-have-it",
                    test_a_problem_says_how_many_runs_have_it);
+  g_test_add_func ("/verdict/figures-are-means-of-the-selected-runs",
+                   test_figures_are_means_of_the_selected_runs);
   return g_test_run ();
 }

@@ -24,7 +24,9 @@ metric_cell (const IsoRows *rows, const IsoRow *row, guint32 figure)
   }
 
   const IsoMetricRow *entry = &table->metrics.data[row->id];
-  const IsoMetric *metric = &rows->query.analysis->profile->metrics.data[entry->metric];
+  const IsoAnalysis *analysis = rows->query.analysis;
+  IsoMeans means = iso_means_of (analysis->profile, analysis->selection, entry->metric);
+  const IsoMetric *metric = &means.metric;
   IsoCost whole =
       rows->query.percent_base == ISO_PERCENT_OF_WHOLE ? metric->total : entry->selected;
   IsoCell cell = iso_cost_cell (metric, &entry->figures, figure);

@@ -91,11 +91,12 @@ shows_any_thread (const IsoTimeline *timeline, const IsoProcessLine *process,
   return process->threads.len == 0;
 }
 
-/* A heading that would only repeat its one thread's name and number is left out. */
+/* A heading that would only repeat its one thread's name and number is left out, unless the thread
+ * would then seem to be under an earlier one. */
 static bool
-needs_heading (const IsoTimeline *timeline, const IsoProcessLine *process)
+needs_heading (const IsoTimeline *timeline, const IsoProcessLine *process, bool after_another)
 {
-  if (process->threads.len == 1 && process->counters.len == 0) {
+  if (!after_another && process->threads.len == 1 && process->counters.len == 0) {
     const IsoThreadLine *line = &timeline->threads.data[process->threads.data[0]];
     const IsoThread *thread = &timeline->analysis->profile->threads.data[line->thread];
 
@@ -110,6 +111,7 @@ iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const
                IsoFontSize font)
 {
   IsoBands *bands = g_new0 (IsoBands, 1);
+  bool headed = false;
 
   bands->timeline = timeline;
   bands->font = font;
@@ -119,7 +121,8 @@ iso_bands_new (const IsoTimeline *timeline, const IsoSelection *selection, const
     const IsoProcessLine *process = &timeline->processes.data[i];
     IsoBandKey key = { .process = i };
 
-    if (needs_heading (timeline, process))
+    headed = needs_heading (timeline, process, headed);
+    if (headed)
       add_band (bands, key, ISO_BAND_PROCESS, font.line_height + 8)->hidden =
           !shows_any_thread (timeline, process, selection);
     for (key.line = 0; key.line < process->counters.len; key.line++)

@@ -60,11 +60,25 @@ iso_band_title (const IsoBands *bands, IsoBandKey key)
   return iso_caption_printf ("%s", title);
 }
 
+/* Page faults or cache misses come in bursts, and say nothing of the time between. */
+static bool
+tells_of_time (const IsoBands *bands)
+{
+  const IsoAnalysis *analysis = bands->timeline->analysis;
+  const char *name = iso_metric_name (analysis->profile, analysis->selection->metric);
+
+  return analysis->metric->unit == ISO_UNIT_NANOSECONDS || g_str_equal (name, "samples") ||
+         (strstr (name, "cycles") != NULL && strstr (name, "stalled") == NULL) ||
+         strstr (name, "instructions") != NULL;
+}
+
 const char *
 iso_busy_title (const IsoBands *bands)
 {
   bool waiting = bands->timeline->analysis->metric->flags & ISO_METRIC_WAITING;
 
+  if (!tells_of_time (bands))
+    return "";
   if (bands->from > 0 || bands->to < profile_of (bands)->duration)
     return waiting ? _ ("Waiting in range") : _ ("Busy in range");
   return waiting ? _ ("Waiting") : _ ("Busy");
@@ -75,6 +89,8 @@ iso_caption_busy (const IsoBands *bands, const IsoThreadLine *line)
 {
   double share = iso_timeline_busy_share (bands->timeline, line, bands->from, bands->to);
 
+  if (!tells_of_time (bands))
+    return (IsoCaption){ 0 };
   return iso_caption_printf ("%s%s", line->samples.period != 0 ? "≈ " : "",
                              iso_format_share (share).text);
 }
@@ -153,7 +169,7 @@ describe_span (const IsoProfile *profile, const IsoItem *item)
 static void
 add_cost (IsoCard *card, const IsoBands *bands, IsoCost cost)
 {
-  iso_card_add (card, _ ("Share of the whole run"),
+  iso_card_add (card, _ ("Share of the whole run’s cost"),
                 iso_format_share (iso_share (cost, bands->timeline->analysis->metric->total)).text);
 }
 
@@ -178,10 +194,10 @@ describe_thread (const IsoBands *bands, const IsoItem *item)
   const IsoThreadLine *line = iso_bands_thread (bands, item->band);
   IsoCard *card = iso_card_new (iso_band_title (bands, item->band).text);
 
-  if (line->ledgers.len > 0) {
+  if (line->ledgers.len > 0 && tells_of_time (bands))
     iso_card_add (card, iso_busy_title (bands), iso_caption_busy (bands, line).text);
+  if (line->ledgers.len > 0)
     add_cost (card, bands, line->cost);
-  }
   if (line->samples.track != NULL && item->count > 0)
     add_sample (card, bands, &line->samples, item);
   return card;

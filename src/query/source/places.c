@@ -219,6 +219,9 @@ set_counts (const IsoAnalysis *analysis, const IsoArcSet *set)
 static void
 add_jumps (Measure *measure, const IsoArcSet *set, IsoIdMap *jump_index)
 {
+  const IsoMeans *means = &measure->analysis->means;
+  const IsoThread *thread = &measure->analysis->profile->threads.data[set->thread];
+
   for (gsize i = 0; i < set->jumps.len; i++) {
     const IsoJump *jump = &set->jumps.data[i];
     guint32 from = measure->place_of_frame[jump->from];
@@ -238,8 +241,9 @@ add_jumps (Measure *measure, const IsoArcSet *set, IsoIdMap *jump_index)
     IsoJump *sum = &place->jumps.data[*index - 1];
 
     /* Nothing limits these counts on loading, so they stop at the largest number. */
-    sum->executed += CLAMP (jump->executed, 0, G_MAXINT64 - sum->executed);
-    sum->taken += CLAMP (jump->taken, 0, G_MAXINT64 - sum->taken);
+    sum->executed +=
+        CLAMP (iso_means_part (means, thread, jump->executed), 0, G_MAXINT64 - sum->executed);
+    sum->taken += CLAMP (iso_means_part (means, thread, jump->taken), 0, G_MAXINT64 - sum->taken);
     sum->conditional |= jump->conditional;
   }
 }

@@ -17,7 +17,9 @@ deepest_stack (const IsoCallTree *tree, const IsoTrack *track)
 static void
 reuse_depths (const IsoTimeline *earlier, const IsoAnalysis *analysis, IsoThreadLine *lines)
 {
-  if (earlier->analysis->tree != analysis->tree || earlier->analysis->metric != analysis->metric)
+  if (earlier->analysis->tree != analysis->tree ||
+      earlier->analysis->profile != analysis->profile ||
+      earlier->analysis->selection->metric != analysis->selection->metric)
     return;
   for (gsize i = 0; i < earlier->threads.len; i++)
     lines[earlier->threads.data[i].thread].depth = earlier->threads.data[i].depth;
