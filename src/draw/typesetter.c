@@ -171,7 +171,7 @@ with_innermost_scope (const char *name)
   g_autofree char *outer = iso_name_scope (scope);
   g_autofree char *bare = iso_name_shorten (name, ISO_NAME_NO_SCOPE);
 
-  if (outer[0] == '\0' || !g_str_has_prefix (scope, outer))
+  if (outer[0] == '\0' || strstr (name, "::") == NULL || !g_str_has_prefix (scope, outer))
     return iso_name_shorten (name, ISO_NAME_NO_TEMPLATES);
   return g_strconcat (scope + strlen (outer) + strspn (scope + strlen (outer), ":"), "::", bare,
                       NULL);

@@ -132,31 +132,34 @@ iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_part
   }
 }
 
-static void
-note_run (const IsoProfile *profile, const IsoMetric *metric, IsoMetricId recorded,
-          IsoThreadId thread, guint32 *last)
+bool *
+iso_metric_find_threads (const IsoProfile *profile, IsoMetricId id)
 {
-  if (profile->threads.data[thread].run > *last && iso_metric_coefficient (metric, recorded) != 0)
-    *last = profile->threads.data[thread].run;
+  const IsoMetric *metric = &profile->metrics.data[id];
+  bool *threads = g_new0 (bool, profile->threads.len);
+
+  for (gsize i = 0; i < profile->tracks.len; i++)
+    threads[profile->tracks.data[i]->thread] |=
+        iso_metric_coefficient (metric, profile->tracks.data[i]->metric) != 0;
+  for (gsize i = 0; i < profile->lanes.len; i++)
+    threads[profile->lanes.data[i]->thread] |=
+        iso_metric_coefficient (metric, profile->lanes.data[i]->metric) != 0;
+  for (gsize i = 0; i < profile->arc_sets.len; i++) {
+    const IsoArcSet *set = profile->arc_sets.data[i];
+
+    for (gsize column = 0; column < set->metrics.len; column++)
+      threads[set->thread] |= iso_metric_coefficient (metric, set->metrics.data[column]) != 0;
+  }
+  return threads;
 }
 
 guint32
 iso_metric_count_runs (const IsoProfile *profile, IsoMetricId id)
 {
-  const IsoMetric *metric = &profile->metrics.data[id];
+  g_autofree bool *threads = iso_metric_find_threads (profile, id);
   guint32 last = 0;
 
-  for (gsize i = 0; i < profile->tracks.len; i++)
-    note_run (profile, metric, profile->tracks.data[i]->metric, profile->tracks.data[i]->thread,
-              &last);
-  for (gsize i = 0; i < profile->lanes.len; i++)
-    note_run (profile, metric, profile->lanes.data[i]->metric, profile->lanes.data[i]->thread,
-              &last);
-  for (gsize i = 0; i < profile->arc_sets.len; i++) {
-    const IsoArcSet *set = profile->arc_sets.data[i];
-
-    for (gsize column = 0; column < set->metrics.len; column++)
-      note_run (profile, metric, set->metrics.data[column], set->thread, &last);
-  }
+  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++)
+    last = threads[thread] ? MAX (last, profile->threads.data[thread].run) : last;
   return MIN (last, ISO_MAX_RUNS - 1) + 1;
 }

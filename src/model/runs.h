@@ -28,5 +28,8 @@ iso_part_of_mean (gint64 count, guint32 place, guint32 n)
   return n > 1 ? count / n + (count % n + MIN (place, n - 1)) / n : count;
 }
 
+/* For each thread, whether it has evidence of the metric. */
+bool *iso_metric_find_threads (const IsoProfile *profile, IsoMetricId id);
+
 /* How many runs a metric's evidence comes from; at least 1. */
 guint32 iso_metric_count_runs (const IsoProfile *profile, IsoMetricId id);

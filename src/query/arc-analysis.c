@@ -21,7 +21,7 @@ row_cost (const IsoCost *row, const Column *columns, gsize n_columns)
 }
 
 static void
-gather_set (IsoAnalysis *analysis, const IsoArcSet *set)
+gather_set (IsoAnalysis *analysis, const IsoArcSet *set, IsoIds *rounded_away)
 {
   ISO_AUTO_VECTOR (Column) columns = { 0 };
   IsoArcCosts *costs = &analysis->arc_costs;
@@ -48,10 +48,30 @@ gather_set (IsoAnalysis *analysis, const IsoArcSet *set)
     IsoArcRow row = { set->arcs.data[i],
                       row_cost (set->arc_costs.data + i * width, columns.data, columns.len) };
 
-    if (analysis->means.n_runs > 1)
+    if (analysis->means.n_runs > 1 && row.arc.calls > 0) {
       row.arc.calls = iso_means_part (&analysis->means,
                                       &analysis->profile->threads.data[set->thread], row.arc.calls);
+      if (row.arc.calls == 0)
+        iso_vector_push (rounded_away, costs->arcs.len);
+    }
     iso_vector_push (&costs->arcs, row);
+  }
+}
+
+/* A function that was called in any run has at least one call. */
+static void
+keep_rare_calls (IsoAnalysis *analysis, const IsoIds *rounded_away)
+{
+  IsoArcRow *rows = analysis->arc_costs.arcs.data;
+  g_autofree bool *called = g_new0 (bool, analysis->profile->functions.len);
+
+  for (gsize i = 0; i < analysis->arc_costs.arcs.len; i++)
+    called[rows[i].arc.callee] |= rows[i].arc.calls > 0;
+  for (gsize i = 0; i < rounded_away->len; i++) {
+    IsoArc *arc = &rows[rounded_away->data[i]].arc;
+
+    arc->calls = !called[arc->callee];
+    called[arc->callee] = true;
   }
 }
 
@@ -107,10 +127,13 @@ iso_analyse_arcs (IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
   const IsoArcCosts *costs = &analysis->arc_costs;
+  g_auto (IsoIds) rounded_away = { 0 };
 
   analysis->flat = true;
   for (gsize i = 0; i < profile->arc_sets.len; i++)
-    gather_set (analysis, profile->arc_sets.data[i]);
+    gather_set (analysis, profile->arc_sets.data[i], &rounded_away);
+  if (rounded_away.len > 0)
+    keep_rare_calls (analysis, &rounded_away);
 
   IsoFigures blank = iso_analysis_blank_figures (analysis);
   IsoCost total = transform (analysis);

@@ -1,6 +1,6 @@
 #include "query/matching.h"
 
-#include "query/lambdas.h"
+#include "query/moved-lines.h"
 #include "query/names.h"
 #include "query/spelling.h"
 
@@ -302,7 +302,7 @@ iso_matching_new (const IsoProfile *base, const IsoProfile *other, IsoMatchKind 
       find_leaders (&matcher, BASE);
       find_leaders (&matcher, OTHER);
       if (kind == ISO_MATCH_VERSIONS)
-        iso_match_lambdas (matching);
+        iso_match_moved_lines (matching);
     }
     match_functions (&matcher, true, true);
     match_functions (&matcher, false, true);

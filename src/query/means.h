@@ -15,3 +15,6 @@ IsoMeans iso_means_of (const IsoProfile *profile, const IsoSelection *selection,
 
 /* What a count of calls or jumps on one thread adds to the mean. */
 gint64 iso_means_part (const IsoMeans *means, const IsoThread *thread, gint64 count);
+
+/* In a comparison, adds to a choice of threads their counterparts in all other runs. */
+void iso_means_widen_choice (const IsoProfile *profile, bool *threads);

@@ -176,6 +176,26 @@ append_name (GString *out, const char *name, const char *at, const char *end, bo
   }
 }
 
+/* Of a name like Go's "net/http.(*Conn).Read" or Java's "java/io/File.read(I)V": the dot before its
+ * last part. NULL for any other. */
+static const char *
+find_last_dot (const char *name)
+{
+  static const char *const clones[] = { ".cold", ".localalias", NULL };
+  const char *dot = NULL, *at = name;
+
+  for (; *at != '\0' && *at != '[' && (*at != '(' || (at > name && at[-1] == '.')); at++) {
+    if (*at == ' ' || *at == ':' || *at == '+')
+      return NULL;
+    dot = *at == '.' ? at : dot;
+  }
+  return dot != NULL && dot > name &&
+                 (g_ascii_isalpha (dot[1]) || dot[1] == '_' || dot[1] == '<') &&
+                 !g_strv_contains (clones, dot)
+             ? dot
+             : NULL;
+}
+
 char *
 iso_name_shorten (const char *name, IsoNameLength length)
 {
@@ -185,6 +205,12 @@ iso_name_shorten (const char *name, IsoNameLength length)
   if (length != ISO_NAME_FULL && g_str_has_prefix (name, "0x00") &&
       name[2 + strspn (name + 2, "0")] != '\0')
     return g_strconcat ("0x", name + 2 + strspn (name + 2, "0"), NULL);
+
+  const char *dot = length == ISO_NAME_NO_SCOPE ? find_last_dot (name) : NULL;
+  const char *slash = dot != NULL ? g_strrstr_len (name, dot - name, "/") : NULL;
+
+  if (slash != NULL)
+    return g_strdup (slash + 1);
   if (length == ISO_NAME_FULL || !parse_signature (name, &signature) ||
       signature.last_name == signature.arguments)
     return g_strdup (name);
@@ -222,9 +248,12 @@ char *
 iso_name_scope (const char *name)
 {
   GString *out = g_string_new (NULL);
+  const char *dot = find_last_dot (name);
   Signature signature;
 
-  if (parse_signature (name, &signature) && signature.last_name != signature.scope)
+  if (dot != NULL)
+    g_string_append_len (out, name, dot - name);
+  else if (parse_signature (name, &signature) && signature.last_name != signature.scope)
     append_name (out, name, signature.scope, signature.last_name - 2, false);
   return g_string_free (out, FALSE);
 }

@@ -76,8 +76,8 @@ static const char *const system_libraries[] = {
 
 /* For code that was built without debug information, or that has no files at all. */
 static const char *const library_scopes[] = {
-  "std::",   "__gnu_cxx::", "boost::",      "core::",   "alloc::", "cv::",
-  "Eigen::", "__libc_",     "(below main)", "runtime.", NULL,
+  "std::",        "__gnu_cxx::", "boost::", "core::", "alloc::", "cv::", "Eigen::", "__libc_",
+  "(below main)", "runtime.",    "java/",   "java.",  "jdk/",    "jdk.", NULL,
 };
 
 static const char *const runtime_jit_names[] = {

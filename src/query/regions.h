@@ -24,7 +24,8 @@ IsoRegionStats *iso_region_stats_new (const IsoAnalysis *analysis, bool by_path)
 
 /* How a function's spans spread their work over threads, as parallel_for_ does.
  *
- * A thread's load is the length of the child spans that it ran for one such span. */
+ * A thread's load is the length of the child spans that it ran for one such span. Counts and
+ * times are means per run. */
 typedef struct {
   IsoFunctionId function;
   IsoFunctionId caller;

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "query/means.h"
 #include "query/names.h"
 #include "query/search.h"
 
@@ -146,7 +147,10 @@ is_number (const char *word, gint64 number)
 static bool
 is_thread (const IsoProfile *profile, const IsoThread *thread, const char *word)
 {
-  return is_number (word, thread->tid != ISO_UNKNOWN ? thread->tid : thread->pid) ||
+  g_autofree char *title = iso_thread_title (profile, thread - profile->threads.data);
+
+  return g_str_equal (word, title) ||
+         is_number (word, thread->tid != ISO_UNKNOWN ? thread->tid : thread->pid) ||
          g_str_equal (word, iso_profile_string (profile, thread->name));
 }
 
@@ -173,6 +177,7 @@ hide_threads (GStrv words, ThreadTest test, bool hide_named, const IsoProfile *p
     if (!any)
       return *word;
   }
+  iso_means_widen_choice (profile, named);
   for (IsoThreadId id = 0; words != NULL && id < profile->threads.len; id++) {
     if (named[id] == hide_named)
       iso_selection_show_thread (selection, id, false);

@@ -50,7 +50,7 @@ measure_before (const IsoAnalysis *analysis)
 {
   const IsoMetric *baseline = analysis->baseline->metric;
   gsize per_run = MAX (analysis->metric->terms.len, 1);
-  guint32 n_runs = CLAMP (baseline->terms.len / per_run, 1, ISO_MAX_RUNS);
+  guint32 n_runs = analysis->baseline->means.n_runs;
   double runs[ISO_MAX_RUNS] = { 0 };
 
   for (gsize i = 0; n_runs > 1 && i < n_runs * per_run; i++) {
@@ -122,6 +122,9 @@ starts_threads (const IsoProfile *profile)
 
 /* A renamed function costs the same, but for this part. */
 #define RENAME_SLACK 5
+
+/* Counted runs that differ by more than this part weren't of the same work. */
+#define STEADY 0.001
 
 /* The two sides of a change. */
 typedef struct {
@@ -263,9 +266,11 @@ find_cause (IsoVerdict *verdict, const IsoAnalysis *analysis)
   sides.renamed = renamed;
 
   IsoFunctionId vanished = find_widest (sides, vanished_total);
+  IsoFunctionId changed = find_widest (sides, self_gap);
 
-  verdict->cause_by_total = vanished != 0;
-  verdict->cause = vanished != 0 ? find_innermost (sides, vanished) : find_widest (sides, self_gap);
+  verdict->cause_by_total = vanished != 0 && (changed == 0 || vanished_total (sides, vanished) >=
+                                                                  self_gap (sides, changed));
+  verdict->cause = verdict->cause_by_total ? find_innermost (sides, vanished) : changed;
 }
 
 IsoVerdict
@@ -275,7 +280,9 @@ iso_verdict_new (const IsoAnalysis *analysis)
   bool counted = is_counted (analysis);
 
   verdict.before.threaded = verdict.after.threaded = counted && starts_threads (analysis->profile);
-  verdict.repeatable = counted && !verdict.after.threaded;
+  verdict.repeatable =
+      counted && !verdict.after.threaded &&
+      MAX (verdict.before.deviation, verdict.after.deviation) <= STEADY * verdict.after.mean;
   verdict.change = iso_ratio_interval (&verdict.before, &verdict.after, counted);
   verdict.outcome = verdict.change.high < 1  ? ISO_FASTER
                     : verdict.change.low > 1 ? ISO_SLOWER

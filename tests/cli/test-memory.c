@@ -63,24 +63,17 @@ test_a_saved_profile_opens_with_a_higher_limit (void)
 }
 
 /* A sanitizer needs terabytes of addresses, and holds on to what is freed. */
-static bool
-skip_if_sanitized (void)
-{
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  g_test_skip ("the program runs under a sanitizer");
-  return true;
+#define SANITIZED true
 #else
-  return false;
+#define SANITIZED false
 #endif
-}
 
 #define run_capped(...) run ("sh", "-c", "ulimit -d 100000; exec \"$@\"", "sh", __VA_ARGS__)
 
 static void
 test_the_limit_follows_ulimit (void)
 {
-  if (skip_if_sanitized ())
-    return;
   write_repeated ("{\"shared\":{\"frames\":[]},\"profiles\":[", "{},", "{}]}");
 
   g_auto (Outcome) refused = run_capped (CLI, "report", "hungry");
@@ -96,8 +89,6 @@ test_the_limit_follows_ulimit (void)
 static void
 test_pprof_samples_are_not_held (void)
 {
-  if (skip_if_sanitized ())
-    return;
   write_repeated (PPROF_TABLES, "\x12\2\x10\1", "");
 
   g_auto (Outcome) outcome = report_within ("80");
@@ -113,7 +104,9 @@ main (int argc, char **argv)
                    test_each_kind_of_reader_stops_at_the_limit);
   g_test_add_func ("/memory/a-saved-profile-opens-with-a-higher-limit",
                    test_a_saved_profile_opens_with_a_higher_limit);
-  g_test_add_func ("/memory/the-limit-follows-ulimit", test_the_limit_follows_ulimit);
-  g_test_add_func ("/memory/pprof-samples-are-not-held", test_pprof_samples_are_not_held);
+  if (!SANITIZED) {
+    g_test_add_func ("/memory/the-limit-follows-ulimit", test_the_limit_follows_ulimit);
+    g_test_add_func ("/memory/pprof-samples-are-not-held", test_pprof_samples_are_not_held);
+  }
   return g_test_run ();
 }

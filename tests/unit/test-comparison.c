@@ -301,6 +301,8 @@ test_a_lambda_is_not_the_one_whose_line_it_took (void)
   assert_rows ("m;f::{lambda:10} 5\nm;f::{lambda:20} 900\n",
                "m;f::{lambda:20} 900\nm;f::{lambda:30} 5\n",
                "f::{lambda:20}: 900 > 900\nf::{lambda:30}: 5 > 5\n");
+  assert_rows ("m;run:5 90\nm;run:6 10\n", "m;run:6 91\nm;run:7 11\n",
+               "run:6: 90 > 91\nrun:7: 10 > 11\n");
   assert_rows ("m;{lambda:1}::{lambda:3} 1\nm;{lambda:1}::{lambda:2} 9\n",
                "m;{lambda:2}::{lambda:3} 9\nm;{lambda:2}::{lambda:4} 1\n",
                "{lambda:2}::{lambda:3}: 9 > 9\n{lambda:2}::{lambda:4}: 1 > 1\n");

@@ -54,7 +54,6 @@ test_other_names_stay_whole (void)
                                        "(below main)",
                                        "[truncated]",
                                        "<built-in method len>",
-                                       "java/io/File.read(I)V",
                                        "a < b",
                                        "f(",
                                        "::",
@@ -133,6 +132,28 @@ test_search_minds_case_only_with_a_capital (void)
   g_assert_null (iso_search_functions (profile, "(", true, NULL));
 }
 
+static void
+test_dotted_names_have_a_class (void)
+{
+  static const char *const cases[][3] = {
+    { "example.com/m/tree.(*Tree).Fill", "example.com/m/tree.(*Tree)", "tree.(*Tree).Fill" },
+    { "java/io/File.read(Ljava/lang/String;)V", "java/io/File", "File.read(Ljava/lang/String;)V" },
+    { "a/b.Sum[go.shape.int]", "a/b", "b.Sum[go.shape.int]" },
+    { "f.part.0", "", "f.part.0" },
+    { "f.cold", "", "f.cold" },
+    { "libfoo.so+0x1a40", "", "libfoo.so+0x1a40" },
+    { "Parse a/b.txt", "", "Parse a/b.txt" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *scope = iso_name_scope (cases[i][0]);
+    g_autofree char *shortest = iso_name_shorten (cases[i][0], ISO_NAME_NO_SCOPE);
+
+    g_assert_cmpstr (scope, ==, cases[i][1]);
+    g_assert_cmpstr (shortest, ==, cases[i][2]);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -143,5 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/names/users-need-not-type-signatures", test_users_need_not_type_signatures);
   g_test_add_func ("/names/search-minds-case-only-with-a-capital",
                    test_search_minds_case_only_with_a_capital);
+  g_test_add_func ("/names/dotted-names-have-a-class", test_dotted_names_have_a_class);
   return g_test_run ();
 }

@@ -236,6 +236,8 @@ test_the_headline_names_the_cause (void)
                    "1.40× faster: 3500 → 2500 (samples); hot itself went from 2000 to 1000");
   assert_headline ("m;a;b 5000\nm;log;fsync 4500\n", "m;c;d 5000\n",
                    "1.90× faster: 9500 → 5000 (samples); fsync is gone");
+  assert_headline ("m;work 1900\nm;copy 800\n", "m;work 600\n",
+                   "4.50× faster: 2700 → 600 (samples); work itself went from 1900 to 600");
   assert_headline ("f 100\n", "f 101\n", "No detectable change: 100 → 101 (samples)");
   assert_headline ("# callgrind format\nevents: Misses\nfn=f\n1 10\n",
                    "# callgrind format\nevents: Misses\nfn=f\n1 5\n",
@@ -282,6 +284,30 @@ test_figures_are_means_of_the_selected_runs (void)
   g_assert_cmpint (figures_of (both->baseline, "f").calls, ==, 7);
 }
 
+static void
+test_a_thread_is_chosen_in_every_run_of_a_comparison (void)
+{
+#define TWO_THREADS "a 1/1 1.0: 5 cpu-clock:\n\t1 f (/p)\n\nb 1/2 1.0: 7 cpu-clock:\n\t1 f (/p)\n\n"
+  g_autoptr (IsoAnalysis) analysis = compare (TWO_THREADS, TWO_THREADS "|" TWO_THREADS);
+  bool chosen[4] = { [3] = true };
+
+  g_assert_cmpuint (analysis->profile->threads.len, ==, 4);
+  iso_means_widen_choice (analysis->profile, chosen);
+  g_assert_true (!chosen[0] && chosen[1] && !chosen[2] && chosen[3]);
+  g_assert_cmpuint (analysis->baseline->means.n_runs, ==, 1);
+}
+
+static void
+test_a_call_in_one_run_of_many_is_not_rounded_away (void)
+{
+  g_autoptr (IsoProfile) profile =
+      runs_of ("# callgrind format\nevents: Ir\nfn=f\ncfn=g\ncalls=1 1\n1 5\nfn=g\n1 5\n|" COUNTED (
+          "1") "|" COUNTED ("1"));
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+
+  g_assert_cmpint (figures_of (analysis, "g").calls, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -310,5 +336,9 @@ main (int argc, char **argv)
                    test_a_problem_says_how_many_runs_have_it);
   g_test_add_func ("/verdict/figures-are-means-of-the-selected-runs",
                    test_figures_are_means_of_the_selected_runs);
+  g_test_add_func ("/verdict/a-thread-is-chosen-in-every-run-of-a-comparison",
+                   test_a_thread_is_chosen_in_every_run_of_a_comparison);
+  g_test_add_func ("/verdict/a-call-in-one-run-of-many-is-not-rounded-away",
+                   test_a_call_in_one_run_of_many_is_not_rounded_away);
   return g_test_run ();
 }

@@ -81,10 +81,14 @@ choose (IsoThreadChooser *self, guint position, bool only)
   g_autoptr (IsoSelection) selection =
       iso_selection_copy (iso_session_get_selection (self->session));
   bool show = only || tally_threads (self, position).hidden > 0;
+  const IsoProfile *profile = iso_session_get_profile (self->session);
+  g_autofree bool *chosen = g_new (bool, profile->threads.len);
 
-  for (IsoThreadId thread = 0; thread < iso_session_get_profile (self->session)->threads.len;
-       thread++) {
-    if (holds (self, position, thread))
+  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++)
+    chosen[thread] = holds (self, position, thread);
+  iso_means_widen_choice (profile, chosen);
+  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
+    if (chosen[thread])
       iso_selection_show_thread (selection, thread, show);
     else if (only)
       iso_selection_show_thread (selection, thread, false);

@@ -95,14 +95,19 @@ choose_threads (IsoSession *session, const IsoTimeline *timeline, const guint32 
                 gsize n_lines, bool alone)
 {
   g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
+  const IsoProfile *profile = timeline->analysis->profile;
+  g_autofree bool *chosen = g_new0 (bool, profile->threads.len);
   bool any_shown = false;
 
-  for (IsoThreadId thread = 0; alone && thread < timeline->analysis->profile->threads.len; thread++)
-    iso_selection_show_thread (selection, thread, false);
-  for (gsize i = 0; i < n_lines; i++)
+  for (gsize i = 0; i < n_lines; i++) {
+    chosen[timeline->threads.data[lines[i]].thread] = true;
     any_shown |= iso_selection_shows_thread (selection, timeline->threads.data[lines[i]].thread);
-  for (gsize i = 0; i < n_lines; i++)
-    iso_selection_show_thread (selection, timeline->threads.data[lines[i]].thread, !any_shown);
+  }
+  iso_means_widen_choice (profile, chosen);
+  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
+    if (chosen[thread] || alone)
+      iso_selection_show_thread (selection, thread, chosen[thread] && (alone || !any_shown));
+  }
   iso_session_set_selection (session, selection);
 }
 

@@ -1,11 +1,9 @@
-#include "query/lambdas.h"
+#include "query/moved-lines.h"
 
 #include "query/analysis.h"
 #include "query/spelling.h"
 
 #include <float.h>
-
-#define MARK "{lambda:"
 
 /* Trying each shift takes the cube of this. */
 #define MAX_SHIFTED 32
@@ -19,13 +17,13 @@ typedef struct {
 typedef struct {
   Family family;
   bool is_other;
-  guint32 line; /* of the first lambda in its name */
+  guint32 line; /* the first in its name */
   IsoFunctionId function;
   const char *name;
   double cost;
-} Lambda;
+} Member;
 
-typedef ISO_VECTOR (Lambda) Lambdas;
+typedef ISO_VECTOR (Member) Members;
 
 static bool
 is_same_build (const IsoMatchSide *side, const IsoMatchSide *opposite, IsoModuleId module)
@@ -34,6 +32,17 @@ is_same_build (const IsoMatchSide *side, const IsoMatchSide *opposite, IsoModule
   IsoStringId other_id = opposite->profile->modules.data[side->module_partner[module]].build_id;
 
   return *id != '\0' && g_str_equal (id, iso_profile_string (opposite->profile, other_id));
+}
+
+/* The digits of "{lambda:12}", "run:12" or "(anonymous):12:5"; NULL if there are none. */
+static const char *
+find_line (const char *name)
+{
+  for (const char *colon = strchr (name, ':'); colon != NULL; colon = strchr (colon + 1, ':')) {
+    if (g_ascii_isdigit (colon[1]))
+      return colon + 1;
+  }
+  return NULL;
 }
 
 static IsoAnalysis *
@@ -45,7 +54,7 @@ analyse_whole (const IsoProfile *profile)
 }
 
 static void
-gather (Lambdas *lambdas, IsoStringPool *names, const IsoMatching *matching, bool is_other)
+gather (Members *members, IsoStringPool *names, const IsoMatching *matching, bool is_other)
 {
   const IsoMatchSide *side = is_other ? &matching->other : &matching->base;
   const IsoMatchSide *opposite = is_other ? &matching->base : &matching->other;
@@ -53,7 +62,7 @@ gather (Lambdas *lambdas, IsoStringPool *names, const IsoMatching *matching, boo
 
   for (IsoFunctionId id = 1; id < side->profile->functions.len; id++) {
     const IsoFunction *function = &side->profile->functions.data[id];
-    const char *name = iso_function_name (side->profile, id), *mark = strstr (name, MARK);
+    const char *name = iso_function_name (side->profile, id), *mark = find_line (name);
 
     if (mark == NULL || side->leader[id] != id || is_same_build (side, opposite, function->module))
       continue;
@@ -66,16 +75,16 @@ gather (Lambdas *lambdas, IsoStringPool *names, const IsoMatching *matching, boo
     if (analysis == NULL)
       analysis = analyse_whole (side->profile);
     iso_vector_push (
-        lambdas,
-        (Lambda){ family, is_other, g_ascii_strtoull (mark + strlen (MARK), NULL, 10), id, name,
+        members,
+        (Member){ family, is_other, g_ascii_strtoull (mark, NULL, 10), id, name,
                   (double) analysis->functions[id].total / (double) analysis->metric->divisor });
   }
 }
 
 static int
-compare_lambdas (gconstpointer a, gconstpointer b, gpointer unused)
+compare_members (gconstpointer a, gconstpointer b, gpointer unused)
 {
-  const Lambda *x = a, *y = b;
+  const Member *x = a, *y = b;
   int order = memcmp (&x->family, &y->family, sizeof x->family);
 
   if (order != 0)
@@ -86,15 +95,15 @@ compare_lambdas (gconstpointer a, gconstpointer b, gpointer unused)
 
 /* One family, each side by line. */
 typedef struct {
-  const Lambda *base;
+  const Member *base;
   gsize n_base;
-  const Lambda *other;
+  const Member *other;
   gsize n_other;
 } Group;
 
 /* Pairs them unless `matching` is NULL, and returns how much their costs speak for that. */
 static double
-pair (IsoMatching *matching, const Lambda *base, const Lambda *other)
+pair (IsoMatching *matching, const Member *base, const Member *other)
 {
   double low = MIN (base->cost, other->cost), high = MAX (base->cost, other->cost);
 
@@ -147,7 +156,7 @@ stayed_in_place (Group group)
   return n == MIN (group.n_base, group.n_other);
 }
 
-/* Lines alone don't tell an edit from a lambda that wasn't sampled, so costs choose. Those that
+/* Lines alone don't tell an edit from a function that wasn't sampled, so costs choose. Those that
  * stay single here are paired by their names. */
 static void
 pair_group (IsoMatching *matching, Group group)
@@ -173,25 +182,25 @@ pair_group (IsoMatching *matching, Group group)
 }
 
 void
-iso_match_lambdas (IsoMatching *matching)
+iso_match_moved_lines (IsoMatching *matching)
 {
-  Lambdas lambdas = { 0 };
+  Members members = { 0 };
   IsoStringPool names;
 
   iso_string_pool_init (&names);
-  gather (&lambdas, &names, matching, false);
-  gather (&lambdas, &names, matching, true);
-  iso_vector_sort (&lambdas, compare_lambdas, NULL);
-  for (gsize first = 0, end = 0; first < lambdas.len; first = end) {
-    const Lambda *group = &lambdas.data[first];
+  gather (&members, &names, matching, false);
+  gather (&members, &names, matching, true);
+  iso_vector_sort (&members, compare_members, NULL);
+  for (gsize first = 0, end = 0; first < members.len; first = end) {
+    const Member *group = &members.data[first];
     gsize n_base = 0;
 
-    for (; end < lambdas.len &&
-           memcmp (&lambdas.data[end].family, &group->family, sizeof (Family)) == 0;
+    for (; end < members.len &&
+           memcmp (&members.data[end].family, &group->family, sizeof (Family)) == 0;
          end++)
-      n_base += !lambdas.data[end].is_other;
+      n_base += !members.data[end].is_other;
     pair_group (matching, (Group){ group, n_base, group + n_base, end - first - n_base });
   }
-  iso_vector_free (&lambdas);
+  iso_vector_free (&members);
   iso_string_pool_clear (&names);
 }
