@@ -103,4 +103,11 @@ choose_file (const char *path)
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
   wait_until (top_window () != dialog);
   settle ();
+
+  /* Closed while it still lists a folder, GTK's chooser complains that the listing was cancelled.
+   * Isotherm's own messages are libadwaita's. */
+  if (GTK_IS_MESSAGE_DIALOG (top_window ())) {
+    gtk_window_destroy (top_window ());
+    settle ();
+  }
 }

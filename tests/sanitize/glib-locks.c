@@ -88,6 +88,16 @@ CACHED (g_get_tmp_dir)
 CACHED (g_get_user_cache_dir)
 CACHED (g_get_user_state_dir)
 
+/* The first error sets up the lock on GLib's table of error domains. */
+GError *
+g_error_new_valist (GQuark domain, gint code, const gchar *format, va_list arguments)
+{
+  static GMutex mutex;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+
+  return GLIB (g_error_new_valist) (domain, code, format, arguments);
+}
+
 /* Threads that start children all add to one context's table of sources, under its lock. */
 guint
 g_source_attach (GSource *source, GMainContext *context)
