@@ -105,8 +105,9 @@ choose_file (const char *path)
   settle ();
 
   /* Closed while it still lists a folder, GTK's chooser complains that the listing was cancelled.
-   * Isotherm's own messages are libadwaita's. */
-  if (GTK_IS_MESSAGE_DIALOG (top_window ())) {
+   * Only that message has no parent. */
+  if (GTK_IS_MESSAGE_DIALOG (top_window ()) &&
+      gtk_window_get_transient_for (top_window ()) == NULL) {
     gtk_window_destroy (top_window ());
     settle ();
   }
