@@ -127,13 +127,12 @@ iso_describe_selection (IsoSession *session)
 {
   const IsoAnalysis *analysis = iso_session_get_analysis (session);
   const IsoMetric *metric = analysis->metric;
-  const IsoMetric *of_all_runs = &analysis->profile->metrics.data[analysis->selection->metric];
   IsoFigures overall = analysis->overall;
   GString *text = g_string_new (iso_profile_string (analysis->profile, metric->name));
 
   g_string_append (text, SEPARATOR);
   g_string_append (text, iso_analysis_total_mark (analysis));
-  if (overall.total == metric->total || metric->divisor != of_all_runs->divisor)
+  if (!iso_analysis_is_part_of_whole (analysis))
     g_string_append (text, iso_format_cost (metric, overall.total).text);
   else
     /* Translators: a cost, the cost of the whole recording, and a percentage. */
@@ -141,10 +140,7 @@ iso_describe_selection (IsoSession *session)
                             iso_format_cost (metric, overall.total).text,
                             iso_format_cost (metric, metric->total).text,
                             iso_format_share (iso_share (overall.total, metric->total)).text);
-  if (analysis->means.n_runs > 1)
-    g_string_append_printf (
-        text, ngettext (" (mean of %u run)", " (mean of %u runs)", analysis->means.n_runs),
-        analysis->means.n_runs);
+  iso_means_append_note (&analysis->means, text);
   overall.calls = ISO_UNKNOWN;
   append_counts (text, analysis, &overall);
   return g_string_free (text, false);

@@ -97,17 +97,15 @@ row_object (const IsoListing *listing, const IsoListingRow *row)
 }
 
 static void
-add_metric (json_object *array, const IsoAnalysis *analysis, const IsoMetricRow *row)
+add_metric (json_object *array, const IsoProfile *profile, const IsoMetricRow *row)
 {
-  const IsoProfile *profile = analysis->profile;
   IsoMetricId id = row->metric;
-  IsoMeans means = iso_means_of (profile, analysis->selection, id);
   const IsoMetric *metric = &profile->metrics.data[id];
   json_object *object = json_object_new_object ();
 
   iso_json_set (object, "name", json_object_new_string (iso_metric_name (profile, id)));
   iso_json_set (object, "unit", json_object_new_string (iso_unit_name (metric->unit)));
-  iso_json_set (object, "total", iso_json_cost (&means.metric, row->selected));
+  iso_json_set (object, "total", iso_json_cost (&row->means.metric, row->selected));
   iso_json_set (object, "estimated", json_object_new_boolean (row->total_estimated));
   iso_json_set (object, "samples", iso_json_count (row->figures.samples));
   iso_json_set (object, "whole", iso_json_cost (metric, metric->total));
@@ -122,7 +120,7 @@ metrics_array (const IsoAnalysis *analysis)
   json_object *array = json_object_new_array ();
 
   for (gsize i = 0; i < table->metrics.len; i++)
-    add_metric (array, analysis, &table->metrics.data[i]);
+    add_metric (array, analysis->profile, &table->metrics.data[i]);
   return array;
 }
 

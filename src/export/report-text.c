@@ -57,17 +57,13 @@ append_overview (GString *out, const IsoAnalysis *analysis)
     append_line (out, "%s", iso_profile_string (profile, profile->command));
   g_string_printf (line, "%s: %s", iso_metric_name (profile, analysis->selection->metric),
                    iso_analysis_total_mark (analysis));
-  if (analysis->overall.total != metric->total &&
-      metric->divisor == profile->metrics.data[analysis->selection->metric].divisor)
+  if (iso_analysis_is_part_of_whole (analysis))
     g_string_append_printf (line, _ ("%s selected of %s"),
                             iso_format_cost (metric, analysis->overall.total).text,
                             iso_format_cost (metric, metric->total).text);
   else
     g_string_append (line, iso_format_cost (metric, analysis->overall.total).text);
-  if (analysis->means.n_runs > 1)
-    g_string_append_printf (
-        line, ngettext (" (mean of %u run)", " (mean of %u runs)", analysis->means.n_runs),
-        analysis->means.n_runs);
+  iso_means_append_note (&analysis->means, line);
   if (n != ISO_UNKNOWN) {
     g_string_append (line, ", ");
     g_string_append_printf (line,

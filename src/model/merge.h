@@ -22,12 +22,11 @@ typedef struct {
 
   guint32 metrics_per_run; /* the evidence of run r goes to metrics[m] + r * metrics_per_run */
   guint32 run;             /* added to that of each undecided thread */
-  guint32
-      n_runs;   /* if above 1, the source has so many runs, and arcs keep their part of the mean */
-  IsoTime from; /* what ends earlier is left out */
-  bool own_files;    /* no file is taken for one that the builder has */
-  bool no_addresses; /* they are those of another build */
-  bool costs_only;   /* no marks, counters, links, jumps or lanes that stay out of totals */
+  guint32 n_runs;          /* of the source; if above 1, arcs keep their part of the mean */
+  IsoTime from;            /* what ends earlier is left out */
+  bool own_files;          /* no file is taken for one that the builder has */
+  bool no_addresses;       /* they are those of another build */
+  bool costs_only;         /* no marks, counters, links, jumps or lanes that stay out of totals */
 } IsoMerge;
 
 IsoMerge *iso_merge_new (IsoBuilder *builder, const IsoProfile *source);

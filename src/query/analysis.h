@@ -79,6 +79,16 @@ iso_analysis_total_mark (const IsoAnalysis *analysis)
   return analysis->all_estimated && analysis->overall.total != analysis->metric->total ? "≈" : "";
 }
 
+/* Whether it is a part of the whole that can be given as "this of that": a mean of fewer runs
+ * can't. */
+static inline bool
+iso_analysis_is_part_of_whole (const IsoAnalysis *analysis)
+{
+  const IsoMetric *whole = &analysis->profile->metrics.data[analysis->selection->metric];
+
+  return analysis->overall.total != whole->total && analysis->metric->divisor == whole->divisor;
+}
+
 /* Whether the lane's spans count in the metric, on a thread that is shown. */
 static inline bool
 iso_analysis_selects_lane (const IsoAnalysis *analysis, const IsoLane *lane)

@@ -2,6 +2,8 @@
 
 #include "model/runs.h"
 
+#include <glib/gi18n.h>
+
 static guint64
 bit_of (const IsoThread *thread)
 {
@@ -46,6 +48,14 @@ iso_means_of (const IsoProfile *profile, const IsoSelection *selection, IsoMetri
     means.metric.divisor = metric->divisor / n_all * means.n_runs;
   }
   return means;
+}
+
+void
+iso_means_append_note (const IsoMeans *means, GString *text)
+{
+  if (means->n_runs > 1)
+    g_string_append_printf (
+        text, ngettext (" (mean of %u run)", " (mean of %u runs)", means->n_runs), means->n_runs);
 }
 
 /* A baseline's arcs were averaged when it was joined, as its threads then stand for other runs. */
@@ -93,4 +103,15 @@ iso_means_widen_choice (const IsoProfile *profile, bool *threads)
     threads[roles[id]] |= threads[id];
   for (IsoThreadId id = 0; id < profile->threads.len; id++)
     threads[id] = threads[roles[id]];
+}
+
+void
+iso_means_choose_threads (const IsoProfile *profile, IsoSelection *selection, bool *chosen,
+                          bool shown, bool alone)
+{
+  iso_means_widen_choice (profile, chosen);
+  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
+    if (chosen[thread] || alone)
+      iso_selection_show_thread (selection, thread, chosen[thread] && shown);
+  }
 }

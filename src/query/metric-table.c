@@ -77,7 +77,8 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
                        metric->evidence == analysis->metric->evidence;
 
       iso_vector_push (&table->metrics,
-                       (IsoMetricRow){ selection->metric, all, all.total, estimated, estimated });
+                       (IsoMetricRow){ selection->metric, all, all.total, estimated, estimated,
+                                       iso_means_of (profile, selection, selection->metric) });
       continue;
     }
 
@@ -87,7 +88,7 @@ iso_metric_table_new (const IsoAnalysis *analysis, IsoFunctionId function)
 
     iso_vector_push (&table->metrics, (IsoMetricRow){ selection->metric, other->functions[function],
                                                       other->overall.total, other->all_estimated,
-                                                      other->estimated });
+                                                      other->estimated, other->means });
   }
   for (gsize i = 0; i < table->metrics.len; i++) {
     for (gsize ratio = 0; ratio < G_N_ELEMENTS (ratios); ratio++)

@@ -8,6 +8,7 @@ typedef struct {
   IsoCost selected; /* the selection's total, for shares */
   bool self_estimated;
   bool total_estimated;
+  IsoMeans means; /* its metric gives the scale of these figures */
 } IsoMetricRow;
 
 /* A quotient of two metrics, such as instructions per cycle. NAN where the divisor is 0. */

@@ -11,5 +11,5 @@ bool *iso_search_functions (const IsoProfile *profile, const char *pattern, bool
  * it once return type, arguments, template arguments and any outer scopes are left out. */
 IsoIds iso_find_functions (const IsoProfile *profile, const char *name);
 
-/* A copy of such a result, for another thread. NULL gives NULL. */
+/* A copy of what iso_search_functions () gave, for another thread. NULL gives NULL. */
 bool *iso_matches_copy (const IsoProfile *profile, const bool *matches);

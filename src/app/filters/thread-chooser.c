@@ -86,13 +86,7 @@ choose (IsoThreadChooser *self, guint position, bool only)
 
   for (IsoThreadId thread = 0; thread < profile->threads.len; thread++)
     chosen[thread] = holds (self, position, thread);
-  iso_means_widen_choice (profile, chosen);
-  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
-    if (chosen[thread])
-      iso_selection_show_thread (selection, thread, show);
-    else if (only)
-      iso_selection_show_thread (selection, thread, false);
-  }
+  iso_means_choose_threads (profile, selection, chosen, show, only);
   iso_session_set_selection (self->session, selection);
 }
 

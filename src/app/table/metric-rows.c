@@ -24,9 +24,7 @@ metric_cell (const IsoRows *rows, const IsoRow *row, guint32 figure)
   }
 
   const IsoMetricRow *entry = &table->metrics.data[row->id];
-  const IsoAnalysis *analysis = rows->query.analysis;
-  IsoMeans means = iso_means_of (analysis->profile, analysis->selection, entry->metric);
-  const IsoMetric *metric = &means.metric;
+  const IsoMetric *metric = &entry->means.metric;
   IsoCost whole =
       rows->query.percent_base == ISO_PERCENT_OF_WHOLE ? metric->total : entry->selected;
   IsoCell cell = iso_cost_cell (metric, &entry->figures, figure);

@@ -103,11 +103,7 @@ choose_threads (IsoSession *session, const IsoTimeline *timeline, const guint32 
     chosen[timeline->threads.data[lines[i]].thread] = true;
     any_shown |= iso_selection_shows_thread (selection, timeline->threads.data[lines[i]].thread);
   }
-  iso_means_widen_choice (profile, chosen);
-  for (IsoThreadId thread = 0; thread < profile->threads.len; thread++) {
-    if (chosen[thread] || alone)
-      iso_selection_show_thread (selection, thread, chosen[thread] && (alone || !any_shown));
-  }
+  iso_means_choose_threads (profile, selection, chosen, alone || !any_shown, alone);
   iso_session_set_selection (session, selection);
 }
 
