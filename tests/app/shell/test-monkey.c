@@ -2,7 +2,7 @@
  * Any warning or crash fails it, as does a widget that outlives the window.
  *
  * It takes the same few steps each time. With -m thorough it takes many, and others each time;
- * --seed repeats those. */
+ * --seed repeats those. Files that are named after the options take the place of the examples. */
 
 #include "app/shell/workspace/workspace.h"
 #include "app/state/settings.h"
@@ -21,15 +21,22 @@ static const char *const keys[] = {
   "l",      "m",         "n",         "r",      "s",      "plus",      "minus",  "greater",
 };
 
-static const char *const files[] = { "ellipses.isotherm", "ellipses-faster.isotherm",
-                                     "ellipses.callgrind", "OpenCVTrace.txt", "video.isotherm" };
+static const char *const examples[] = {
+  "../data/examples/ellipses.isotherm",  "../data/examples/ellipses-faster.isotherm",
+  "../data/examples/ellipses.callgrind", "../data/examples/OpenCVTrace.txt",
+  "../data/examples/video.isotherm",     "inputs/heaptrack/small.txt",
+};
+
+static GStrv named_files;
 
 #define PICK(random, list) (list)[g_rand_int_range (random, 0, G_N_ELEMENTS (list))]
 
 static const char *
 any_file (GRand *random)
 {
-  return test_file ("..", "data", "examples", PICK (random, files));
+  return named_files[0] != NULL
+             ? named_files[g_rand_int_range (random, 0, (int) g_strv_length (named_files))]
+             : test_file (PICK (random, examples));
 }
 
 static void
@@ -42,6 +49,35 @@ change_inputs (GRand *random, IsoDocument *document)
   };
 
   iso_document_change_inputs (document, PICK (random, changes));
+}
+
+/* `recording` is what `perf script` prints. It gains threads and functions as it grows, and now and
+ * then loses its past, as with --keep-last. */
+static void
+show_snapshot (GRand *random, IsoDocument *document, GString *recording)
+{
+  static int milliseconds;
+
+  if (g_rand_int_range (random, 0, 30) == 0)
+    g_string_truncate (recording, 0);
+  for (int n = g_rand_int_range (random, 1, 40); n > 0; n--) {
+    int variety = 2 + (int) (recording->len >> 13);
+
+    milliseconds++;
+    g_string_append_printf (recording, "program 7/%d %d.%03d000: 1000000 cpu-clock:\n",
+                            7 + g_rand_int_range (random, 0, variety), milliseconds / 1000,
+                            milliseconds % 1000);
+    for (int depth = g_rand_int_range (random, 1, 9); depth > 0; depth--) {
+      int function = 1 + g_rand_int_range (random, 0, depth * variety);
+
+      g_string_append_printf (recording, "\t%x f%d (/program)\n", function, function);
+    }
+    g_string_append_c (recording, '\n');
+  }
+
+  g_autoptr (IsoProfile) snapshot = profile_from_text (recording->str);
+
+  iso_document_show_snapshot (document, snapshot);
 }
 
 static void
@@ -66,15 +102,20 @@ add_input (GRand *random, IsoWindow *window, GString *command)
   }
 }
 
-static void
-play_round (GRand *random, IsoWindow *window)
+/* Returns how many keys, clicks and drags it sent. `recording` is NULL unless the profile grows. */
+static int
+play_round (GRand *random, IsoWindow *window, GString *recording)
 {
   g_autoptr (GString) command = g_string_new ("xdotool");
+  IsoDocument *document = iso_window_get_document (window);
+  int n_inputs = g_rand_int_range (random, 1, 7);
 
-  for (int n = g_rand_int_range (random, 1, 7); n > 0; n--)
+  for (int i = 0; i < n_inputs; i++)
     add_input (random, window, command);
-  if (g_rand_int_range (random, 0, 4) == 0 && iso_window_get_document (window) != NULL)
-    change_inputs (random, iso_window_get_document (window));
+  if (document != NULL && recording != NULL && g_rand_boolean (random))
+    show_snapshot (random, document, recording);
+  else if (document != NULL && recording == NULL && g_rand_int_range (random, 0, 4) == 0)
+    change_inputs (random, document);
   g_test_message ("%s", command->str);
 
   g_auto (GStrv) argv = g_strsplit (command->str, " ", -1);
@@ -86,27 +127,44 @@ play_round (GRand *random, IsoWindow *window)
     g_main_context_iteration (NULL, false);
   while (top_window () != GTK_WINDOW (window))
     gtk_window_close (top_window ());
+  return n_inputs;
 }
 
 static void
-test_monkey (void)
+play (GString *recording)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (g_test_thorough () ? g_test_rand_int () : 1);
   g_autoptr (TestWindow) window = open_window (any_file (random));
+  int n_inputs = 0;
 
   /* A click may still ask for the editor or a recording, and must find nothing to run. */
   g_settings_set_string (iso_settings (), "editor-command", "true");
   g_action_map_remove_action (G_ACTION_MAP (window), "record-again");
   for (int i = 0; i < (g_test_thorough () ? THOROUGH_ROUNDS : QUICK_ROUNDS); i++)
-    play_round (random, window);
+    n_inputs += play_round (random, window, recording);
   settle ();
+  g_test_message ("%d keys, clicks and drags", n_inputs);
+}
+
+static void
+test_random_input (void)
+{
+  play (NULL);
+}
+
+static void
+test_random_input_while_recording (void)
+{
+  g_autoptr (GString) recording = g_string_new (NULL);
+
+  play (recording);
 }
 
 /* The click reaches the pane where it was before the key. */
 static void
 test_menu_in_the_frame_of_a_view_switch (void)
 {
-  g_autoptr (TestWindow) window = open_window (test_file ("..", "data", "examples", files[0]));
+  g_autoptr (TestWindow) window = open_window (test_file (examples[0]));
 
   for (int i = 0; i < 2; i++) {
     press ("alt+7");
@@ -152,9 +210,11 @@ int
 main (int argc, char **argv)
 {
   window_test_init (&argc, &argv);
+  named_files = argv + 1;
 
   g_test_add_func ("/monkey/a-divider-that-uncovers-lines", test_a_divider_that_uncovers_lines);
-  g_test_add_func ("/monkey/random-input", test_monkey);
+  g_test_add_func ("/monkey/random-input", test_random_input);
+  g_test_add_func ("/monkey/random-input-while-recording", test_random_input_while_recording);
   g_test_add_func ("/monkey/menu-in-the-frame-of-a-view-switch",
                    test_menu_in_the_frame_of_a_view_switch);
   g_test_add_func ("/monkey/escape-after-a-message", test_escape_after_a_message);
