@@ -3,6 +3,7 @@
 #include "import/collected/state.h"
 
 #include "import/opencv/locations.h"
+#include "model/nameless.h"
 
 /* What perf's reader made of a site in the code. */
 typedef struct {
@@ -66,7 +67,7 @@ plain_name (const char *name)
     "^.* |::operator$|\\)",
   };
   static GRegex *regexes[G_N_ELEMENTS (unwanted)];
-  g_autofree char *plain = g_strdup (name[0] == '[' || strstr (name, "+0x") != NULL ? "" : name);
+  g_autofree char *plain = g_strdup (iso_name_is_stand_in (name) ? "" : name);
 
   for (gsize i = 0; i < G_N_ELEMENTS (unwanted) && plain != NULL; i++) {
     if (g_once_init_enter (&regexes[i]))

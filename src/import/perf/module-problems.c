@@ -2,6 +2,7 @@
 
 #include "import/perf/recording.h"
 #include "import/script-names.h"
+#include "model/nameless.h"
 #include "model/quantity.h"
 #include "native/resolver.h"
 
@@ -43,9 +44,8 @@ weigh_stacks (const IsoProfile *profile)
 static bool
 is_nameless (const IsoProfile *profile, IsoStackId stack)
 {
-  const char *name = iso_function_name (profile, iso_stack_frame (profile, stack)->function);
-
-  return name[0] == '[' || strstr (name, "+0x") != NULL;
+  return iso_name_is_stand_in (
+      iso_function_name (profile, iso_stack_frame (profile, stack)->function));
 }
 
 static bool

@@ -135,7 +135,7 @@ iso_runtime_kinds_new (const IsoProfile *profile)
     const char *name = iso_function_name (profile, id);
 
     kinds[id] = of_module[module] | kinds_by_name (name);
-    if (of_unnamed[module] != 0 && strstr (name, "+0x") != NULL)
+    if (of_unnamed[module] != 0 && iso_function_is_unnamed (profile, id))
       kinds[id] |= of_unnamed[module];
   }
   return kinds;

@@ -1,11 +1,11 @@
 #include "query/names/unnamed.h"
 
+#include "model/nameless.h"
+
 bool
 iso_function_is_unnamed (const IsoProfile *profile, IsoFunctionId function)
 {
-  const char *name = iso_function_name (profile, function);
-
-  return g_str_has_prefix (name, "0x") || strstr (name, "+0x") != NULL;
+  return iso_name_is_address (iso_function_name (profile, function));
 }
 
 char *
