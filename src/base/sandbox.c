@@ -8,20 +8,45 @@
 
 #define HOST_ROOT "/run/host"
 
+static gpointer
+read_info (gpointer unused)
+{
+  g_autoptr (GKeyFile) info = g_key_file_new ();
+
+  return g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL)
+             ? g_steal_pointer (&info)
+             : NULL;
+}
+
+/* NULL outside a Flatpak. */
+static GKeyFile *
+flatpak_info (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, read_info, NULL);
+}
+
 bool
 iso_is_sandboxed (void)
 {
-  return g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS);
+  return flatpak_info () != NULL;
 }
 
 char *
 iso_sandbox_folder (void)
 {
-  g_autoptr (GKeyFile) info = g_key_file_new ();
+  return iso_is_sandboxed () ? g_key_file_get_string (flatpak_info (), "Instance", "app-path", NULL)
+                             : NULL;
+}
 
-  return g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL)
-             ? g_key_file_get_string (info, "Instance", "app-path", NULL)
-             : NULL;
+bool
+iso_sandbox_may_talk_to (const char *bus_name)
+{
+  g_autofree char *policy =
+      g_key_file_get_string (flatpak_info (), "Session Bus Policy", bus_name, NULL);
+
+  return g_strcmp0 (policy, "talk") == 0;
 }
 
 /* Absolute symbolic links, as in /usr/lib/debug, have to be followed from the host's root. */

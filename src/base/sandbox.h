@@ -9,6 +9,9 @@ bool iso_is_sandboxed (void);
 /* The folder of the host's that a Flatpak sees as /app; NULL outside one. */
 char *iso_sandbox_folder (void);
 
+/* Only inside a Flatpak: whether it may call this name on the session bus. */
+bool iso_sandbox_may_talk_to (const char *bus_name);
+
 /* Where to open a file that the user or a profile named. Outside a sandbox, that is `path`.
  *
  * Inside, /usr and its like belong to the runtime and the host's are elsewhere, and a file from the

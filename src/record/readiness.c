@@ -136,14 +136,7 @@ check_installed (const char *program, const char *package, GError **error)
 static bool
 check_host_access (const IsoRecipe *recipe, GError **error)
 {
-  g_autoptr (GKeyFile) sandbox = g_key_file_new ();
-
-  g_key_file_load_from_file (sandbox, "/.flatpak-info", G_KEY_FILE_NONE, NULL);
-
-  g_autofree char *policy =
-      g_key_file_get_string (sandbox, "Session Bus Policy", FLATPAK_PORTAL, NULL);
-
-  if (g_strcmp0 (policy, "talk") == 0)
+  if (iso_sandbox_may_talk_to (FLATPAK_PORTAL))
     return true;
 
   g_autoptr (IsoInvocation) invocation = iso_invocation_new_tool (recipe, NULL, NULL);
