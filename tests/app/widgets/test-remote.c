@@ -17,9 +17,6 @@
 #define CROSSING_BYTES (128 * 1024)
 #define CROSSING_REPLIES 24
 
-/* A popover travels as pixels, and the list of processes is painted three times at most. */
-#define PICKER_BYTES (3 * 700 * 450 * 4)
-
 /* More than GTK sends for an event that changes nothing, which would pass any budget. */
 #define UNDRAWN_BYTES 700
 
@@ -202,7 +199,7 @@ test_text (gconstpointer view)
 
 /* Keys go to the window under the pointer. */
 static void
-check_keys_within (const char *keys, int budget)
+check_keys (const char *keys)
 {
   g_autofree char *command = g_strconcat ("xdotool key --delay 0 ", keys, NULL);
   g_auto (GStrv) argv = g_strsplit (command, " ", -1);
@@ -212,13 +209,7 @@ check_keys_within (const char *keys, int budget)
   Traffic traffic = traffic_until_quiet_after (UNDRAWN_BYTES, BETWEEN_FRAMES);
 
   g_test_message ("%s: %d bytes, %d replies", keys, traffic.bytes, traffic.replies);
-  g_assert_cmpint (traffic.bytes, <=, budget);
-}
-
-static void
-check_keys (const char *keys)
-{
-  check_keys_within (keys, WHEEL_BYTES);
+  g_assert_cmpint (traffic.bytes, <=, WHEEL_BYTES);
 }
 
 /* The findings, the Regions pane with a slow frame, the Timeline's rows, a fold of the call graph,
@@ -263,12 +254,11 @@ test_process_picker (void)
   move_to (1000, 400);
   check_keys ("ctrl+shift+r");
   check_keys ("Tab Tab Tab");
-  check_keys_within ("space", PICKER_BYTES);
+  check_keys ("space");
   g_assert_cmpuint (count_windows (program), ==, 2);
   traffic_until_quiet (BETWEEN_TIMERS);
-  check_keys_within ("x", PICKER_BYTES);
-  traffic_until_quiet (BETWEEN_TIMERS);
-  check_idle ();
+  check_keys ("x");
+  check_keys ("Escape");
   quit_program (program);
 }
 

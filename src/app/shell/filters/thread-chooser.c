@@ -2,6 +2,7 @@
 
 #include "app/shell/filters/thread-choices.h"
 #include "app/state/worker.h"
+#include "app/widgets/display/server-drawing.h"
 #include "model/quantity.h"
 #include "query/threads.h"
 
@@ -252,6 +253,7 @@ iso_thread_chooser_init (IsoThreadChooser *self)
   self->bound = g_ptr_array_new ();
   self->weigher = iso_worker_new (&weighing, self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  iso_draw_popover_on_server (GTK_POPOVER (self));
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 #include "app/shell/record/process-picker.h"
 
 #include "app/state/worker.h"
+#include "app/widgets/display/server-drawing.h"
 #include "model/quantity.h"
 #include "record/process-list.h"
 
@@ -19,7 +20,6 @@ struct _IsoProcessPicker {
   GtkPopover parent_instance;
 
   GtkEditable *search;
-
   GtkWidget *nothing;
 
   GtkEditable *field;
@@ -211,7 +211,6 @@ iso_process_picker_class_init (IsoProcessPickerClass *class)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/isotherm/shell/record/process-picker.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoProcessPicker, search);
-
   gtk_widget_class_bind_template_child (widget_class, IsoProcessPicker, nothing);
   gtk_widget_class_bind_template_child (widget_class, IsoProcessPicker, ids);
   gtk_widget_class_bind_template_callback (widget_class, shown);
@@ -227,6 +226,7 @@ static void
 iso_process_picker_init (IsoProcessPicker *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  iso_draw_popover_on_server (GTK_POPOVER (self));
   self->lister = iso_worker_new (&listing, self);
 }
 

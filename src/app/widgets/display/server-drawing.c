@@ -37,6 +37,8 @@ draw (IsoForwarded *self, cairo_surface_t *target, GdkRectangle area)
   double x, y;
 
   gtk_native_get_surface_transform (gtk_widget_get_native (widget), &x, &y);
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (gtk_widget_get_native (widget)), x, y, &x,
+                                    &y);
   gdk_cairo_rectangle (cr, &area);
   cairo_clip (cr);
   cairo_set_operator (cr, CAIRO_OPERATOR_CLEAR);
@@ -126,7 +128,7 @@ fit_surfaces (IsoForwarded *self, int width, int height)
   self->content_is_new = true;
 }
 
-/* ui/forwarded.css leaves GTK nothing of the window to paint before this. */
+/* ui/styles/forwarded.css leaves GTK nothing of the surface to paint before this. */
 static void
 paint (IsoForwarded *self)
 {
@@ -134,7 +136,8 @@ paint (IsoForwarded *self)
   int width = gdk_surface_get_width (surface_of (self)) * scale;
   int height = gdk_surface_get_height (surface_of (self)) * scale;
 
-  if (self->content == NULL)
+  /* A closed popover still hears of its window's frames. */
+  if (self->content == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   fit_surfaces (self, width, height);
   if (self->content_is_new)
@@ -215,4 +218,19 @@ iso_draw_on_server (AdwApplicationWindow *window)
   adw_application_window_set_content (window, GTK_WIDGET (forwarded));
   adw_bin_set_child (forwarded, content);
   gtk_widget_add_css_class (GTK_WIDGET (window), "forwarded");
+}
+
+void
+iso_draw_popover_on_server (GtkPopover *popover)
+{
+  if (!iso_display_is_forwarded ())
+    return;
+
+  g_autoptr (GtkWidget) content = g_object_ref (gtk_popover_get_child (popover));
+  AdwBin *forwarded = g_object_new (ISO_TYPE_FORWARDED, NULL);
+
+  gtk_popover_set_child (popover, GTK_WIDGET (forwarded));
+  adw_bin_set_child (forwarded, content);
+  gtk_popover_set_has_arrow (popover, false);
+  gtk_widget_add_css_class (GTK_WIDGET (popover), "forwarded");
 }
