@@ -5,6 +5,7 @@
 #include "app/shell/record/recovered-runs.h"
 #include "app/shell/window/window.h"
 #include "app/widgets/display/remote.h"
+#include "base/heap.h"
 #include "base/installation.h"
 
 #include <glib/gi18n.h>
@@ -28,6 +29,7 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
+  iso_heap_init ();
   iso_translations_init ();
   iso_remote_prepare ();
 

@@ -5,6 +5,7 @@ core_sources += files(
   'components.c',
   'decimal.c',
   'error.c',
+  'heap.c',
   'id-hash.c',
   'installation.c',
   'job.c',

@@ -1,5 +1,7 @@
 #include "base/parallel.h"
 
+#include "base/heap.h"
+
 #include <stdatomic.h>
 
 #define MAX_WORKERS 32
@@ -36,6 +38,7 @@ work (gpointer data)
   Worker *worker = data;
   Loop *loop = worker->loop;
 
+  iso_heap_prefer_huge_pages ();
   while (!loop->stop) {
     gsize item = loop->next++;
 

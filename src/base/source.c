@@ -1,6 +1,7 @@
 #include "base/source.h"
 
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/limits.h"
 #include "base/sandbox.h"
 
@@ -189,7 +190,7 @@ iso_source_read_all (const IsoSource *source, guint64 limit, IsoJob *job, GError
   if (!iso_job_reserve (job, source->size, error))
     return NULL;
 
-  g_autofree char *bytes = g_malloc (source->size + 1);
+  g_autofree char *bytes = iso_prefer_huge_pages (g_malloc (source->size + 1));
   gssize n = iso_source_read (source, 0, bytes, source->size, error);
 
   if (n < 0)

@@ -1,28 +1,9 @@
 #include "base/vector.h"
 
-#include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+#include "base/heap.h"
 
 /* The kernel moves a block of this size without copying it, so small steps cost nothing. */
 #define LARGE_BYTES ((gsize) 32 << 20)
-
-/* Faulting in small pages takes a tenth of a load. The advice covers all of the block's pages,
- * because a mapping that it split could no longer be moved as one. */
-static void *
-prefer_huge_pages (void *block)
-{
-  gsize size = malloc_usable_size (block);
-
-  if (size >= HUGE_PAGE_BYTES) {
-    gsize into_page = (guintptr) block % sysconf (_SC_PAGESIZE);
-
-    madvise ((char *) block - into_page, into_page + size, MADV_HUGEPAGE);
-  }
-  return block;
-}
 
 void *
 iso_vector_grow (void *data, gsize *capacity, gsize wanted, gsize element_size)
@@ -30,7 +11,7 @@ iso_vector_grow (void *data, gsize *capacity, gsize wanted, gsize element_size)
   gsize step = *capacity * element_size < LARGE_BYTES ? MAX (*capacity, 4) : *capacity / 4;
 
   *capacity = MAX (wanted, *capacity + step);
-  return prefer_huge_pages (g_realloc_n (data, *capacity, element_size));
+  return iso_prefer_huge_pages (g_realloc_n (data, *capacity, element_size));
 }
 
 void

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/installation.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -59,6 +60,7 @@ main (int argc, char **argv)
 {
   const char *word = argc > 1 ? argv[1] : "";
 
+  iso_heap_init ();
   iso_translations_init ();
   g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {

@@ -116,6 +116,7 @@ core_sources += files(
   'perf/scan.c',
   'perf/settled-waits.c',
   'perf/stream.c',
+  'perf/stretches.c',
   'perf/switch-stacks.c',
   'perf/threads.c',
   'perf/tracks.c',

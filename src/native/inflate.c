@@ -3,6 +3,8 @@
 
 #include "native/inflate.h"
 
+#include "base/heap.h"
+#include "base/parallel.h"
 #include "base/vector.h"
 
 #include <libdeflate.h>
@@ -81,6 +83,22 @@ fill (const Section *section, char *plain)
   return inflated;
 }
 
+typedef struct {
+  Sections *sections;
+  char *image;
+} Filling;
+
+static bool
+fill_section (gsize item, guint worker, void *context, GError **error)
+{
+  const Filling *filling = context;
+  Section *section = &filling->sections->data[item];
+
+  if (section->content.at != NULL && !fill (section, filling->image + section->header.sh_offset))
+    section->header.sh_type = SHT_NOBITS;
+  return true;
+}
+
 /* Writes one header in the file's own class and byte order. */
 static void
 put (const IsoElf *file, char *place, Elf_Type type, void *wide, void *narrow)
@@ -131,14 +149,11 @@ make_image (const IsoElf *file, Sections *sections)
 
   if (image == NULL)
     return NULL;
+  iso_prefer_huge_pages (image);
+  iso_parallel_for (sections->len, fill_section, &(Filling){ sections, image }, NULL);
   put_file_header (file, image);
-  for (gsize i = 0; i < sections->len; i++) {
-    Section *section = &sections->data[i];
-
-    if (section->content.at != NULL && !fill (section, image + section->header.sh_offset))
-      section->header.sh_type = SHT_NOBITS;
-    put_section_header (file, image + sizeof (GElf_Ehdr) + i * entry, section->header);
-  }
+  for (gsize i = 0; i < sections->len; i++)
+    put_section_header (file, image + sizeof (GElf_Ehdr) + i * entry, sections->data[i].header);
   return g_bytes_new_take (image, size);
 }
 

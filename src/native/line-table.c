@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "native/binary-private.h"
+#include "native/line-rows.h"
 #include "native/ranges.h"
 
 #include <dwarf.h>
@@ -96,40 +97,48 @@ begin_dwarf (IsoBinary *binary)
   return file != NULL && binary->shared_file == NULL ? iso_debug_file_begin (file) : NULL;
 }
 
-/* Tools differ in which of several rows at one address they take, so each of those counts. Returns
- * false once no claim is left. */
+/* Tools differ in which of several rows at one address they take, so each of those counts. */
+static gsize
+read_sequence (Trial *trial, const IsoLineRow *rows, gsize n_rows, const IsoIds *files)
+{
+  guint64 end = rows[n_rows].address;
+  gsize n_settled = 0;
+
+  for (const IsoLineRow *row = rows + n_rows; row-- > rows;) {
+    if (row->address != row[1].address)
+      end = row[1].address;
+    n_settled += read_row (trial, row->file < files->len ? files->data[row->file] : 0, row->line,
+                           row->address, end);
+  }
+  return n_settled;
+}
+
+/* Returns false once no claim is left. */
 static bool
 read_unit (gsize item, guint worker, void *context, GError **error)
 {
   Trial *trial = context;
-  Dwarf_Addr start = 0, end = 0;
-  const char *path = NULL;
-  guint32 file = 0;
-  gsize n_settled = 0;
-  Dwarf_Lines *rows;
-  size_t n_rows;
+  g_auto (IsoLineHeader) header = { 0 };
+  g_auto (IsoLineRows) rows = { 0 };
+  g_auto (IsoIds) files = { 0 };
+  gsize n_settled = 0, n_rows;
   Dwarf_Die unit;
 
   if (trial->handles[worker] == NULL)
     trial->handles[worker] = begin_dwarf (trial->binary);
-  if (dwarf_offdie (trial->handles[worker], trial->units.data[item], &unit) == NULL ||
-      dwarf_getsrclines (&unit, &rows, &n_rows) != 0)
+  if (dwarf_offdie (trial->handles[worker], trial->units.data[item], &unit) == NULL)
     return true;
-  while (n_rows-- > 0) {
-    Dwarf_Line *row = dwarf_onesrcline (rows, n_rows);
-    const char *source = dwarf_linesrc (row, NULL, NULL);
-    Dwarf_Addr address = 0;
-    int line = 0;
+  iso_line_header_read (&header, &unit);
+  iso_line_rows_read (&rows, &header);
+  for (gsize i = 0; i < header.files.len; i++) {
+    g_autofree char *path = iso_line_header_path (&header, i);
 
-    if (source != path)
-      file = find_file (trial, path = source);
-    dwarf_lineaddr (row, &address);
-    dwarf_lineno (row, &line);
-    if (address != start) {
-      end = start;
-      start = address;
-    }
-    n_settled += read_row (trial, file, line, start, end);
+    iso_vector_push (&files, find_file (trial, path));
+  }
+  for (gsize i = 0; i < rows.sequences.len; i++) {
+    const IsoLineRow *first = iso_line_rows_of (&rows, &rows.sequences.data[i], &n_rows);
+
+    n_settled += read_sequence (trial, first, n_rows, &files);
   }
   return atomic_fetch_sub (&trial->n_open, n_settled) > n_settled;
 }

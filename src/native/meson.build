@@ -17,6 +17,7 @@ core_sources += files(
   'inflate.c',
   'kallsyms.c',
   'line-header.c',
+  'line-rows.c',
   'line-table.c',
   'machine.c',
   'objdump.c',

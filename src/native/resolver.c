@@ -71,7 +71,7 @@ begin_dwarf (IsoResolver *resolver)
         iso_build_flags_read (resolver->dwarf, &binary->units, resolver->file->path);
   }
   binary->indexed_units = true;
-  iso_source_files_init (&resolver->files, resolver->file, resolver->dwarf, resolver->strings);
+  iso_source_files_init (&resolver->files, resolver->strings);
 }
 
 guint64

@@ -1,7 +1,6 @@
 #include "native/source-files.h"
 
-#include "native/inflate.h"
-#include "native/line-header.h"
+#include "native/line-rows.h"
 #include "native/search.h"
 
 #include <dwarf.h>
@@ -10,11 +9,11 @@
 #define PLACEHOLDER_ROOT "/?/"
 
 typedef struct {
-  Dwarf_Files *table;
-  gsize n_files;
+  IsoLineHeader header;
   const char *folder;
   IsoSourcePlace *places; /* filled as they are asked for */
-  IsoChecksums checksums;
+  bool read_rows;
+  IsoLineRows rows;
 } UnitFiles;
 
 static void
@@ -22,21 +21,16 @@ free_unit (gpointer data)
 {
   UnitFiles *unit = data;
 
-  iso_vector_free (&unit->checksums);
+  iso_line_header_clear (&unit->header);
+  iso_line_rows_clear (&unit->rows);
   g_free (unit->places);
   g_free (unit);
 }
 
 void
-iso_source_files_init (IsoSourceFiles *files, const IsoElf *file, Dwarf *dwarf, IsoArena *strings)
+iso_source_files_init (IsoSourceFiles *files, IsoArena *strings)
 {
-  Elf_Data *lines = iso_elf_section_data (iso_elf_inflated (file), ".debug_line");
-
-  *files = (IsoSourceFiles){ .units = g_hash_table_new_full (NULL, NULL, NULL, free_unit),
-                             .strings = strings,
-                             .dwarf = dwarf };
-  if (lines != NULL)
-    files->line_tables = iso_elf_bytes (file, lines->d_buf, lines->d_size);
+  *files = (IsoSourceFiles){ g_hash_table_new_full (NULL, NULL, NULL, free_unit), strings };
 }
 
 void
@@ -49,24 +43,17 @@ static UnitFiles *
 get_unit (IsoSourceFiles *files, Dwarf_CU *handle)
 {
   UnitFiles *unit = g_hash_table_lookup (files->units, handle);
-  Dwarf_Attribute offset;
-  Dwarf_Word table_offset;
   Dwarf_Die entry;
 
   if (unit != NULL)
     return unit;
   unit = g_new0 (UnitFiles, 1);
   g_hash_table_insert (files->units, handle, unit);
-  if (dwarf_cu_die (handle, &entry, NULL, NULL, NULL, NULL, NULL, NULL) == NULL ||
-      dwarf_getsrcfiles (&entry, &unit->table, &unit->n_files) != 0) {
-    unit->n_files = 0;
+  if (dwarf_cu_die (handle, &entry, NULL, NULL, NULL, NULL, NULL, NULL) == NULL)
     return unit;
-  }
+  iso_line_header_read (&unit->header, &entry);
   unit->folder = iso_entry_string (&entry, DW_AT_comp_dir);
-  unit->places = g_new0 (IsoSourcePlace, unit->n_files);
-  if (dwarf_cu_getdwarf (handle) == files->dwarf &&
-      dwarf_formudata (dwarf_attr (&entry, DW_AT_stmt_list, &offset), &table_offset) == 0)
-    iso_line_header_read_checksums (files->line_tables, table_offset, &unit->checksums);
+  unit->places = g_new0 (IsoSourcePlace, unit->header.files.len);
   return unit;
 }
 
@@ -101,39 +88,39 @@ keep (IsoSourceFiles *files, char *text)
 }
 
 static IsoSourcePlace
-place_in (IsoSourceFiles *files, Dwarf_CU *handle, guint64 index, guint32 line)
+place_in (IsoSourceFiles *files, UnitFiles *unit, guint64 index, guint32 line)
 {
-  UnitFiles *unit = get_unit (files, handle);
-
-  if (index >= unit->n_files)
+  if (index >= unit->header.files.len)
     return (IsoSourcePlace){ 0 };
 
   IsoSourcePlace *place = &unit->places[index];
 
   if (place->path == NULL) {
-    const char *name = dwarf_filesrc (unit->table, index, NULL, NULL);
+    g_autofree char *name = iso_line_header_path (&unit->header, index);
+    const guint8 *md5 = unit->header.files.data[index].md5;
 
-    /* Before DWARF 5 there is no file 0, and libdw makes up this name for it. */
-    if (name == NULL || g_str_equal (name, "???"))
+    if (name == NULL)
       return (IsoSourcePlace){ 0 };
     place->path = keep (files, tidy_path (unit->folder, name));
-    if (index < unit->checksums.len)
-      place->md5 = keep (files, iso_build_id_to_hex (unit->checksums.data[index], ISO_MD5_BYTES));
+    if (md5 != NULL)
+      place->md5 = keep (files, iso_build_id_to_hex (md5, ISO_MD5_BYTES));
   }
   return (IsoSourcePlace){ place->path, place->md5, line };
 }
 
 IsoSourcePlace
-iso_source_files_line_at (IsoSourceFiles *files, Dwarf_Die *unit, guint64 address)
+iso_source_files_line_at (IsoSourceFiles *files, Dwarf_Die *entry, guint64 address)
 {
-  Dwarf_Line *row = dwarf_getsrc_die (unit, address);
-  Dwarf_Files *table;
-  size_t index;
-  int line;
+  UnitFiles *unit = get_unit (files, entry->cu);
 
-  if (row == NULL || dwarf_line_file (row, &table, &index) != 0 || dwarf_lineno (row, &line) != 0)
-    return (IsoSourcePlace){ 0 };
-  return place_in (files, unit->cu, index, MAX (line, 0));
+  if (!unit->read_rows)
+    iso_line_rows_read (&unit->rows, &unit->header);
+  unit->read_rows = true;
+
+  const IsoLineRow *row = iso_line_rows_find (&unit->rows, address);
+
+  return row != NULL ? place_in (files, unit, row->file, row->line <= G_MAXINT32 ? row->line : 0)
+                     : (IsoSourcePlace){ 0 };
 }
 
 /* dwarf_decl_file () takes file 0 for none, but in DWARF 5 it is the unit's own. */
@@ -146,5 +133,6 @@ iso_source_files_place_of (IsoSourceFiles *files, Dwarf_Die *entry, unsigned fil
 
   if (dwarf_formudata (dwarf_attr_integrate (entry, file_attribute, &file), &index) != 0)
     return (IsoSourcePlace){ 0 };
-  return place_in (files, file.cu, index, iso_entry_number (entry, line_attribute));
+  return place_in (files, get_unit (files, file.cu), index,
+                   iso_entry_number (entry, line_attribute));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "native/elf-file.h"
+
 #include "native/resolver.h"
 #include "native/units.h"
 
@@ -9,13 +9,10 @@
 typedef struct {
   GHashTable *units;
   IsoArena *strings;
-  IsoBytes line_tables; /* the .debug_line section */
-  Dwarf *dwarf;
+
 } IsoSourceFiles;
 
-/* The caller holds the lock of the file's binary. */
-void iso_source_files_init (IsoSourceFiles *files, const IsoElf *file, Dwarf *dwarf,
-                            IsoArena *strings);
+void iso_source_files_init (IsoSourceFiles *files, IsoArena *strings);
 void iso_source_files_clear (IsoSourceFiles *files);
 
 /* These give a place with no path where the debug information has none. */

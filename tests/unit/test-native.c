@@ -16,7 +16,10 @@ typedef struct {
 #define BUILD_ID "$(readelf -n program | sed -n 's|.*Build ID: \\(..\\)|\\1/|p')"
 
 static const Layout layouts[] = {
+  { "gcc-dwarf-3", "gcc -gdwarf-3" },
   { "gcc-dwarf-4", "gcc -gdwarf-4" },
+  { "gcc-dwarf-64", "gcc -g -gdwarf64 -gno-as-loc-support" },
+  { "old-compression", "gcc -g", "objcopy --compress-debug-sections=zlib-gnu program" },
   { "gcc-dwarf-5", "gcc -gdwarf-5" },
   { "gcc-link-time", "gcc -g -flto" },
   { "clang-dwarf-4", "clang -gdwarf-4" },
@@ -108,6 +111,34 @@ test_another_builds_debug_file_is_refused (void)
             "objcopy --add-gnu-debuglink=debug program && cp other debug");
   g_assert_true (g_str_has_prefix (
       locate_symbol ("program", "whole", "plugin_work", &strings).function->name, "program+0x"));
+}
+
+/* The linker leaves the lines of what it discards at address 0, from where they reach over the
+ * code that it keeps. */
+static void
+test_discarded_code_gives_no_lines (void)
+{
+  g_auto (IsoArena) strings = { 0 };
+  g_autoptr (GString) source = g_string_new ("int main (void) { return 0; }\n"
+                                             "void unused (volatile int *p) {\n");
+
+  for (int i = 0; i < 3000; i++)
+    g_string_append (source, "  ++*p;\n");
+  write_file ("main.c", g_string_append (source, "}\n")->str);
+  must_run ("gcc", "-g", "-pie", "-fPIE", "-ffunction-sections", "-Wl,--gc-sections", "main.c",
+            "-o", "program");
+
+  g_autoptr (IsoBinary) binary = iso_binary_open ("program", NULL, NULL, NULL);
+  g_autoptr (IsoResolver) resolver = iso_resolver_new (binary, &strings);
+  const IsoSymbol *function = iso_binary_function_at (binary, address_of ("program", "main"));
+
+  g_assert_cmpuint (function->end, >, function->start);
+  for (guint64 address = function->start; address < function->end; address++) {
+    g_auto (IsoLocations) locations = { 0 };
+
+    iso_resolver_locate (resolver, address, &locations);
+    g_assert_cmpuint (locations.data[0].place.line, ==, 1);
+  }
 }
 
 static void
@@ -321,6 +352,7 @@ main (int argc, char **argv)
   }
   g_test_add_func ("/native/another-builds-debug-file-is-refused",
                    test_another_builds_debug_file_is_refused);
+  g_test_add_func ("/native/discarded-code-gives-no-lines", test_discarded_code_gives_no_lines);
   g_test_add_func ("/native/mini-debug-info", test_mini_debug_info);
   g_test_add_func ("/native/binary-that-shrinks-only-loses-its-names",
                    test_binary_that_shrinks_only_loses_its_names);

@@ -223,6 +223,42 @@ test_any_wake_ends_a_wait_but_only_a_thread_of_the_program_is_named (void)
   g_assert_cmpuint (profile->threads.len, ==, 2);
 }
 
+/* Workers divide a long file by guessing where samples start, and each remembers the chains that it
+ * has met. Here the callers look like the starts of samples, and a chain changes its meaning. */
+static void
+test_long_recording_is_read_whole (void)
+{
+  const guint64 decoy = PERF_RECORD_SAMPLE | (guint64) PERF_MODE_USER << 32 | (guint64) 72 << 48;
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+  gint64 n_old = 0, n_new = 0;
+
+  map (&writer, 0x1000, 0x1000, "/nowhere/old");
+  for (int i = 0; i < 110000; i++) {
+    if (i == 80001)
+      map (&writer, 0x1000, 0x1000, "/nowhere/new");
+    if (i % 25000 == 24999)
+      put_name (&writer, "program", false);
+    put_sample (&writer, 1, 0x1100, decoy, decoy, decoy, decoy, decoy);
+  }
+  g_assert_cmpuint (writer.data->len, >, 10 << 20);
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+
+  for (gsize i = 0; i < profile->tracks.len; i++) {
+    const IsoIds *stacks = &profile->tracks.data[i]->stack;
+
+    for (gsize j = 0; j < stacks->len; j++) {
+      const char *leaf =
+          iso_function_name (profile, iso_stack_frame (profile, stacks->data[j])->function);
+
+      n_old += g_str_equal (leaf, "[old]");
+      n_new += g_str_equal (leaf, "[new]");
+    }
+  }
+  g_assert_cmpint (n_old, ==, 80001);
+  g_assert_cmpint (n_new, ==, 29999);
+}
+
 static void
 write_kernel_recording (guint64 text_start)
 {
@@ -434,6 +470,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-history/reused-id-is-another-thread", test_reused_id_is_another_thread);
   g_test_add_func ("/perf-history/waits-have-the-stack-of-their-switch",
                    test_waits_have_the_stack_of_their_switch);
+  g_test_add_func ("/perf-history/long-recording-is-read-whole", test_long_recording_is_read_whole);
   g_test_add_func ("/perf-history/kernel-symbols-are-shifted", test_kernel_symbols_are_shifted);
   g_test_add_func ("/perf-history/kernel-image-and-driver-are-found-by-build-id",
                    test_kernel_image_and_driver_are_found_by_build_id);

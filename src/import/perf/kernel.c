@@ -16,10 +16,38 @@ typedef struct {
   IsoPerfKernel *found;
 } Namer;
 
-static gpointer
-read_kallsyms (gpointer unused)
+static void
+free_listing (gpointer listing)
 {
-  return iso_kallsyms_read (ISO_RUNNING_KALLSYMS, NULL);
+  g_clear_pointer ((IsoKallsyms **) listing, iso_kallsyms_free);
+  g_free (listing);
+}
+
+/* A queue can't hold NULL, so it gets a box. */
+static gpointer
+list_running_symbols (gpointer queue)
+{
+  IsoKallsyms *kallsyms = iso_kallsyms_read (ISO_RUNNING_KALLSYMS, NULL);
+
+  g_async_queue_push (queue, g_memdup2 (&kallsyms, sizeof (IsoKallsyms *)));
+  g_async_queue_unref (queue);
+  return NULL;
+}
+
+/* perf keeps a copy of the list, which is read ten times as fast. But it may be from another boot,
+ * and then tells nothing about drivers. */
+static bool
+copy_may_do (const IsoPerfRecording *recording)
+{
+  g_autofree char *build_id = iso_running_kernel_build_id ();
+  g_auto (GStrv) copies = iso_search_kallsyms (&recording->modules.search, build_id);
+  bool found = false;
+
+  for (char **copy = copies; *copy != NULL && !found; copy++)
+    found = g_file_test (*copy, G_FILE_TEST_IS_REGULAR);
+  for (gsize i = 0; found && i < recording->modules.all.len; i++)
+    found = recording->modules.all.data[i]->kind != ISO_PERF_MODULE_DRIVER;
+  return found && !recording->streamed;
 }
 
 void
@@ -28,23 +56,28 @@ iso_perf_expect_kernel (IsoPerfRecording *recording)
   const char *release = recording->header.kernel_release;
   struct utsname system;
 
-  if (!recording->kernel.searched && recording->import->options->kallsyms == NULL &&
-      release != NULL && uname (&system) == 0 && g_str_equal (release, system.release))
-    recording->kernel.reader = g_thread_new ("kallsyms", read_kallsyms, NULL);
+  if (recording->kernel.searched || recording->kernel.expected != NULL ||
+      recording->import->options->kallsyms != NULL || release == NULL || uname (&system) != 0 ||
+      !g_str_equal (release, system.release) || copy_may_do (recording))
+    return;
+  recording->kernel.expected = g_async_queue_new_full (free_listing);
+  g_thread_unref (g_thread_new ("kallsyms", list_running_symbols,
+                                g_async_queue_ref (recording->kernel.expected)));
 }
 
 static IsoKallsyms *
 take_running_symbols (IsoPerfKernel *kernel)
 {
-  return kernel->reader != NULL ? g_thread_join (g_steal_pointer (&kernel->reader)) : NULL;
+  g_autofree IsoKallsyms **listing =
+      kernel->expected != NULL ? g_async_queue_pop (kernel->expected) : NULL;
+
+  return listing != NULL ? *listing : iso_kallsyms_read (ISO_RUNNING_KALLSYMS, NULL);
 }
 
 void
 iso_perf_kernel_clear (IsoPerfRecording *recording)
 {
-  IsoKallsyms *unused = take_running_symbols (&recording->kernel);
-
-  g_clear_pointer (&unused, iso_kallsyms_free);
+  g_clear_pointer (&recording->kernel.expected, g_async_queue_unref);
   g_clear_pointer (&recording->kernel.kallsyms, iso_kallsyms_free);
 }
 
@@ -69,8 +102,7 @@ static void
 read_running_symbols (Namer *namer, bool same_build)
 {
   namer->found->kallsyms = take_running_symbols (namer->found);
-  if (namer->found->kallsyms == NULL)
-    namer->found->kallsyms = read_kallsyms (NULL);
+
   if (namer->found->kallsyms == NULL || iso_kallsyms_table (namer->found->kallsyms, "") == NULL) {
     namer->kernel->outcome = ISO_PERF_FORBIDDEN;
     g_clear_pointer (&namer->found->kallsyms, iso_kallsyms_free);
@@ -84,6 +116,30 @@ read_running_symbols (Namer *namer, bool same_build)
 }
 
 static void
+read_copy (Namer *namer)
+{
+  const IsoPerfModule *kernel = namer->kernel;
+  g_auto (GStrv) copies = iso_search_kallsyms (&namer->recording->modules.search, kernel->build_id);
+
+  for (char **copy = copies; *copy != NULL && namer->found->kallsyms == NULL; copy++) {
+    g_autoptr (IsoKallsyms) kallsyms = iso_kallsyms_read (*copy, NULL);
+
+    if (kallsyms != NULL && iso_kallsyms_landmark (kallsyms, kernel->label) != 0) {
+      namer->found->kallsyms = g_steal_pointer (&kallsyms);
+      find_shift (namer);
+    }
+  }
+}
+
+/* A stream may come to one later. */
+static bool
+may_name_drivers (const Namer *namer)
+{
+  return namer->recording->streamed ||
+         namer->task->places[namer->task->n_places - 1].module != ISO_PERF_KERNEL;
+}
+
+static void
 find_symbols (Namer *namer)
 {
   const IsoPerfModule *kernel = namer->kernel;
@@ -94,17 +150,13 @@ find_symbols (Namer *namer)
   /* A sandbox hides the running kernel's build-id. */
   bool comparable = kernel->build_id[0] != '\0' && running[0] != '\0';
 
-  if (same_build ? has_landmark (kernel) || same_boot : !comparable && same_boot)
+  if (has_landmark (kernel) && !may_name_drivers (namer))
+    read_copy (namer);
+  if (namer->found->kallsyms == NULL &&
+      (same_build ? has_landmark (kernel) || same_boot : !comparable && same_boot))
     read_running_symbols (namer, same_build);
-  if (namer->found->kallsyms != NULL || !has_landmark (kernel))
-    return;
-
-  g_auto (GStrv) copies = iso_search_kallsyms (&namer->recording->modules.search, kernel->build_id);
-
-  for (char **copy = copies; *copy != NULL && namer->found->kallsyms == NULL; copy++)
-    namer->found->kallsyms = iso_kallsyms_read (*copy, NULL);
-  if (namer->found->kallsyms != NULL)
-    find_shift (namer);
+  if (has_landmark (kernel) && may_name_drivers (namer))
+    read_copy (namer);
 }
 
 /* An uncompressed kernel, which has lines too. Returns how far it was moved when it ran. */

@@ -55,7 +55,7 @@ void iso_perf_places_forget_addresses (IsoPerfPlaces *places);
 /* The part of iso_perf_place_at () that fills an entry of `recent`. */
 void iso_perf_places_look_up (IsoPerfPlaces *places, IsoPerfRecent *recent, IsoPerfMoment moment);
 
-static inline guint32
+static inline const IsoPerfRecent *
 iso_perf_place_at (IsoPerfPlaces *places, guint32 space, guint64 address, IsoPerfMoment moment)
 {
   IsoPerfRecent *recent =
@@ -66,5 +66,5 @@ iso_perf_place_at (IsoPerfPlaces *places, guint32 space, guint64 address, IsoPer
     *recent = (IsoPerfRecent){ address, ISO_PERF_ALWAYS, space };
     iso_perf_places_look_up (places, recent, moment);
   }
-  return recent->place;
+  return recent;
 }

@@ -169,7 +169,7 @@ typedef struct {
 
 /* What names the kernel's addresses. */
 typedef struct {
-  GThread *reader; /* see iso_perf_expect_kernel () */
+  GAsyncQueue *expected; /* see iso_perf_expect_kernel () */
   bool searched;
   IsoKallsyms *kallsyms;
   guint64 shift; /* from the recording's addresses to those of `kallsyms` */
@@ -209,7 +209,7 @@ iso_perf_is_timed (const IsoPerfRecording *recording)
 }
 
 /* The kernel takes about as long to list its symbols as the scan takes, so they are read meanwhile,
- * if they may be the right ones. */
+ * if they may be the right ones and may be needed. Nothing waits for them until they are. */
 void iso_perf_expect_kernel (IsoPerfRecording *recording);
 void iso_perf_kernel_clear (IsoPerfRecording *recording);
 

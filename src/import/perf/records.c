@@ -200,24 +200,55 @@ next_in_file (IsoPerfRecords *records, IsoPerfRecord *record)
   return false;
 }
 
-guint32
+static inline bool
+is_whole (const IsoPerfRecords *records, Header header, guint64 offset)
+{
+  return is_sound (header) && header.size <= records->part->end - offset;
+}
+
+IsoPerfStretch
 iso_perf_records_skip_samples (IsoPerfRecords *records, guint64 until)
 {
-  guint64 offset = records->offset, end = records->window_offset + records->window_length;
-  guint32 n = 0;
+  IsoPerfStretch stretch = { records->offset, records->offset };
 
-  if (records->stream != NULL || offset < records->window_offset)
-    return 0;
-  for (; offset < until && offset + PERF_RECORD_HEADER_SIZE <= end; n++) {
-    Header header = read_header (iso_bytes (records->window + (offset - records->window_offset),
-                                            PERF_RECORD_HEADER_SIZE, records->part->swapped));
+  while (stretch.end < until) {
+    Header header = read_header (peek (records, stretch.end, PERF_RECORD_HEADER_SIZE));
+    bool is_sample = header.type == PERF_RECORD_SAMPLE;
 
-    if (header.type != PERF_RECORD_SAMPLE || !is_sound (header) || offset + header.size > end)
+    if (!is_whole (records, header, stretch.end) ||
+        (!is_sample && header.type != PERF_RECORD_FINISHED_ROUND))
       break;
-    offset += header.size;
+    if (header.size >= LARGE_SAMPLE_SIZE)
+      records->read_size = SKIMMING_READ_SIZE;
+    stretch.end += header.size;
+    stretch.n_samples += is_sample;
+    stretch.meets_kernel |= is_sample && (header.misc & PERF_MODE_MASK) == PERF_MODE_KERNEL;
   }
+  records->offset = stretch.end;
+  return stretch;
+}
+
+bool
+iso_perf_records_guess_sample (IsoPerfRecords *records, guint64 until)
+{
+  for (; records->offset < until; records->offset += 8) {
+    IsoBytes bytes = peek (records, records->offset, PERF_RECORD_HEADER_SIZE);
+    Header header = read_header (bytes);
+
+    if (bytes.overrun)
+      break;
+    if (header.type == PERF_RECORD_SAMPLE && (header.misc & PERF_MODE_MASK) != 0 &&
+        header.size % 8 == 0 && is_whole (records, header, records->offset))
+      return true;
+  }
+  return false;
+}
+
+void
+iso_perf_records_jump (IsoPerfRecords *records, guint64 offset)
+{
   records->offset = offset;
-  return n;
+  records->read_size = SKIMMING_READ_SIZE;
 }
 
 /* Each piece depends on those before it, so nothing after a damaged one can be unpacked. */

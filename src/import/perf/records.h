@@ -55,9 +55,24 @@ void iso_perf_records_open (IsoPerfRecords *records, const IsoPerfPart *part, gu
 /* False at the end, and after a failure, which iso_perf_records_check () then gives. */
 bool iso_perf_records_next (IsoPerfRecords *records, IsoPerfRecord *record);
 
-/* Steps over the plain samples that follow, as far as they are in the buffer and start before
- * `until`. Returns their number. */
-guint32 iso_perf_records_skip_samples (IsoPerfRecords *records, guint64 until);
+/* Whole records in a row, which are all samples or ends of rounds. */
+typedef struct {
+  guint64 start;
+  guint64 end;
+  guint32 n_samples;
+  bool meets_kernel; /* one was taken there */
+} IsoPerfStretch;
+
+/* These three are for a file that isn't compressed. */
+
+/* Steps over the stretch that follows, as far as its records start before `until`. */
+IsoPerfStretch iso_perf_records_skip_samples (IsoPerfRecords *records, guint64 until);
+
+/* Moves on to the first place before `until` that looks like the start of a sample. */
+bool iso_perf_records_guess_sample (IsoPerfRecords *records, guint64 until);
+
+/* Moves to a record, of which little may be wanted. */
+void iso_perf_records_jump (IsoPerfRecords *records, guint64 offset);
 
 bool iso_perf_records_check (IsoPerfRecords *records, GError **error);
 void iso_perf_records_clear (IsoPerfRecords *records);

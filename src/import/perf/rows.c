@@ -1,6 +1,8 @@
 #include "base/limits.h"
 #include "import/perf/workers.h"
 
+#include <xxhash.h>
+
 /* No counter gets this far between two samples, so a larger weight is damage. */
 #define MAX_WEIGHT ((guint64) 1 << 52)
 
@@ -81,6 +83,37 @@ intern_walk (IsoPerfWorker *worker)
   return stack;
 }
 
+/* Most chains have been met before. Those with registers or branches are left out, as their stack
+ * depends on more. */
+static IsoPerfKnownChain
+find_stack (IsoPerfWorker *worker, const IsoPerfSample *sample)
+{
+  IsoPerfWalk *walk = &worker->walk;
+  IsoPerfKnownChain *known = NULL;
+  XXH128_hash_t hash = { 0 };
+
+  if (worker->known_chains != NULL && sample->register_abi == 0 &&
+      iso_bytes_left (&sample->branches) == 0 && iso_bytes_left (&sample->chain) > 0) {
+    guint64 seed = iso_hash_mix (iso_hash_mix (sample->ip) ^ iso_pair (walk->space, sample->mode));
+
+    hash = XXH3_128bits_withSeed (sample->chain.at, iso_bytes_left (&sample->chain),
+                                  seed ^ (guintptr) sample->origin.event);
+    known = &worker->known_chains[hash.high64 % ISO_PERF_N_KNOWN_CHAINS];
+    if (known->hash == hash.low64 && walk->moment >= known->valid.from &&
+        walk->moment < known->valid.until) {
+      walk->deferred = false;
+      return *known;
+    }
+  }
+  iso_perf_walk_sample (walk, sample);
+
+  IsoPerfKnownChain found = { hash.low64, walk->valid, intern_walk (worker), walk->flaw };
+
+  if (known != NULL && !walk->deferred)
+    *known = found;
+  return found;
+}
+
 static void
 add_row (IsoPerfWorker *worker, IsoPerfChunk *chunk, IsoPerfRow row, const IsoPerfEvent *event,
          guint64 counter)
@@ -137,10 +170,8 @@ read_sample (IsoPerfWorker *worker, IsoPerfChunk *chunk, const IsoPerfRecord *re
     worker->last_series.processor = sample.processor;
     worker->last_series_id = 0;
   }
-  iso_perf_walk_sample (&worker->walk, &sample);
-
-  IsoPerfRow row = { (IsoTime) sample.origin.time, sample.period, intern_walk (worker),
-                     .flaw = worker->walk.flaw };
+  IsoPerfKnownChain chain = find_stack (worker, &sample);
+  IsoPerfRow row = { (IsoTime) sample.origin.time, sample.period, chain.stack, .flaw = chain.flaw };
   guint64 counter;
 
   if (G_UNLIKELY (sample.origin.event->wakes))

@@ -139,33 +139,77 @@ hold_record (IsoPerfScan *scan, IsoPerfChunk *chunk, IsoPerfRecord record)
   chunk->last_moment = MAX (chunk->last_moment, sample.origin.time);
 }
 
+static void
+meet_kernel (IsoPerfScan *scan)
+{
+  if (!scan->met_kernel)
+    iso_perf_expect_kernel (scan->recording);
+  scan->met_kernel = true;
+}
+
+/* Adds the samples of a file that directly follow the one at `offset` to its chunk. */
+static void
+count_next_samples (IsoPerfScan *scan, guint64 offset)
+{
+  const IsoPerfStretches *found = &scan->stretches;
+  IsoPerfStretch stretch;
+
+  while (scan->n_stretches_passed < found->len &&
+         found->data[scan->n_stretches_passed].start < offset)
+    scan->n_stretches_passed++;
+
+  const IsoPerfStretch *next =
+      scan->n_stretches_passed < found->len ? &found->data[scan->n_stretches_passed] : NULL;
+
+  if (next != NULL && next->start == offset) {
+    stretch = *next;
+    stretch.n_samples--;
+    iso_perf_records_jump (&scan->records, stretch.end);
+  } else {
+    stretch = iso_perf_records_skip_samples (
+        &scan->records, MIN (scan->chunk_end, next != NULL ? next->start : G_MAXUINT64));
+  }
+  iso_vector_last (&scan->recording->chunks).n_records += stretch.n_samples;
+  scan->n_with_stacks += stretch.n_samples;
+  scan->recording->tally.samples += stretch.n_samples;
+  if (stretch.meets_kernel)
+    meet_kernel (scan);
+}
+
+static bool
+begin_chunk (IsoPerfScan *scan, guint64 offset, GError **error)
+{
+  IsoPerfRecording *recording = scan->recording;
+  IsoJob *job = recording->import->job;
+  guint64 previous = scan->chunk_end > 0 ? iso_vector_last (&recording->chunks).offset : 0;
+  bool follows_plain = scan->chunk_end > 0 && scan->chunk_is_plain && scan->records.stream == NULL;
+
+  scan->chunk_end = offset + scan->records.n_unpacked + CHUNK_BYTES;
+  scan->chunk_is_plain = scan->records.skims;
+  iso_vector_push (&recording->chunks,
+                   (IsoPerfChunk){ scan->part, 0, offset, scan->n_with_stacks });
+  if (!iso_job_advance (job, scan->found_stretches ? 0 : offset - previous, error))
+    return false;
+  if (scan->found_stretches || !follows_plain)
+    return true;
+  scan->found_stretches = true;
+  return iso_perf_stretches_find (&scan->stretches, scan->records.part, offset, job, error);
+}
+
 /* `offset` is where the reader was before the record. */
 static bool
 count_stack (IsoPerfScan *scan, IsoPerfRecord record, guint64 offset, GError **error)
 {
   IsoPerfRecording *recording = scan->recording;
-  guint64 progress = offset + scan->records.n_unpacked;
-
-  if (G_UNLIKELY (progress >= scan->chunk_end)) {
-    guint64 previous = scan->chunk_end > 0 ? iso_vector_last (&recording->chunks).offset : 0;
-
-    scan->chunk_end = progress + CHUNK_BYTES;
-    iso_vector_push (&recording->chunks,
-                     (IsoPerfChunk){ scan->part, 0, offset, scan->n_with_stacks });
-    if (!iso_job_advance (recording->import->job, offset - previous, error))
-      return false;
-  }
+  if (G_UNLIKELY (offset + scan->records.n_unpacked >= scan->chunk_end) &&
+      !begin_chunk (scan, offset, error))
+    return false;
   if (recording->streamed)
     hold_record (scan, &iso_vector_last (&recording->chunks), record);
   iso_vector_last (&recording->chunks).n_records++;
   scan->n_with_stacks++;
-  if (scan->records.skims && scan->met_kernel) {
-    guint32 n = iso_perf_records_skip_samples (&scan->records, scan->chunk_end);
-
-    iso_vector_last (&recording->chunks).n_records += n;
-    scan->n_with_stacks += n;
-    recording->tally.samples += n;
-  }
+  if (scan->records.skims && scan->records.stream == NULL)
+    count_next_samples (scan, offset);
   return true;
 }
 
@@ -186,6 +230,7 @@ read_other_record (IsoPerfScan *scan, IsoPerfRecord record, GError **error)
 
   if (record.type <= PERF_RECORD_LAST_OF_KERNEL) {
     read_kernel_record (scan, record);
+    scan->chunk_is_plain = false;
   } else if (record.type < PERF_RECORD_FIRST_OF_TOOL || record.type > PERF_RECORD_LAST_OF_TOOL) {
     recording->tally.unknown_records++;
   } else if (record.type == PERF_RECORD_FINISHED_ROUND && recording->streamed) {
@@ -240,10 +285,8 @@ iso_perf_scan_more (IsoPerfScan *scan, GError **error)
     bool is_sample = record.type == PERF_RECORD_SAMPLE;
 
     scan->recording->tally.samples += is_sample;
-    if (!scan->met_kernel && is_sample && (record.misc & PERF_MODE_MASK) == PERF_MODE_KERNEL) {
-      scan->met_kernel = true;
-      iso_perf_expect_kernel (scan->recording);
-    }
+    if (is_sample && (record.misc & PERF_MODE_MASK) == PERF_MODE_KERNEL)
+      meet_kernel (scan);
     if (!(iso_perf_record_has_stack (&record) ? count_stack (scan, record, offset, error)
                                               : read_other_record (scan, record, error)))
       return false;
@@ -258,7 +301,8 @@ scan_part (IsoPerfScan *scan, IsoPerfPart *part, GError **error)
 
   iso_perf_records_open (&scan->records, part, part->start);
   scan->records.skims = true;
-  scan->chunk_end = 0;
+  scan->chunk_end = scan->stretches.len = scan->n_stretches_passed = 0;
+  scan->found_stretches = false;
   if (!iso_perf_scan_more (scan, error))
     return false;
   part->compressed = scan->records.stream != NULL;
@@ -279,5 +323,6 @@ iso_perf_scan (IsoPerfRecording *recording, GError **error)
   for (; scanned && scan.part < recording->header.parts.len; scan.part++)
     scanned = scan_part (&scan, &recording->header.parts.data[scan.part], error);
   iso_perf_records_clear (&scan.records);
+  iso_vector_free (&scan.stretches);
   return scanned;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/perf/recording.h"
+#include "import/perf/stretches.h"
 
 /* The reading of all records but those with stacks, which it only divides into chunks. */
 typedef struct {
@@ -10,6 +11,12 @@ typedef struct {
   bool met_kernel;
   guint64 n_with_stacks;
   guint64 chunk_end; /* in bytes of the file and of what was unpacked, together */
+
+  /* Once a file has had a whole chunk of samples alone, more such are looked for in parallel. */
+  bool chunk_is_plain;
+  bool found_stretches;
+  IsoPerfStretches stretches;
+  gsize n_stretches_passed;
 
   /* perf empties each processor's buffer in turn, so a record can come a round later than one that
    * it preceded, but no more. */

@@ -6,11 +6,16 @@
 static inline guint32
 locate (IsoPerfWalk *walk, PerfMode mode, guint64 address)
 {
-  if (G_LIKELY (mode == PERF_MODE_USER || mode == PERF_MODE_UNKNOWN))
-    return iso_perf_place_at (walk->places, walk->space, address, walk->moment);
-  if (mode == PERF_MODE_KERNEL)
-    return iso_perf_place_at (walk->places, ISO_PERF_KERNEL_SPACE, address, walk->moment);
-  return mode == PERF_MODE_HYPERVISOR ? ISO_PERF_HYPERVISOR : ISO_PERF_GUEST;
+  if (G_UNLIKELY (mode != PERF_MODE_USER && mode != PERF_MODE_UNKNOWN && mode != PERF_MODE_KERNEL))
+    return mode == PERF_MODE_HYPERVISOR ? ISO_PERF_HYPERVISOR : ISO_PERF_GUEST;
+
+  const IsoPerfRecent *recent = iso_perf_place_at (
+      walk->places, mode == PERF_MODE_KERNEL ? ISO_PERF_KERNEL_SPACE : walk->space, address,
+      walk->moment);
+
+  walk->valid.from = MAX (walk->valid.from, recent->valid.from);
+  walk->valid.until = MIN (walk->valid.until, recent->valid.until);
+  return recent->place;
 }
 
 static inline const IsoPerfTraits *
@@ -189,6 +194,7 @@ static void
 begin (IsoPerfWalk *walk)
 {
   walk->path.len = 0;
+  walk->valid = ISO_PERF_ALWAYS;
   walk->flaw = ISO_PERF_SOUND;
   walk->deferred = false;
 }

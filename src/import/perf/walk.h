@@ -10,7 +10,8 @@ typedef struct {
   guint32 space;
   IsoPerfMoment moment;
 
-  IsoIds path; /* innermost first */
+  IsoIds path;         /* innermost first */
+  IsoPerfPeriod valid; /* in which the same addresses are the same places */
   IsoPerfFlaw flaw;
   bool deferred; /* its user part comes later, with this cookie */
   guint64 cookie;

@@ -26,6 +26,8 @@ new_worker (IsoPerfRecording *recording)
 
   iso_perf_places_init (&worker->places, recording);
   worker->walk.places = &worker->places;
+  if (!recording->streamed)
+    worker->known_chains = g_new0 (IsoPerfKnownChain, ISO_PERF_N_KNOWN_CHAINS);
   return worker;
 }
 
@@ -66,6 +68,7 @@ iso_perf_workers_clear (IsoPerfWorkers *workers)
     iso_vector_free (&worker->last_path);
     iso_vector_free (&worker->last_stacks);
     iso_vector_free (&worker->n_rows);
+    g_free (worker->known_chains);
     g_free (worker);
   }
   iso_vector_free (workers);

@@ -2,6 +2,14 @@
 
 #include "import/perf/walk.h"
 
+/* What a sample's chain of addresses came to. */
+typedef struct {
+  guint64 hash;
+  IsoPerfPeriod valid;
+  IsoStackId stack;
+  IsoPerfFlaw flaw;
+} IsoPerfKnownChain;
+
 /* What one thread has made of its chunks. It shares nothing with the others. */
 typedef struct {
   IsoPerfPlaces places;
@@ -14,6 +22,7 @@ typedef struct {
   IsoPerfRecords records;
   IsoPerfBytes copied; /* a compressed chunk's records */
   IsoPerfWalk walk;
+  IsoPerfKnownChain *known_chains; /* by another hash; NULL in a stream, whose batches are small */
 
   /* Neighbouring samples mostly have the same thread, and the same outer frames. */
   IsoPerfSeries last_series;
@@ -22,6 +31,8 @@ typedef struct {
   IsoIds last_path;   /* outermost first */
   IsoIds last_stacks; /* for each step of that */
 } IsoPerfWorker;
+
+#define ISO_PERF_N_KNOWN_CHAINS (1 << 15)
 
 typedef ISO_VECTOR (IsoPerfWorker *) IsoPerfWorkers;
 

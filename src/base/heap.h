@@ -1,0 +1,13 @@
+#pragma once
+
+/* Faulting in small pages takes a fifth of a load, and many systems give huge ones only to those
+ * who ask. */
+
+/* Makes room for them in each thread's heap. It is to be called before there are threads. */
+void iso_heap_init (void);
+
+/* For the calling thread's next small blocks. */
+void iso_heap_prefer_huge_pages (void);
+
+/* Takes and returns a block from g_malloc (). */
+void *iso_prefer_huge_pages (void *block);
