@@ -2,6 +2,7 @@ support_sources = files(
   'annotations.c',
   'callgrind-text.c',
   'example.c',
+  'findings.c',
   'hot-program.c',
   'inputs.c',
   'lined-profiles.c',

@@ -1,4 +1,4 @@
-/* Comparisons and causes from which a user could draw the wrong conclusion. */
+/* Comparisons from which a user could draw the wrong conclusion. */
 
 #include "export/verdict-words.h"
 #include "model/runs.h"
@@ -6,8 +6,6 @@
 #include "query/compare/differences.h"
 #include "query/compare/edits.h"
 #include "query/compare/significance.h"
-#include "query/findings/findings.h"
-#include "query/source/hot-lines.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -417,85 +415,6 @@ test_edits_are_listed (void)
   g_assert_cmpuint (n_added, ==, 1);
 }
 
-#define SAMPLE_AT_LINE(period, frames)                                                             \
-  "a 1/1 1.0: " #period " cpu-clock:\n" frames "\t1 main (/home/ada/app)\n  a.c:4\n\n"
-#define IN_FAULT "\tffffffff81000000 asm_exc_page_fault ([kernel.kallsyms])\n"
-#define IN_BLUR "\t2 blur (/usr/lib/libx.so)\n"
-
-static void
-test_a_calls_share_includes_its_page_faults (void)
-{
-  static const char *const cases[][2] = {
-    { SAMPLE_AT_LINE (75, IN_BLUR) SAMPLE_AT_LINE (25, IN_FAULT IN_BLUR), "100% in blur" },
-    { SAMPLE_AT_LINE (25, IN_BLUR) SAMPLE_AT_LINE (75, IN_FAULT IN_BLUR), "75% in page faults" },
-    { SAMPLE_AT_LINE (100, "\t2 __fopen_internal (/usr/lib/libc.so.6)\n"), "100% in fopen" },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autoptr (IsoProfile) profile = profile_from_text (cases[i][0]);
-    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-    g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-    g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, finder, NULL);
-
-    g_assert_cmpuint (hot->lines.len, ==, 1);
-    g_assert_cmpstr (hot->lines.data[0].cause, ==, cases[i][1]);
-  }
-}
-
-static void
-test_advice_fits_who_allocates (void)
-{
-  static const char *const cases[][2] = {
-    { "cv::findContours", "inside that call" },
-    { "cv::Mat::Mat(int, int, int)", "Make the object once" },
-    { "std::vector<int>::push_back(int&&)", "Make the object once" },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autofree char *stack = g_strdup_printf ("f@1;%s;malloc", cases[i][0]);
-    g_autoptr (IsoProfile) profile = one_run (&(Program){ { { stack, 100 } } }, NULL);
-    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-    g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-    g_autoptr (IsoFindings) findings = iso_findings_new (analysis, finder, NULL);
-
-    g_assert_cmpuint (findings->items.len, ==, 1);
-    assert_contains (findings->items.data[0].advice, cases[i][1]);
-  }
-}
-
-#define IN_LOADER(name) "\t3 " name " (/usr/lib/ld-linux-x86-64.so.2)\n"
-#define IN_APP(name) "\t1 " name " (/home/ada/app)\n  a.c:4\n"
-
-/* Of 200 samples, 60 bind symbols and 20 are a library's constructor. The user's constructor, and
- * a call into the loader whose callers are lost, are no loading. */
-static void
-test_loading_is_a_finding (void)
-{
-  static const Work work[] = {
-    { IN_LOADER ("do_lookup_x") IN_LOADER ("_start"), 60 },
-    { IN_BLUR IN_LOADER ("_dl_start_user"), 20 },
-    { IN_APP ("fill_table") IN_LOADER ("_dl_start_user"), 20 },
-    { IN_LOADER ("__tls_get_addr"), 20 },
-    { IN_APP ("main"), 80 },
-  };
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (work); i++) {
-    for (int n = 0; n < work[i].milliseconds; n++)
-      g_string_append_printf (text, "a 1/1 1.0: 1000000 cpu-clock:\n%s\n", work[i].stack);
-  }
-
-  g_autoptr (IsoProfile) profile = profile_from_text (text->str);
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-  g_autoptr (IsoFindings) findings = iso_findings_new (analysis, finder, NULL);
-
-  g_assert_cmpuint (findings->items.len, ==, 1);
-  g_assert_cmpstr (findings->items.data[0].headline, ==, "40.0% is loading libraries.");
-  g_assert_cmpstr (findings->items.data[0].detail, ==,
-                   "That takes 80.0 ms of CPU time, before main begins.");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -521,17 +440,13 @@ main (int argc, char **argv)
   g_test_add_func ("/conclusions/lost-samples-are-no-gain", test_lost_samples_are_no_gain);
   g_test_add_func ("/conclusions/what-else-differed", test_what_else_differed);
   g_test_add_func ("/conclusions/edits-are-listed", test_edits_are_listed);
-  g_test_add_func ("/conclusions/a-calls-share-includes-its-page-faults",
-                   test_a_calls_share_includes_its_page_faults);
   g_test_add_func ("/conclusions/starving-decides-no-verdict", test_starving_decides_no_verdict);
   g_test_add_func ("/conclusions/the-system-vouches-for-few-samples",
                    test_the_system_vouches_for_few_samples);
   g_test_add_func ("/conclusions/moved-code-is-no-cause", test_moved_code_is_no_cause);
-  g_test_add_func ("/conclusions/loading-is-a-finding", test_loading_is_a_finding);
   g_test_add_func ("/conclusions/the-factor-comes-with-its-figures",
                    test_the_factor_comes_with_its_figures);
   g_test_add_func ("/conclusions/a-cheaper-library-call-is-named",
                    test_a_cheaper_library_call_is_named);
-  g_test_add_func ("/conclusions/advice-fits-who-allocates", test_advice_fits_who_allocates);
   return g_test_run ();
 }

@@ -1,248 +1,11 @@
-/* Findings on profiles small enough to work out by hand. */
+/* Findings on where elapsed time goes, in profiles small enough to work out by hand. */
 
 #include "model/builder.h"
 #include "query/clock/stints.h"
-#include "query/findings/findings.h"
-#include "query/names/purposes.h"
-#include "query/source/hot-lines.h"
-#include "query/tables/path-rows.h"
 
+#include "support/findings.h"
 #include "support/perf-writer.h"
-#include "support/profiles.h"
 #include "support/programs.h"
-
-#define MS G_GINT64_CONSTANT (1000000)
-
-static IsoFindings *
-findings_of (const IsoProfile *profile)
-{
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-
-  return iso_findings_new (analysis, finder, NULL);
-}
-
-/* "kind share line" for each. */
-static char *
-list_findings (const IsoProfile *profile)
-{
-  g_autoptr (IsoFindings) findings = findings_of (profile);
-  GString *text = g_string_new (NULL);
-
-  for (gsize i = 0; i < findings->items.len; i++) {
-    const IsoFinding *finding = &findings->items.data[i];
-
-    g_string_append_printf (text, "%s %.2f %u\n", iso_finding_kind_name (finding->kind),
-                            iso_value_middle (finding->share), finding->line);
-  }
-  return g_string_free (text, FALSE);
-}
-
-#define assert_findings(profile, expected)                                                         \
-  do {                                                                                             \
-    g_autofree char *listed = list_findings (profile);                                             \
-    g_assert_cmpstr (listed, ==, expected);                                                        \
-  } while (0)
-
-#define CALL(line, name, cost)                                                                     \
-  "cob=/usr/lib/libx.so\ncfl=???\ncfn=" name "\ncalls=1 0\n" #line " " #cost "\n"
-#define LIBRARY(name, cost) "ob=/usr/lib/libx.so\nfl=???\nfn=" name "\n0 " #cost "\n"
-#define MAIN "events: Ir\nob=/home/ada/app\nfl=a.c\nfn=main\n"
-
-static void
-test_line_that_allocates_is_shown (void)
-{
-  g_autoptr (IsoProfile) profile = profile_from_text (
-      MAIN "1 58\n" CALL (5, "malloc", 10) CALL (9, "free", 28) CALL (7, "pow", 4)
-          LIBRARY ("malloc", 10) LIBRARY ("free", 28) LIBRARY ("pow", 4));
-
-  assert_findings (profile, "allocation 0.38 5\n");
-}
-
-static void
-test_own_functions_are_not_the_librarys (void)
-{
-  g_autoptr (IsoProfile) profile =
-      profile_from_text (MAIN "cfn=log\ncalls=1 20\n2 100\nfn=log\n20 100\n");
-
-  assert_findings (profile, "");
-}
-
-static void
-test_calls_back_into_own_code_are_not_the_lines (void)
-{
-  g_autoptr (IsoProfile) profile = profile_from_text (
-      MAIN CALL (3, "qsort", 100) "fn=compare\n8 70\n" LIBRARY ("qsort", 10)
-          CALL (0, "__memcpy_avx_unaligned_erms",
-                20) "cob=/home/ada/app\ncfl=a.c\ncfn=compare\n"
-                    "calls=1 8\n0 70\n" LIBRARY ("__memcpy_avx_unaligned_erms", 20));
-
-  assert_findings (profile, "copying 0.20 3\n");
-}
-
-static void
-test_causes (void)
-{
-  g_autoptr (IsoProfile) profile = profile_from_text (MAIN "4 14\n" CALL (4, "pow", 36) CALL (
-      6, "cv::Mat::~Mat()", 30) "7 20\n" LIBRARY ("pow", 36) LIBRARY ("cv::Mat::~Mat()", 30));
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 3, finder, NULL);
-
-  g_assert_cmpstr (hot->lines.data[0].cause, ==, "72% in pow");
-  g_assert_cmpstr (hot->lines.data[1].cause, ==, "destroys a cv::Mat");
-  g_assert_cmpstr (hot->lines.data[2].cause, ==, "100% in its own code");
-}
-
-static void
-test_heap_is_not_called_flawless (void)
-{
-  g_autoptr (IsoProfile) profile =
-      profile_from_file (test_file ("inputs", "heaptrack", "small.txt"));
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, finder, NULL);
-  g_autoptr (IsoFindings) findings = findings_of (profile);
-  g_autofree char *name = iso_public_name ("std::__cxx11::basic_string<char>::append(char const*)");
-
-  g_assert_true (findings->untimed);
-  g_assert_cmpstr (hot->lines.data[0].cause, ==, "100% by calling the allocator itself");
-  g_assert_cmpstr (name, ==, "std::basic_string<…>::append");
-}
-
-/* Samples of a millisecond each, by one thread in a stack of perf script's frames. */
-static void
-add_samples (GString *script, const char *event, int period, int tid, int from, int to,
-             const char *frames)
-{
-  for (int time = from; time < to; time++)
-    g_string_append_printf (script, "app 1/%d %d.%03d000: %d %s:\n%s\n", tid, 1 + time / 1000,
-                            time % 1000, period, event, frames);
-}
-
-#define add_time(script, ...) add_samples (script, "cpu-clock", MS, __VA_ARGS__)
-#define OWN(name) "\t1 " name " (/home/ada/app)\n"
-#define SYSTEM(name) "\t1 " name " (/usr/lib/libc.so.6)\n"
-#define SPAWNED(name) OWN (name) SYSTEM ("start_thread") SYSTEM ("clone3")
-
-static void
-test_few_samples_say_nothing (void)
-{
-  for (int n = 5; n <= 50; n += 45) {
-    g_autoptr (GString) script = g_string_new (NULL);
-
-    add_time (script, 1, 0, n, SYSTEM ("malloc") OWN ("main"));
-    add_time (script, 1, n, 2 * n, OWN ("main"));
-
-    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
-
-    assert_findings (profile, n == 5 ? "" : "allocation 0.50 0\n");
-  }
-}
-
-#define KERNEL(name) "\tffffffff81000000 " name " ([kernel.kallsyms])\n"
-#define GOMP(name) "\t1 " name " (/usr/lib/libgomp.so.1)\n"
-#define WORKER GOMP ("gomp_thread_start") SYSTEM ("start_thread") SYSTEM ("clone3")
-
-/* Six functions take 4% each in faults, and a wrapper gives the memory back. */
-static void
-test_faults_on_many_lines (void)
-{
-  g_autoptr (GString) script = g_string_new (NULL);
-
-  for (int i = 0; i < 6; i++) {
-    g_autofree char *frames =
-        g_strdup_printf (KERNEL ("asm_exc_page_fault") OWN ("fill%d") OWN ("main"), i);
-
-    add_time (script, 1, 40 * i, 40 * i + 40, frames);
-  }
-  add_time (script, 1, 240, 400, SYSTEM ("free") OWN ("Release<double>") OWN ("step") OWN ("main"));
-  add_time (script, 1, 400, 1000, OWN ("main"));
-
-  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
-  g_autoptr (IsoFindings) findings = findings_of (profile);
-
-  assert_findings (profile, "page-faults 0.24 0\nallocation 0.16 0\n");
-  g_assert_cmpuint (findings->items.data[1].function, ==, function_named (profile, "step"));
-}
-
-/* `large` has all the work, and `tiny` all the waiting. */
-static void
-test_spinning_is_shown_where_threads_wait (void)
-{
-  g_autoptr (GString) script = g_string_new (NULL);
-
-  add_time (script, 1, 0, 200,
-            OWN ("large._omp_fn.0") GOMP ("GOMP_parallel") OWN ("large") OWN ("main"));
-  add_time (script, 2, 0, 200, OWN ("large._omp_fn.0") WORKER);
-  add_time (
-      script, 1, 200, 400,
-      GOMP ("gomp_barrier_wait") "\t1 GOMP_parallel (/home/ada/libisotherm-collect.so)\n" OWN (
-          "tiny") OWN ("main"));
-  add_time (script, 2, 200, 400, WORKER);
-
-  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
-  g_autoptr (IsoFindings) findings = findings_of (profile);
-
-  assert_findings (profile, "spinning 0.50 0\n");
-  g_assert_cmpuint (findings->items.data[0].function, ==, function_named (profile, "tiny"));
-  g_assert_cmpint (total_of (profile, "tiny"), ==, 200 * MS);
-
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-
-  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
-    if (strstr (iso_module_path (profile, profile->functions.data[id].module), "collect") != NULL)
-      g_assert_cmpint (analysis->functions[id].total, ==, 0);
-  }
-}
-
-static void
-test_sleeping_threads_are_not_told_to_sleep (void)
-{
-  g_autoptr (GString) script = g_string_new (NULL);
-
-  add_time (script, 1, 0, 100, OWN ("main"));
-  add_time (script, 1, 100, 200,
-            KERNEL ("futex_wake") KERNEL ("__x64_sys_futex") GOMP ("GOMP_parallel") OWN ("main"));
-
-  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
-  g_autoptr (IsoFindings) findings = findings_of (profile);
-
-  g_assert_cmpstr (findings->items.data[0].headline, ==,
-                   "50.0% is waking threads and putting them to sleep.");
-  g_assert_null (strstr (findings->items.data[0].advice, "passive"));
-}
-
-static void
-test_interrupts_are_no_calls (void)
-{
-  g_autoptr (GString) script = g_string_new (NULL);
-
-  add_time (script, 1, 0, 1,
-            KERNEL ("sysvec_apic_timer_interrupt") KERNEL ("asm_sysvec_apic_timer_interrupt")
-                OWN ("main"));
-
-  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
-  g_autoptr (GString) tags = g_string_new (NULL);
-
-  for (int upwards = 0; upwards < 2; upwards++) {
-    g_autoptr (IsoPathTree) tree =
-        iso_path_tree_new (analysis, upwards ? ISO_TO_CALLERS : ISO_TO_CALLEES, 0);
-
-    iso_path_tree_grow (tree, 0, 10);
-    for (IsoPathId id = 1; id < tree->paths.len; id++) {
-      IsoRow row = { 0 };
-
-      iso_describe_path (tree, id, &row);
-      if (row.tag != NULL)
-        g_string_append_printf (tags, "%s: %s\n", row.name, row.tag);
-    }
-  }
-  g_assert_cmpstr (tags->str, ==,
-                   "asm_sysvec_apic_timer_interrupt: interrupt, not a call\n"
-                   "main: interrupted, not a caller\n");
-}
 
 /* With 400 ms and 80 ms of work, an even split would save 160 ms. */
 static void
@@ -290,21 +53,6 @@ test_serial (void)
   g_autoptr (IsoProfile) profile = profile_from_text (script->str);
 
   assert_findings (profile, "serial 0.60 0\n");
-}
-
-static void
-test_hardware_counters (void)
-{
-  for (int misses = 1; misses <= 8; misses += 7) {
-    g_autoptr (GString) script = g_string_new (NULL);
-
-    add_samples (script, "cycles", 1000, 1, 0, 200, OWN ("main"));
-    add_samples (script, "cache-misses", misses, 1, 0, 200, OWN ("main"));
-
-    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
-
-    assert_findings (profile, misses == 1 ? "" : "cache-misses 0.80 0\n");
-  }
 }
 
 static void
@@ -556,29 +304,19 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
-  g_test_add_func ("/findings/line-that-allocates", test_line_that_allocates_is_shown);
-  g_test_add_func ("/findings/own-functions", test_own_functions_are_not_the_librarys);
-  g_test_add_func ("/findings/calls-back", test_calls_back_into_own_code_are_not_the_lines);
-  g_test_add_func ("/findings/causes", test_causes);
-  g_test_add_func ("/findings/heap", test_heap_is_not_called_flawless);
-  g_test_add_func ("/findings/few-samples", test_few_samples_say_nothing);
-  g_test_add_func ("/findings/faults-on-many-lines", test_faults_on_many_lines);
-  g_test_add_func ("/findings/where-threads-wait", test_spinning_is_shown_where_threads_wait);
-  g_test_add_func ("/findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
-  g_test_add_func ("/findings/interrupts", test_interrupts_are_no_calls);
-  g_test_add_func ("/findings/idleness", test_idleness_hides_no_wait);
-  g_test_add_func ("/findings/imbalance", test_imbalance);
-  g_test_add_func ("/findings/threads-that-start-alike",
+  g_test_add_func ("/clock-findings/idleness", test_idleness_hides_no_wait);
+  g_test_add_func ("/clock-findings/imbalance", test_imbalance);
+  g_test_add_func ("/clock-findings/threads-that-start-alike",
                    test_threads_that_start_alike_may_be_no_team);
-  g_test_add_func ("/findings/timer-thread", test_a_timer_thread_is_not_what_a_server_waits_for);
-  g_test_add_func ("/findings/serial", test_serial);
-  g_test_add_func ("/findings/a-run-has-one-length", test_a_run_has_one_length);
-  g_test_add_func ("/findings/a-thread-that-yields-has-no-work",
+  g_test_add_func ("/clock-findings/timer-thread",
+                   test_a_timer_thread_is_not_what_a_server_waits_for);
+  g_test_add_func ("/clock-findings/serial", test_serial);
+  g_test_add_func ("/clock-findings/a-run-has-one-length", test_a_run_has_one_length);
+  g_test_add_func ("/clock-findings/a-thread-that-yields-has-no-work",
                    test_a_thread_that_yields_has_no_work);
-  g_test_add_func ("/findings/hardware-counters", test_hardware_counters);
-  g_test_add_func ("/findings/outliers", test_outliers);
-  g_test_add_func ("/findings/elapsed-time", test_elapsed_time_is_divided);
-  g_test_add_func ("/findings/crowded-and-idle-threads", test_crowded_and_idle_threads);
-  g_test_add_func ("/findings/a-busy-machine-gives-bounds", test_a_busy_machine_gives_bounds);
+  g_test_add_func ("/clock-findings/outliers", test_outliers);
+  g_test_add_func ("/clock-findings/elapsed-time", test_elapsed_time_is_divided);
+  g_test_add_func ("/clock-findings/crowded-and-idle-threads", test_crowded_and_idle_threads);
+  g_test_add_func ("/clock-findings/a-busy-machine-gives-bounds", test_a_busy_machine_gives_bounds);
   return g_test_run ();
 }

@@ -1,0 +1,309 @@
+/* Findings on what lines cost, in profiles small enough to work out by hand. */
+
+#include "query/names/purposes.h"
+#include "query/source/hot-lines.h"
+#include "query/tables/path-rows.h"
+
+#include "support/findings.h"
+#include "support/programs.h"
+
+#define CALL(line, name, cost)                                                                     \
+  "cob=/usr/lib/libx.so\ncfl=???\ncfn=" name "\ncalls=1 0\n" #line " " #cost "\n"
+#define LIBRARY(name, cost) "ob=/usr/lib/libx.so\nfl=???\nfn=" name "\n0 " #cost "\n"
+#define MAIN "events: Ir\nob=/home/ada/app\nfl=a.c\nfn=main\n"
+
+static void
+test_line_that_allocates_is_shown (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (
+      MAIN "1 58\n" CALL (5, "malloc", 10) CALL (9, "free", 28) CALL (7, "pow", 4)
+          LIBRARY ("malloc", 10) LIBRARY ("free", 28) LIBRARY ("pow", 4));
+
+  assert_findings (profile, "allocation 0.38 5\n");
+}
+
+static void
+test_own_functions_are_not_the_librarys (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text (MAIN "cfn=log\ncalls=1 20\n2 100\nfn=log\n20 100\n");
+
+  assert_findings (profile, "");
+}
+
+static void
+test_calls_back_into_own_code_are_not_the_lines (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (
+      MAIN CALL (3, "qsort", 100) "fn=compare\n8 70\n" LIBRARY ("qsort", 10)
+          CALL (0, "__memcpy_avx_unaligned_erms",
+                20) "cob=/home/ada/app\ncfl=a.c\ncfn=compare\n"
+                    "calls=1 8\n0 70\n" LIBRARY ("__memcpy_avx_unaligned_erms", 20));
+
+  assert_findings (profile, "copying 0.20 3\n");
+}
+
+static void
+test_causes (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (MAIN "4 14\n" CALL (4, "pow", 36) CALL (
+      6, "cv::Mat::~Mat()", 30) "7 20\n" LIBRARY ("pow", 36) LIBRARY ("cv::Mat::~Mat()", 30));
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 3, finder, NULL);
+
+  g_assert_cmpstr (hot->lines.data[0].cause, ==, "72% in pow");
+  g_assert_cmpstr (hot->lines.data[1].cause, ==, "destroys a cv::Mat");
+  g_assert_cmpstr (hot->lines.data[2].cause, ==, "100% in its own code");
+}
+
+static void
+test_heap_is_not_called_flawless (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_file (test_file ("inputs", "heaptrack", "small.txt"));
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, finder, NULL);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+  g_autofree char *name = iso_public_name ("std::__cxx11::basic_string<char>::append(char const*)");
+
+  g_assert_true (findings->untimed);
+  g_assert_cmpstr (hot->lines.data[0].cause, ==, "100% by calling the allocator itself");
+  g_assert_cmpstr (name, ==, "std::basic_string<…>::append");
+}
+
+static void
+test_few_samples_say_nothing (void)
+{
+  for (int n = 5; n <= 50; n += 45) {
+    g_autoptr (GString) script = g_string_new (NULL);
+
+    add_time (script, 1, 0, n, SYSTEM ("malloc") OWN ("main"));
+    add_time (script, 1, n, 2 * n, OWN ("main"));
+
+    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+
+    assert_findings (profile, n == 5 ? "" : "allocation 0.50 0\n");
+  }
+}
+
+/* Six functions take 4% each in faults, and a wrapper gives the memory back. */
+static void
+test_faults_on_many_lines (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (int i = 0; i < 6; i++) {
+    g_autofree char *frames =
+        g_strdup_printf (KERNEL ("asm_exc_page_fault") OWN ("fill%d") OWN ("main"), i);
+
+    add_time (script, 1, 40 * i, 40 * i + 40, frames);
+  }
+  add_time (script, 1, 240, 400, SYSTEM ("free") OWN ("Release<double>") OWN ("step") OWN ("main"));
+  add_time (script, 1, 400, 1000, OWN ("main"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  assert_findings (profile, "page-faults 0.24 0\nallocation 0.16 0\n");
+  g_assert_cmpuint (findings->items.data[1].function, ==, function_named (profile, "step"));
+}
+
+/* `large` has all the work, and `tiny` all the waiting. */
+static void
+test_spinning_is_shown_where_threads_wait (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 200,
+            OWN ("large._omp_fn.0") GOMP ("GOMP_parallel") OWN ("large") OWN ("main"));
+  add_time (script, 2, 0, 200, OWN ("large._omp_fn.0") WORKER);
+  add_time (
+      script, 1, 200, 400,
+      GOMP ("gomp_barrier_wait") "\t1 GOMP_parallel (/home/ada/libisotherm-collect.so)\n" OWN (
+          "tiny") OWN ("main"));
+  add_time (script, 2, 200, 400, WORKER);
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  assert_findings (profile, "spinning 0.50 0\n");
+  g_assert_cmpuint (findings->items.data[0].function, ==, function_named (profile, "tiny"));
+  g_assert_cmpint (total_of (profile, "tiny"), ==, 200 * MS);
+
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    if (strstr (iso_module_path (profile, profile->functions.data[id].module), "collect") != NULL)
+      g_assert_cmpint (analysis->functions[id].total, ==, 0);
+  }
+}
+
+static void
+test_sleeping_threads_are_not_told_to_sleep (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 100, OWN ("main"));
+  add_time (script, 1, 100, 200,
+            KERNEL ("futex_wake") KERNEL ("__x64_sys_futex") GOMP ("GOMP_parallel") OWN ("main"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  g_assert_cmpstr (findings->items.data[0].headline, ==,
+                   "50.0% is waking threads and putting them to sleep.");
+  g_assert_null (strstr (findings->items.data[0].advice, "passive"));
+}
+
+static void
+test_interrupts_are_no_calls (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 1,
+            KERNEL ("sysvec_apic_timer_interrupt") KERNEL ("asm_sysvec_apic_timer_interrupt")
+                OWN ("main"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (GString) tags = g_string_new (NULL);
+
+  for (int upwards = 0; upwards < 2; upwards++) {
+    g_autoptr (IsoPathTree) tree =
+        iso_path_tree_new (analysis, upwards ? ISO_TO_CALLERS : ISO_TO_CALLEES, 0);
+
+    iso_path_tree_grow (tree, 0, 10);
+    for (IsoPathId id = 1; id < tree->paths.len; id++) {
+      IsoRow row = { 0 };
+
+      iso_describe_path (tree, id, &row);
+      if (row.tag != NULL)
+        g_string_append_printf (tags, "%s: %s\n", row.name, row.tag);
+    }
+  }
+  g_assert_cmpstr (tags->str, ==,
+                   "asm_sysvec_apic_timer_interrupt: interrupt, not a call\n"
+                   "main: interrupted, not a caller\n");
+}
+
+static void
+test_hardware_counters (void)
+{
+  for (int misses = 1; misses <= 8; misses += 7) {
+    g_autoptr (GString) script = g_string_new (NULL);
+
+    add_samples (script, "cycles", 1000, 1, 0, 200, OWN ("main"));
+    add_samples (script, "cache-misses", misses, 1, 0, 200, OWN ("main"));
+
+    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+
+    assert_findings (profile, misses == 1 ? "" : "cache-misses 0.80 0\n");
+  }
+}
+
+#define SAMPLE_AT_LINE(period, frames)                                                             \
+  "a 1/1 1.0: " #period " cpu-clock:\n" frames "\t1 main (/home/ada/app)\n  a.c:4\n\n"
+#define IN_FAULT "\tffffffff81000000 asm_exc_page_fault ([kernel.kallsyms])\n"
+#define IN_BLUR "\t2 blur (/usr/lib/libx.so)\n"
+
+static void
+test_a_calls_share_includes_its_page_faults (void)
+{
+  static const char *const cases[][2] = {
+    { SAMPLE_AT_LINE (75, IN_BLUR) SAMPLE_AT_LINE (25, IN_FAULT IN_BLUR), "100% in blur" },
+    { SAMPLE_AT_LINE (25, IN_BLUR) SAMPLE_AT_LINE (75, IN_FAULT IN_BLUR), "75% in page faults" },
+    { SAMPLE_AT_LINE (100, "\t2 __fopen_internal (/usr/lib/libc.so.6)\n"), "100% in fopen" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (IsoProfile) profile = profile_from_text (cases[i][0]);
+    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+    g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+    g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, finder, NULL);
+
+    g_assert_cmpuint (hot->lines.len, ==, 1);
+    g_assert_cmpstr (hot->lines.data[0].cause, ==, cases[i][1]);
+  }
+}
+
+static void
+test_advice_fits_who_allocates (void)
+{
+  static const char *const cases[][2] = {
+    { "cv::findContours", "inside that call" },
+    { "cv::Mat::Mat(int, int, int)", "Make the object once" },
+    { "std::vector<int>::push_back(int&&)", "Make the object once" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *frames =
+        g_strdup_printf (SYSTEM ("malloc") SYSTEM ("%s") OWN ("f"), cases[i][0]);
+    g_autoptr (GString) script = g_string_new (NULL);
+
+    add_time (script, 1, 0, 100, frames);
+
+    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+    g_autoptr (IsoFindings) findings = findings_of (profile);
+
+    g_assert_cmpuint (findings->items.len, ==, 1);
+    assert_contains (findings->items.data[0].advice, cases[i][1]);
+  }
+}
+
+#define IN_LOADER(name) "\t3 " name " (/usr/lib/ld-linux-x86-64.so.2)\n"
+#define IN_APP(name) "\t1 " name " (/home/ada/app)\n  a.c:4\n"
+
+/* Of 200 samples, 60 bind symbols and 20 are a library's constructor. The user's constructor, and
+ * a call into the loader whose callers are lost, are no loading. */
+static void
+test_loading_is_a_finding (void)
+{
+  static const struct {
+    const char *stack;
+    int milliseconds;
+  } work[] = {
+    { IN_LOADER ("do_lookup_x") IN_LOADER ("_start"), 60 },
+    { IN_BLUR IN_LOADER ("_dl_start_user"), 20 },
+    { IN_APP ("fill_table") IN_LOADER ("_dl_start_user"), 20 },
+    { IN_LOADER ("__tls_get_addr"), 20 },
+    { IN_APP ("main"), 80 },
+  };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (work); i++) {
+    for (int n = 0; n < work[i].milliseconds; n++)
+      g_string_append_printf (text, "a 1/1 1.0: 1000000 cpu-clock:\n%s\n", work[i].stack);
+  }
+
+  g_autoptr (IsoProfile) profile = profile_from_text (text->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  g_assert_cmpuint (findings->items.len, ==, 1);
+  g_assert_cmpstr (findings->items.data[0].headline, ==, "40.0% is loading libraries.");
+  g_assert_cmpstr (findings->items.data[0].detail, ==,
+                   "That takes 80.0 ms of CPU time, before main begins.");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_test_add_func ("/line-findings/line-that-allocates", test_line_that_allocates_is_shown);
+  g_test_add_func ("/line-findings/own-functions", test_own_functions_are_not_the_librarys);
+  g_test_add_func ("/line-findings/calls-back", test_calls_back_into_own_code_are_not_the_lines);
+  g_test_add_func ("/line-findings/causes", test_causes);
+  g_test_add_func ("/line-findings/heap", test_heap_is_not_called_flawless);
+  g_test_add_func ("/line-findings/few-samples", test_few_samples_say_nothing);
+  g_test_add_func ("/line-findings/faults-on-many-lines", test_faults_on_many_lines);
+  g_test_add_func ("/line-findings/where-threads-wait", test_spinning_is_shown_where_threads_wait);
+  g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
+  g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);
+  g_test_add_func ("/line-findings/hardware-counters", test_hardware_counters);
+  g_test_add_func ("/line-findings/a-calls-share-includes-its-page-faults",
+                   test_a_calls_share_includes_its_page_faults);
+  g_test_add_func ("/line-findings/loading-is-a-finding", test_loading_is_a_finding);
+  g_test_add_func ("/line-findings/advice-fits-who-allocates", test_advice_fits_who_allocates);
+  return g_test_run ();
+}
