@@ -91,15 +91,49 @@ iso_process_arguments (int pid)
   return iso_quote_arguments (text, length);
 }
 
+static IsoIds
+list_ids (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  IsoIds ids = { 0 };
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;) {
+    if (g_ascii_isdigit (*name))
+      iso_vector_push (&ids, g_ascii_strtoull (name, NULL, 10));
+  }
+  return ids;
+}
+
+IsoIds
+iso_list_processes (void)
+{
+  return list_ids ("/proc");
+}
+
+IsoIds
+iso_process_threads (guint32 pid)
+{
+  g_autofree char *folder = g_strdup_printf ("/proc/%u/task", pid);
+
+  return list_ids (folder);
+}
+
+/* A kernel that keeps no such account shows zeros, also for the turns that the thread has had. */
+gint64
+iso_thread_run_delay (guint32 pid, guint32 tid)
+{
+  g_autofree char *name = g_strdup_printf ("task/%u/schedstat", tid);
+  g_autofree char *text = read_entry (pid, name, NULL);
+  char *at = text != NULL ? strchr (text, ' ') : NULL;
+  gint64 delay = at != NULL ? g_ascii_strtoll (at, &at, 10) : -1;
+
+  return at != NULL && g_ascii_strtoll (at, NULL, 10) > 0 ? delay : -1;
+}
+
 guint32
 iso_process_find_thread (guint32 pid, guint32 own_id)
 {
-  g_autofree char *folder = g_strdup_printf ("/proc/%u/task", pid);
-  g_autoptr (GDir) threads = g_dir_open (folder, 0, NULL);
-  g_auto (IsoIds) tids = { 0 };
-
-  for (const char *tid; threads != NULL && (tid = g_dir_read_name (threads)) != NULL;)
-    iso_vector_push (&tids, g_ascii_strtoull (tid, NULL, 10));
+  g_auto (IsoIds) tids = iso_process_threads (pid);
 
   /* It is most likely a new one. */
   while (tids.len > 0 && iso_process_own_id (iso_vector_last (&tids)) != own_id)
@@ -110,12 +144,11 @@ iso_process_find_thread (guint32 pid, guint32 own_id)
 IsoIds
 iso_process_children (int pid)
 {
-  g_autofree char *folder = g_strdup_printf ("/proc/%d/task", pid);
-  g_autoptr (GDir) threads = g_dir_open (folder, 0, NULL);
+  g_auto (IsoIds) tids = iso_process_threads (pid);
   IsoIds children = { 0 };
 
-  for (const char *tid; threads != NULL && (tid = g_dir_read_name (threads)) != NULL;) {
-    g_autofree char *name = g_build_filename ("task", tid, "children", NULL);
+  for (gsize i = 0; i < tids.len; i++) {
+    g_autofree char *name = g_strdup_printf ("task/%u/children", tids.data[i]);
     g_autofree char *list = read_entry (pid, name, NULL);
 
     for (char *at = list; at != NULL && g_ascii_isdigit (*at); at += strspn (at, " "))

@@ -26,6 +26,15 @@ char *iso_quote_arguments (char *text, gsize length);
 /* The id of its thread that goes by this one in its own namespace; 0 if it has none. */
 guint32 iso_process_find_thread (guint32 pid, guint32 own_id);
 
+/* All that are running. */
+IsoIds iso_list_processes (void);
+
+IsoIds iso_process_threads (guint32 pid);
+
+/* How long the thread has been ready to run without a processor, in nanoseconds since it started;
+ * negative if that isn't known. */
+gint64 iso_thread_run_delay (guint32 pid, guint32 tid);
+
 /* The children of all of its threads. */
 IsoIds iso_process_children (int pid);
 

@@ -43,6 +43,8 @@ time_json (const IsoTimeDivision *time)
   iso_json_set (object, "running", iso_json_value (time->parts[ISO_STATE_RUNNING]));
   iso_json_set (object, "starved", iso_json_value (time->parts[ISO_STATE_STARVED]));
   iso_json_set (object, "blocked", iso_json_value (time->parts[ISO_STATE_BLOCKED]));
+  iso_json_set (object, "blocked_includes_starving",
+                json_object_new_boolean (time->starving_is_hidden));
   iso_json_set (object, "busy_processors", iso_json_value (time->busy_processors));
   iso_json_set (object, "limiting_thread",
                 time->limiter != NULL ? iso_json_text (time->limiter) : NULL);

@@ -6,7 +6,9 @@
 #include <glib/gi18n.h>
 
 /* These go by what the sum stands for, not by its terms. */
-#define OWN_FLAGS (ISO_METRIC_WAITING | ISO_METRIC_BUSY_TIME)
+#define OWN_FLAGS                                                                                  \
+  (ISO_METRIC_WAITING | ISO_METRIC_BUSY_TIME | ISO_METRIC_WAKES_ESTIMATED |                        \
+   ISO_METRIC_WAKES_UNKNOWN)
 
 #define BLOCK_ROWS 256
 

@@ -101,8 +101,13 @@ typedef enum {
   ISO_METRIC_BUSY_TIME = 1 << 7,      /* it grows with the time taken, so less is faster */
   ISO_METRIC_NO_KERNEL = 1 << 8,      /* only the program's own code was measured */
   ISO_METRIC_ONLY_KERNEL = 1 << 9,
-  ISO_METRIC_LAST_FLAG = ISO_METRIC_ONLY_KERNEL,
+  ISO_METRIC_WAKES_ESTIMATED = 1 << 10, /* where blocked time ends and starved time begins */
+  ISO_METRIC_WAKES_UNKNOWN = 1 << 11,   /* blocked time lasts until the thread has a processor */
+  ISO_METRIC_LAST_FLAG = ISO_METRIC_WAKES_UNKNOWN,
 } IsoMetricFlags;
+
+/* On a busy machine, a thread that was woken waits up to about this long for a processor. */
+#define ISO_LONGEST_WAKE_UP 20000000
 
 /* A sum of terms or of runs has one of these only if all of its parts do. */
 #define ISO_METRIC_FLAGS_OF_ALL                                                                    \

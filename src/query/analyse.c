@@ -227,8 +227,9 @@ analyse (const IsoProfile *profile, const IsoSelection *selection, IsoSide side,
     leave_out_untraced (analysis);
   analysis->metric = &analysis->runs.metric;
   analysis->estimated = analysis->metric->flags & ISO_METRIC_ESTIMATED;
-  analysis->all_estimated = (analysis->metric->flags & ISO_METRIC_ALL_ESTIMATED) ||
-                            (analysis->estimated && goes_by_callers (selection));
+  analysis->all_estimated =
+      (analysis->metric->flags & (ISO_METRIC_ALL_ESTIMATED | ISO_METRIC_WAKES_ESTIMATED)) ||
+      (analysis->estimated && goes_by_callers (selection));
   find_ownership (analysis, earlier);
   if (analysis->metric->evidence == ISO_EVIDENCE_ARCS) {
     iso_analyse_arcs (analysis);

@@ -4,6 +4,7 @@
 #include "base/id-hash.h"
 #include "base/proc.h"
 #include "base/sandbox.h"
+#include "record/delay-meter.h"
 #include "record/descendants.h"
 #include "record/perf-process.h"
 #include "record/scratch.h"
@@ -23,6 +24,7 @@ typedef struct {
   IsoExecution *run;
   IsoChildProcess program;
   IsoPerfProcess perf;
+  IsoDelayMeter delays;
 
   gint64 started_at; /* monotonic, like the next two */
   gint64 looked_at;
@@ -37,6 +39,7 @@ watch_clear (Watch *watch)
 {
   iso_child_process_clear (&watch->program);
   iso_perf_process_clear (&watch->perf);
+  iso_delay_meter_clear (&watch->delays);
   iso_id_map_clear (&watch->seen);
 }
 
@@ -153,6 +156,29 @@ attach (Watch *watch, bool sampling, GError **error)
                    status);
 }
 
+static IsoIds
+list_recorded (void *context)
+{
+  const Watch *watch = context;
+  const IsoRecipe *recipe = watch->run->recipe;
+
+  return recipe->all ? iso_list_processes ()
+         : watch->run->invocation != NULL && !recipe->no_children
+             ? iso_child_process_list (&watch->program)
+             : list_targets (watch);
+}
+
+/* A sandbox shows other processes than those that perf records. */
+static void
+start_reading_delays (Watch *watch)
+{
+  const IsoExecution *run = watch->run;
+
+  if (run->perf == ISO_PERF_ATTACHES && run->follower != NULL && !iso_is_sandboxed ())
+    watch->delays = (IsoDelayMeter){ run->follower->stream.run_delays, list_recorded, watch };
+  iso_delay_meter_read (&watch->delays);
+}
+
 /* perf was confined by taskset, which as a part of the program would be recorded. */
 static void
 share_processors (const Watch *watch)
@@ -173,7 +199,10 @@ start (Watch *watch, GError **error)
   if (run->invocation == NULL) {
     while (!is_due (watch) && run->controls->stops == 0)
       g_usleep (WATCH_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
-    return attach (watch, true, error);
+    if (!attach (watch, true, error))
+      return false;
+    start_reading_delays (watch);
+    return true;
   }
   IsoInvocation invocation = *run->invocation;
   g_auto (GStrv) environment = g_strdupv (invocation.environment);
@@ -194,6 +223,7 @@ start (Watch *watch, GError **error)
   if (run->perf == ISO_PERF_ATTACHES && run->recipe->cpus != NULL)
     share_processors (watch);
   say_command (run, run->invocation);
+  start_reading_delays (watch);
   watch->started_at = g_get_monotonic_time ();
   return iso_child_process_start (&watch->program, run->invocation, error);
 }
@@ -302,8 +332,10 @@ watch_until_end (Watch *watch, IsoChildProcess *child)
       steer_collector (watch);
     if (counts && now - watch->counted_at >= CENSUS_INTERVAL)
       count_processes (watch);
+    iso_delay_meter_read_if_due (&watch->delays);
     run->end = reason_to_end (watch);
   }
+  iso_delay_meter_read (&watch->delays);
 
   /* Ctrl+C reaches the program directly, and perf minds the size of a file itself. */
   if (run->controls->stops > 0)

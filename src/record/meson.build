@@ -8,6 +8,7 @@ core_sources += files(
   'collector.c',
   'command-line.c',
   'child-process.c',
+  'delay-meter.c',
   'descendants.c',
   'keeper.c',
   'invocation.c',

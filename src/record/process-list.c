@@ -10,14 +10,14 @@ typedef ISO_VECTOR (IsoRunningProcess) Processes;
 static Processes
 read_processes (void)
 {
-  g_autoptr (GDir) folder = g_dir_open ("/proc", 0, NULL);
+  g_auto (IsoIds) pids = iso_list_processes ();
   Processes processes = { 0 };
 
-  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;) {
-    int pid = (int) g_ascii_strtoll (name, NULL, 10);
+  for (gsize i = 0; i < pids.len; i++) {
+    int pid = (int) pids.data[i];
     IsoRunningProcess process = { 0 };
 
-    if (pid == 0 || pid == getpid () || !iso_may_record_process (pid) ||
+    if (pid == getpid () || !iso_may_record_process (pid) ||
         !iso_process_status (pid, &process.status))
       continue;
     process.arguments = iso_process_arguments (pid);

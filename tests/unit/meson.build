@@ -54,6 +54,7 @@ unit_tests = [
   'unpack',
   'values',
   'verdict',
+  'wake-ups',
   'workers',
 ]
 

@@ -203,16 +203,13 @@ test_idleness_hides_no_wait (void)
 {
   g_autoptr (IsoProfile) calm = server_profile (0, NULL, 0),
                          busy = server_profile (10 * MS, NULL, 0);
-  g_autoptr (IsoFindings) of_calm = findings_of (calm), of_busy = findings_of (busy);
+  g_autoptr (IsoFindings) of_calm = findings_of (calm);
 
   assert_findings (calm, "waiting 0.95 0\nwaiting 0.04 0\n");
   g_assert_cmpstr (of_calm->items.data[1].detail, ==,
                    "Nothing runs for 80.0 ms, in 10 waits. That is 80.0% of the time in which the "
                    "program isn’t idle.");
   assert_findings (busy, "waiting 0.90 0\nwaiting 0.04 0\nstarved 0.83 0\n");
-  g_assert_false (of_busy->items.data[0].share.flags & ISO_VALUE_ESTIMATED);
-  g_assert_true (of_busy->items.data[1].share.flags & ISO_VALUE_ESTIMATED);
-  assert_contains (of_busy->items.data[1].detail, "The machine was busy");
 
   g_autoptr (IsoAnalysis) evidence = iso_analysis_new (calm, of_calm->items.data[1].evidence, NULL);
 
@@ -237,18 +234,6 @@ test_a_timer_thread_is_not_what_a_server_waits_for (void)
 }
 
 static void
-assert_division (IsoTime starving, const char *expected)
-{
-  g_autoptr (IsoProfile) profile = server_profile (starving, NULL, 0);
-  g_autoptr (IsoAnalysis) analysis = analyse (profile, "cpu");
-  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-  g_autoptr (IsoFindings) findings = iso_findings_new (analysis, finder, NULL);
-  g_autofree char *text = iso_time_division_describe (&findings->time);
-
-  assert_contains (text, expected);
-}
-
-static void
 test_a_run_has_one_length (void)
 {
   g_autoptr (IsoProfile) profile = server_profile (0, NULL, 0);
@@ -260,13 +245,6 @@ test_a_run_has_one_length (void)
 
   assert_contains (text,
                    "2.10 s elapsed: 20.0 ms running, 0 starved, 1.98 s blocked. The other 100 ms");
-}
-
-static void
-test_a_busy_machine_gives_bounds (void)
-{
-  assert_division (0, "20.0 ms running, 0 starved, 1.98 s blocked.");
-  assert_division (10 * MS, "20.0 ms running, at least 100 ms starved, at most 1.88 s blocked.");
 }
 
 /* A thread is starved for 10 ms five times, with a turn on a processor after each. */
@@ -317,6 +295,6 @@ main (int argc, char **argv)
   g_test_add_func ("/clock-findings/outliers", test_outliers);
   g_test_add_func ("/clock-findings/elapsed-time", test_elapsed_time_is_divided);
   g_test_add_func ("/clock-findings/crowded-and-idle-threads", test_crowded_and_idle_threads);
-  g_test_add_func ("/clock-findings/a-busy-machine-gives-bounds", test_a_busy_machine_gives_bounds);
+
   return g_test_run ();
 }

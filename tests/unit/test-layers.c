@@ -16,7 +16,8 @@ static const struct {
 } confined[] = {
   { "^(gtk|gdk|gsk|adwaita|graphene)", "^app$" },
   { "^(elfutils/|libelf\\.h|gelf\\.h|dwarf\\.h)", "^native$" },
-  { "^import/(?!load\\.h|load-entries\\.h|format\\.h|live/|collected/)", "^(import|export)$" },
+  { "^import/(?!load\\.h|load-entries\\.h|format\\.h|run-delays\\.h|live/|collected/)",
+    "^(import|export)$" },
   { "^import/collected/", "^(import|record)$" },
   { "^collect/(?!protocol\\.h)", "^collect$" },
   { "^cli/", "^cli$" },

@@ -246,9 +246,7 @@ describe_wait (const IsoBands *bands, const IsoItem *item)
 
   iso_card_add_wait (card, bands, line, item->index);
   add_times (card, item);
-  card->note = doing == ISO_DOING_STARVED   ? _ ("It was ready to run, but had no processor")
-               : doing == ISO_DOING_BLOCKED ? _ ("It slept until something woke it")
-                                            : _ ("The thread was waiting here");
+  card->note = iso_wait_note (bands, doing);
   return card;
 }
 

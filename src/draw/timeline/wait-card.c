@@ -49,6 +49,37 @@ iso_card_add_wait (IsoCard *card, const IsoBands *bands, const IsoThreadLine *li
   }
 }
 
+static bool
+length_is_estimated (const IsoBands *bands, IsoDoing doing)
+{
+  return iso_event_flags (bands->timeline->analysis,
+                          doing == ISO_DOING_STARVED ? ISO_EVENT_STARVED : ISO_EVENT_BLOCKED) &
+         ISO_METRIC_WAKES_ESTIMATED;
+}
+
+static bool
+ends_at_wake_up (const IsoBands *bands)
+{
+  return !(iso_event_flags (bands->timeline->analysis, ISO_EVENT_BLOCKED) &
+           ISO_METRIC_WAKES_UNKNOWN);
+}
+
+const char *
+iso_wait_note (const IsoBands *bands, IsoDoing doing)
+{
+  bool estimated = length_is_estimated (bands, doing);
+
+  if (doing == ISO_DOING_STARVED)
+    return estimated ? _ ("It was ready to run, but had no processor. After a wake-up, the start "
+                          "is an estimate")
+                     : _ ("It was ready to run, but had no processor");
+  return doing != ISO_DOING_BLOCKED ? _ ("The thread was waiting here")
+         : !ends_at_wake_up (bands)
+             ? _ ("It slept until something woke it, and then waited for a processor")
+         : estimated ? _ ("It slept until something woke it. The end may be an estimate")
+                     : _ ("It slept until something woke it");
+}
+
 void
 iso_card_add_state (IsoCard *card, const IsoBands *bands, const IsoThreadLine *line, IsoTime time)
 {
@@ -60,7 +91,11 @@ iso_card_add_state (IsoCard *card, const IsoBands *bands, const IsoThreadLine *l
   if (doing <= ISO_DOING_RUNNING)
     return;
   iso_card_add (card, _ ("State"),
-                iso_caption_printf ("%s, %s", iso_doing_title (doing),
+                iso_caption_printf ("%s, %s%s",
+                                    doing == ISO_DOING_BLOCKED && !ends_at_wake_up (bands)
+                                        ? _ ("Blocked, then waiting for a processor")
+                                        : iso_doing_title (doing),
+                                    length_is_estimated (bands, doing) ? "≈" : "",
                                     iso_format_time (line->waits.spans.end.data[wait] -
                                                      line->waits.spans.start.data[wait])
                                         .text)

@@ -39,6 +39,7 @@ iso_perf_reader_clear (IsoPerfReader *reader)
   iso_perf_chunks_clear (&recording->chunks);
   iso_perf_unfinished_clear (&recording->unfinished);
   iso_vector_free (&recording->switches);
+  iso_vector_free (&recording->run_delays);
   iso_perf_settled_waits_clear (recording);
   iso_vector_free (&recording->event_tallies);
   iso_vector_free (&recording->thread_lives);

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "import/perf/settled-waits.h"
 #include "import/perf/switch-stacks.h"
+#include "import/perf/wake-ups.h"
 #include "model/derive.h"
 #include "model/quantity.h"
 
@@ -345,5 +346,7 @@ iso_perf_add_off_cpu (IsoPerfRecording *recording)
   add_metrics (&waits);
   for (gsize i = 0; i < recording->switches.len;)
     i += add_thread (&waits, &switches[i], recording->switches.len - i);
+  if (waits.blocked != waits.starved)
+    iso_perf_estimate_wake_ups (recording, waits.blocked, waits.starved, waits.start);
   add_problems (&waits);
 }

@@ -186,6 +186,7 @@ typedef struct {
   IsoPerfUnfinished unfinished;
   ISO_VECTOR (IsoPerfSwitch) switches;
   ISO_VECTOR (IsoPerfSettledWaits) settled_waits;
+  IsoRunDelays run_delays;
   IsoPerfTally tally;
   ISO_VECTOR (IsoPerfEventTally) event_tallies;
   IsoPerfKernel kernel;

@@ -27,6 +27,7 @@ struct IsoPerfStream {
   IsoPerfScan scan;
   ISO_VECTOR (guint8) unread; /* the stream's bytes from part.start on */
 
+  IsoRunDelayQueue *run_delays;
   IsoTime keep_last;
   IsoTime trimmed_at;
   gsize n_unsettled; /* switches that were left the last time */
@@ -50,6 +51,7 @@ iso_perf_stream_new (const IsoPerfStreamOptions *options)
   stream->sources = &stream->source;
   stream->import = (IsoImport){ &stream->sources, 1, options->load ? options->load : &no_options,
                                 .builder = iso_builder_new () };
+  stream->run_delays = options->run_delays;
   stream->keep_last = options->keep_last;
   iso_perf_reader_init (&stream->reader, &stream->import);
   stream->scan.recording = &stream->reader.recording;
@@ -87,6 +89,13 @@ settle_if_due (IsoPerfStream *stream)
   stream->n_unsettled = recording->switches.len;
 }
 
+static void
+take_run_delays (IsoPerfStream *stream)
+{
+  if (stream->run_delays != NULL)
+    iso_run_delay_queue_take (stream->run_delays, &stream->reader.recording.run_delays);
+}
+
 /* Trimming takes time in proportion to what is kept. */
 static void
 trim_if_due (IsoPerfStream *stream)
@@ -97,6 +106,7 @@ trim_if_due (IsoPerfStream *stream)
   if (stream->keep_last == 0 || now - stream->trimmed_at < stream->keep_last / 4 + KEPT_MARGIN)
     return;
   stream->trimmed_at = now;
+  take_run_delays (stream);
   iso_perf_trim (recording, now - stream->keep_last - KEPT_MARGIN);
 
   /* Otherwise the heap stays as large as it was in the busiest moment. */
@@ -227,7 +237,7 @@ iso_perf_stream_snapshot (IsoPerfStream *stream)
   recording->builder = copy;
   recording->threads = iso_id_map_copy (&original.threads);
   recording->n_lives = iso_id_map_copy (&original.n_lives);
-
+  take_run_delays (stream);
   iso_perf_describe (recording);
   iso_id_map_clear (&recording->threads);
   iso_id_map_clear (&recording->n_lives);
@@ -250,6 +260,7 @@ iso_perf_stream_end (IsoPerfStream *stream, GError **error)
       !iso_perf_rename_generated_code (&stream->reader, error))
     return NULL;
   iso_perf_scan_report_damage (&stream->scan, recording->tally.samples);
+  take_run_delays (stream);
   iso_perf_describe (recording);
   return g_steal_pointer (&stream->import.builder);
 }

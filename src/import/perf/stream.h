@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/load.h"
+#include "import/run-delays.h"
 #include "model/builder.h"
 #include "native/debuginfod.h"
 
@@ -22,6 +23,7 @@ typedef struct {
   bool starts_at_exec;        /* perf watched a process that had yet to become the program */
   IsoDebuginfod *debuginfod;  /* for the files that are missing; may be NULL */
   IsoPerfArgumentFinder argument_finder;
+  IsoRunDelayQueue *run_delays; /* of the recorded threads; may be NULL */
 } IsoPerfStreamOptions;
 
 #define ISO_PERF_PIPE_HEADER_SIZE 16

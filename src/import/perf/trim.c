@@ -138,6 +138,7 @@ iso_perf_trim (IsoPerfRecording *recording, IsoTime from)
   trim_tracks (recording->builder, from);
   trim_switches (recording, from);
   iso_perf_trim_settled_waits (recording, from);
+  iso_run_delays_trim (&recording->run_delays, from);
   iso_perf_drop_unused_stacks (recording);
   iso_perf_forget_ended_threads (recording, from);
   for (gsize i = 0; i < recording->modules.all.len; i++) {

@@ -4,9 +4,7 @@
 
 #include <glib/gi18n.h>
 
-/* How long threads are starved, for each unit of time that they run. */
-#define BUSY_MACHINE 0.05
-#define LEAST_BLOCKED 0.05
+#define LEAST_BLOCKED 0.01
 
 #define LEAST_UNRECORDED 0.01
 #define LEAST_TIME_ALONE 0.2
@@ -24,7 +22,7 @@ iso_state_explanation (IsoThreadState state)
 {
   return state == ISO_STATE_RUNNING ? _ ("At least one thread was on a processor")
          : state == ISO_STATE_STARVED
-             ? _ ("No thread ran, though one was ready: other programs had the processors")
+             ? _ ("No thread ran, though one was ready: it had yet to get a processor")
              : _ ("Every thread was waiting for a timer, a file, a socket or the like");
 }
 
@@ -121,9 +119,12 @@ iso_time_division_new (const IsoAnalysis *analysis, const IsoElapsed *elapsed,
   division.busy_processors = iso_value (
       elapsed->of_threads[ISO_STATE_RUNNING] / (double) elapsed->elapsed, ISO_UNIT_RATIO);
   division.starving_is_hidden =
-      elapsed->of_threads[ISO_STATE_STARVED] >
-          BUSY_MACHINE * elapsed->of_threads[ISO_STATE_RUNNING] &&
+      elapsed->wakes_unknown &&
       elapsed->of_program[ISO_STATE_BLOCKED] > LEAST_BLOCKED * (double) elapsed->elapsed;
+  if (elapsed->wakes_estimated && elapsed->of_program[ISO_STATE_STARVED] > 0)
+    division.parts[ISO_STATE_STARVED].flags |= ISO_VALUE_ESTIMATED;
+  if (iso_blocked_time_is_estimated (elapsed, (double) elapsed->of_program[ISO_STATE_BLOCKED]))
+    division.parts[ISO_STATE_BLOCKED].flags |= ISO_VALUE_ESTIMATED;
   name_limiter (&division, analysis->profile, elapsed, teamwork);
   return division;
 }
@@ -145,14 +146,14 @@ iso_time_division_describe (const IsoTimeDivision *division)
   GString *text = g_string_new (NULL);
 
   if (iso_value_is_known (parts[ISO_STATE_RUNNING]))
-    g_string_printf (text,
-                     division->starving_is_hidden
-                         ? _ ("%s elapsed: %s running, at least %s starved, at most %s blocked.")
-                         : _ ("%s elapsed: %s running, %s starved, %s blocked."),
-                     iso_value_text (division->elapsed).text,
-                     iso_value_text (parts[ISO_STATE_RUNNING]).text,
-                     iso_value_text (parts[ISO_STATE_STARVED]).text,
-                     iso_value_text (parts[ISO_STATE_BLOCKED]).text);
+    g_string_printf (
+        text,
+        division->starving_is_hidden ? _ ("%s elapsed: %s running, %s known to be starved, %s "
+                                          "blocked or waiting for a processor after a wake-up.")
+                                     : _ ("%s elapsed: %s running, %s starved, %s blocked."),
+        iso_value_text (division->elapsed).text, iso_value_text (parts[ISO_STATE_RUNNING]).text,
+        iso_value_text (parts[ISO_STATE_STARVED]).text,
+        iso_value_text (parts[ISO_STATE_BLOCKED]).text);
   else
     g_string_printf (text, _ ("%s elapsed."), iso_value_text (division->elapsed).text);
 

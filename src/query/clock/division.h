@@ -10,8 +10,8 @@ typedef struct {
   IsoValue busy_processors;     /* the threads' busy time over the elapsed time */
   char *limiter;                /* the thread that others wait for, or NULL */
   IsoValue limiter_alone;       /* the share of the time in which only that one has work */
-  bool starving_is_hidden; /* the machine was busy, and a thread that woke may count as blocked */
-  IsoTime unrecorded;      /* what the parts lack of the elapsed time */
+  bool starving_is_hidden;      /* a thread that was woken counts as blocked until it runs */
+  IsoTime unrecorded;           /* what the parts lack of the elapsed time */
 } IsoTimeDivision;
 
 /* The other two are of the same runs, threads and range, or empty. */

@@ -140,6 +140,7 @@ sweep_run (Sweep *sweep, const Changes *changes)
       continue;
     }
     counts[spans->data[change->entered].state]++;
+    sweep->result->n_starvings += spans->data[change->entered].state == ISO_STATE_STARVED;
     if (spans->data[change->entered].state == ISO_STATE_RUNNING &&
         !sweep->keeps_house[change->thread])
       settle_stalls (sweep);
@@ -153,7 +154,8 @@ iso_elapsed_new (const IsoAnalysis *analysis, const IsoThreadStates *states,
 {
   const IsoProfile *profile = analysis->profile;
   g_autofree Changes *of_run = g_new0 (Changes, profile->runs.len);
-  IsoElapsed result = { 0 };
+  IsoElapsed result = { .wakes_estimated = states->wakes_estimated,
+                        .wakes_unknown = states->wakes_unknown };
   g_autofree bool *keeps_house = iso_find_housekeepers (states, activities);
   Sweep sweep = { states, &result, .keeps_house = keeps_house };
 
@@ -183,6 +185,12 @@ iso_elapsed_new (const IsoAnalysis *analysis, const IsoThreadStates *states,
   iso_vector_free (&sweep.by_running);
   iso_vector_free (&sweep.by_ready);
   return result;
+}
+
+bool
+iso_blocked_time_is_estimated (const IsoElapsed *elapsed, double time)
+{
+  return elapsed->wakes_estimated && time > 0 && elapsed->of_threads[ISO_STATE_STARVED] > time / 50;
 }
 
 void

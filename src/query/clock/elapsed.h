@@ -23,16 +23,22 @@ typedef struct {
   IsoTime of_program[ISO_N_STATES];
 
   double of_threads[ISO_N_STATES]; /* each thread's time, added up */
+  gint64 n_starvings;              /* the spans that the starved time is in */
   double crowded;       /* of the starved time, what the program's own threads were in the way of */
   guint32 n_processors; /* the most threads that ran at once for more than a moment; 0 if unknown */
   guint32 n_ready;      /* the most that were running or starved at once, likewise */
   ISO_VECTOR (IsoStall) stalls;
+  bool wakes_estimated; /* as the states are */
+  bool wakes_unknown;
 } IsoElapsed;
 
 /* All zeros if there are no states. `activities` may be NULL, and only bears on the stalls. */
 IsoElapsed iso_elapsed_new (const IsoAnalysis *analysis, const IsoThreadStates *states,
                             IsoActivities *activities);
 void iso_elapsed_clear (IsoElapsed *elapsed);
+
+/* Whether estimated wake-ups bear on a figure of so much blocked time, by more than a trifle. */
+bool iso_blocked_time_is_estimated (const IsoElapsed *elapsed, double time);
 
 /* The highest count that was reached or exceeded for this share of the time. `times` has the time
  * spent at each count. */

@@ -14,6 +14,24 @@ iso_find_event (const IsoAnalysis *analysis, IsoEvent event)
   return ISO_NO_METRIC;
 }
 
+IsoMetricFlags
+iso_event_flags (const IsoAnalysis *analysis, IsoEvent event)
+{
+  IsoMetricId id = iso_find_event (analysis, event);
+  IsoMetricFlags flags = 0;
+
+  if (id == ISO_NO_METRIC)
+    return flags;
+
+  const IsoMetric *metric = &analysis->profile->metrics.data[id];
+
+  for (gsize i = 0; i < metric->measurements.len; i++) {
+    if (analysis->runs.selected[metric->measurements.data[i].run])
+      flags |= metric->measurements.data[i].flags;
+  }
+  return flags;
+}
+
 const IsoWake *
 iso_find_wake (const IsoProfile *profile, IsoThreadId woken, IsoTime time)
 {
@@ -82,8 +100,11 @@ iso_thread_states_new (const IsoAnalysis *analysis)
   if (blocked == ISO_NO_METRIC || starved == ISO_NO_METRIC)
     return (IsoThreadStates){ 0 };
 
-  IsoThreadStates states = { profile->threads.len,
-                             g_new0 (IsoStateSpans, profile->threads.len + 1) };
+  IsoThreadStates states = {
+    profile->threads.len, g_new0 (IsoStateSpans, profile->threads.len + 1),
+    iso_event_flags (analysis, ISO_EVENT_STARVED) & ISO_METRIC_WAKES_ESTIMATED,
+    iso_event_flags (analysis, ISO_EVENT_BLOCKED) & ISO_METRIC_WAKES_UNKNOWN
+  };
   g_autofree const IsoTrack **tracks = g_new0 (const IsoTrack *, states.n_threads *ISO_N_STATES);
 
   for (gsize i = 0; i < profile->tracks.len; i++) {

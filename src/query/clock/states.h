@@ -24,6 +24,8 @@ typedef ISO_VECTOR (IsoStateSpan) IsoStateSpans;
 typedef struct {
   gsize n_threads;
   IsoStateSpans *of_thread; /* NULL if the selected runs didn't record states */
+  bool wakes_estimated;     /* see ISO_METRIC_WAKES_ESTIMATED */
+  bool wakes_unknown;       /* see ISO_METRIC_WAKES_UNKNOWN */
 } IsoThreadStates;
 
 IsoThreadStates iso_thread_states_new (const IsoAnalysis *analysis);
@@ -31,6 +33,9 @@ void iso_thread_states_clear (IsoThreadStates *states);
 
 /* The metric of that event which the analysis's runs measured, or ISO_NO_METRIC. */
 IsoMetricId iso_find_event (const IsoAnalysis *analysis, IsoEvent event);
+
+/* Those that the metric of that event has in any of the analysis's runs. */
+IsoMetricFlags iso_event_flags (const IsoAnalysis *analysis, IsoEvent event);
 
 /* The wake-up that ended a thread's blocked span, or NULL. */
 const IsoWake *iso_find_wake (const IsoProfile *profile, IsoThreadId woken, IsoTime time);

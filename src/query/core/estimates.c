@@ -23,6 +23,9 @@ iso_estimate_cause (const IsoAnalysis *analysis)
   for (const IsoAnalysis *side = analysis; side != NULL; side = side->baseline) {
     if (side->metric->evidence == ISO_EVIDENCE_ARCS)
       return N_ ("the file holds calls but no stacks");
+    if (side->metric->flags & ISO_METRIC_WAKES_ESTIMATED)
+      return N_ ("each thread’s wait for a processor after wake-ups is measured, but not how it "
+                 "divides among them");
     workers |= side->restacking->doubtful_functions != NULL;
     cut_off |= iso_profile_has_inferred_frames (side->profile);
   }

@@ -11,11 +11,12 @@ advice (void)
             "own and combine it at the end.");
 }
 
-/* With `at`, only the waits at that place. */
-static void
+/* With `at`, only the waits at that place. Returns the number of all waits for a lock. */
+static gint64
 tally_waits (const IsoInquiry *inquiry, IsoLineTally *tally, const IsoOwnPlace *at)
 {
   const IsoFrame *frames = inquiry->recorded->profile->frames.data;
+  gint64 n_waits = 0;
 
   for (IsoThreadId thread = 0; thread < inquiry->states.n_threads; thread++) {
     const IsoStateSpans *spans = &inquiry->states.of_thread[thread];
@@ -28,6 +29,7 @@ tally_waits (const IsoInquiry *inquiry, IsoLineTally *tally, const IsoOwnPlace *
       IsoOwnPlace place = iso_own_place (inquiry->recorded, frames[activity.frame]);
       double length = (double) (span->end - span->start);
 
+      n_waits += activity.purpose == ISO_PURPOSE_LOCK;
       if (activity.purpose == ISO_PURPOSE_LOCK && at == NULL)
         iso_tally_add (tally, place, length, activity.culprit);
       else if (activity.purpose == ISO_PURPOSE_LOCK &&
@@ -35,6 +37,7 @@ tally_waits (const IsoInquiry *inquiry, IsoLineTally *tally, const IsoOwnPlace *
         iso_tally_waker (inquiry, tally, thread, span->end, length);
     }
   }
+  return n_waits;
 }
 
 static bool
@@ -45,7 +48,7 @@ find_blocking (IsoInquiry *inquiry, const IsoPurposeCost *running)
 
   if (inquiry->states.of_thread == NULL)
     return false;
-  tally_waits (inquiry, &waits, NULL);
+  gint64 n_waits = tally_waits (inquiry, &waits, NULL);
 
   /* A holder that is starved keeps others waiting through no fault of the program's. */
   double share =
@@ -55,15 +58,17 @@ find_blocking (IsoInquiry *inquiry, const IsoPurposeCost *running)
     return false;
 
   IsoTallyLine line = iso_tally_heaviest (&waits);
-  IsoFinding *finding =
-      iso_report_finding (inquiry, ISO_FINDING_LOCK, iso_plain_share (share, false), line.place,
-                          _ ("Threads with work to do wait for a lock %s of the time."), advice ());
+  IsoFinding *finding = iso_report_finding (
+      inquiry, ISO_FINDING_LOCK,
+      iso_plain_share (share, iso_waits_are_estimated (inquiry, waits.total, n_waits)), line.place,
+      _ ("Threads with work to do wait for a lock %s of the time."), advice ());
 
   tally_waits (inquiry, &wakers, &line.place);
   iso_finding_name_waker (inquiry, finding, &wakers);
   if (iso_share_matters (running->share, ISO_LEAST_SHARE))
     iso_finding_say (finding, _ ("Locking also takes %s of the CPU time."),
                      iso_value_text (running->share).text);
+  iso_finding_qualify_waits (inquiry, finding, waits.total, n_waits);
   finding->importance = MAX (share, iso_value_middle (running->share));
   iso_finding_show_waits (inquiry, finding, line.note);
   return true;

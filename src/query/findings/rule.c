@@ -50,6 +50,30 @@ iso_finding_show_waits (const IsoInquiry *inquiry, IsoFinding *finding, IsoFunct
   finding->seen_in = ISO_SEEN_IN_CALLS;
 }
 
+static bool
+may_be_starving (const IsoInquiry *inquiry, double time, gint64 n_waits)
+{
+  return inquiry->elapsed.wakes_unknown && time < 4.0 * ISO_LONGEST_WAKE_UP * (double) n_waits;
+}
+
+bool
+iso_waits_are_estimated (const IsoInquiry *inquiry, double time, gint64 n_waits)
+{
+  return may_be_starving (inquiry, time, n_waits) ||
+         iso_blocked_time_is_estimated (&inquiry->elapsed, time);
+}
+
+void
+iso_finding_qualify_waits (const IsoInquiry *inquiry, IsoFinding *finding, double time,
+                           gint64 n_waits)
+{
+  if (may_be_starving (inquiry, time, n_waits))
+    iso_finding_say (finding, "%s",
+                     _ ("That includes the wait for a processor after each wake-up, which this "
+                        "recording can’t tell apart. "
+                        "On a busy machine it can be most of the time."));
+}
+
 void
 iso_finding_say (IsoFinding *finding, const char *format, ...)
 {

@@ -70,6 +70,13 @@ IsoFinding *iso_report_cost (IsoInquiry *inquiry, IsoFindingKind kind, IsoValue 
 /* Makes the evidence the blocked time in a function, or all of it for 0. */
 void iso_finding_show_waits (const IsoInquiry *inquiry, IsoFinding *finding, IsoFunctionId waiter);
 
+/* Whether so much blocked time, in so many waits, is less than certain. */
+bool iso_waits_are_estimated (const IsoInquiry *inquiry, double time, gint64 n_waits);
+
+/* Says so if much of that time may have been for a processor. */
+void iso_finding_qualify_waits (const IsoInquiry *inquiry, IsoFinding *finding, double time,
+                                gint64 n_waits);
+
 /* Adds a sentence to the detail. */
 void iso_finding_say (IsoFinding *finding, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

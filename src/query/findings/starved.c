@@ -5,6 +5,9 @@
 #define LEAST_SHARE 0.25
 #define LEAST_TIME 5e7
 
+/* Even a processor that is idle can take about this long to take up a thread that was woken. */
+#define PROMPT_WAKE_UP 1e5
+
 static IsoOwnPlace
 hottest_place (const IsoInquiry *inquiry)
 {
@@ -28,14 +31,18 @@ iso_find_starved (IsoInquiry *inquiry)
 
   bool crowded = elapsed->n_processors > 0 && elapsed->crowded >= LEAST_SHARE * ready &&
                  elapsed->n_ready > elapsed->n_processors + 1;
+  double mean = starved / (double) MAX (elapsed->n_starvings, 1);
+  bool prompt = !crowded && mean < PROMPT_WAKE_UP;
   IsoFinding *finding = iso_report_cost (
       inquiry, ISO_FINDING_STARVED, iso_plain_share (starved / ready, false),
       crowded ? hottest_place (inquiry) : (IsoOwnPlace){ 0 },
       _ ("Threads that are ready to run have no processor %s of the time."),
-      crowded ? _ ("More threads than processors make nothing faster. Start fewer, or let the "
-                   "program use more processors.")
-              : _ ("Elapsed time says little here. Record when the machine is quiet, or go by CPU "
-                   "time, less any spinning."));
+      crowded  ? _ ("More threads than processors make nothing faster. Start fewer, or let the "
+                     "program use more processors.")
+      : prompt ? _ ("Do more work for each wake-up, such as several requests. If other programs "
+                    "were running, such as its clients, give it processors of its own.")
+               : _ ("Elapsed time says little here. Record when the machine is quiet, or go by CPU "
+                    "time, less any spinning."));
 
   if (crowded)
     iso_finding_say (finding,
@@ -43,6 +50,13 @@ iso_find_starved (IsoInquiry *inquiry)
                                "Up to %s threads share %s processors.", elapsed->n_processors),
                      iso_format_count (elapsed->n_ready).text,
                      iso_format_count (elapsed->n_processors).text);
+  else if (prompt)
+    iso_finding_say (
+        finding,
+        _ ("That is %s waits of %s on average. Waits so short follow each wake-up, also on a quiet "
+           "machine."),
+        iso_value_text (iso_per_run (inquiry->recorded, elapsed->n_starvings, ISO_UNIT_TALLY)).text,
+        iso_format_time ((IsoTime) mean).text);
   else
     iso_finding_say (finding, "%s",
                      _ ("Other programs had the processors, or a limit kept them from this one."));

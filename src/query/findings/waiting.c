@@ -4,15 +4,17 @@
 #define LEAST_SHARE 0.1
 #define LEAST_TIME 3e7
 
-/* A thread that another has woken still counts as blocked until it gets a processor, unless the
- * wake-up was recorded. On a busy machine, that takes up to about this long. */
-#define LONGEST_HANDOVER 20000000
+/* Between one thread's waking another and that one's being ready, a moment passes. */
+#define SHORTEST_HANDOVER 200000
+
+/* One wake-up can take several times as long as the average that it is estimated by. */
+#define HANDOVER_SPREAD 4
 
 static const struct {
   const char *headline;
   const char *advice;
 } words[ISO_N_PURPOSES] = {
-  [ISO_PURPOSE_NONE] = { N_ ("%s of the elapsed time is waiting, with every thread blocked."),
+  [ISO_PURPOSE_NONE] = { N_ ("%s of the elapsed time is waiting, with no thread running."),
                          N_ ("Look at what the program waits for at this line.") },
   [ISO_PURPOSE_SLEEP] = { N_ ("%s of the elapsed time is sleeping."),
                           N_ ("Sleep less, or wait for the event itself instead of for a time.") },
@@ -40,12 +42,19 @@ kind_of (const IsoInquiry *inquiry, const IsoStall *stall)
   return words[purpose].headline != NULL ? purpose : ISO_PURPOSE_NONE;
 }
 
-/* What other programs cost this one, for each unit of time that it ran. */
+/* A stall this short may only be one thread's handing over to another. */
 static double
-load_of (const IsoElapsed *elapsed)
+longest_handover (const IsoElapsed *elapsed)
 {
-  return (elapsed->of_threads[ISO_STATE_STARVED] - elapsed->crowded) /
-         MAX (elapsed->of_threads[ISO_STATE_RUNNING], 1);
+  double starved = elapsed->of_threads[ISO_STATE_STARVED];
+
+  if (elapsed->wakes_estimated && !elapsed->wakes_unknown)
+    return CLAMP (HANDOVER_SPREAD * starved / (double) MAX (elapsed->n_starvings, 1),
+                  SHORTEST_HANDOVER, ISO_LONGEST_WAKE_UP);
+  return elapsed->wakes_unknown &&
+                 starved - elapsed->crowded > 0.05 * elapsed->of_threads[ISO_STATE_RUNNING]
+             ? ISO_LONGEST_WAKE_UP
+             : SHORTEST_HANDOVER;
 }
 
 /* In a recording that tells what other waits are for, one that its start or end cut off. */
@@ -58,12 +67,8 @@ is_unknowable (const IsoInquiry *inquiry, const IsoStall *stall, bool has_stacks
 static bool
 counts (const IsoInquiry *inquiry, const IsoStall *stall)
 {
-  IsoPurpose kind = kind_of (inquiry, stall);
-  bool wakes_are_exact =
-      load_of (&inquiry->elapsed) < 0.05 || inquiry->recorded->profile->wakes.len > 0;
-
-  return stall->alone || kind == ISO_PURPOSE_SLEEP ||
-         stall->length > (wakes_are_exact ? LONGEST_HANDOVER / 100 : LONGEST_HANDOVER);
+  return stall->alone || kind_of (inquiry, stall) == ISO_PURPOSE_SLEEP ||
+         (double) stall->length > longest_handover (&inquiry->elapsed);
 }
 
 static void
@@ -116,15 +121,13 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
   if (tally.total < LEAST_TIME * recorded->runs.n || tally.total < LEAST_SHARE * whole)
     return;
 
-  bool swollen = kind != ISO_PURPOSE_EVENT && load_of (elapsed) > 1 &&
-                 tally.total < (double) n_waits * LONGEST_HANDOVER;
-
   IsoTallyLine line = iso_tally_heaviest (&tally);
   IsoValue count = iso_per_run (recorded, n_waits, ISO_UNIT_TALLY);
   g_autofree char *callee = iso_finding_name_of (inquiry, line.note);
   IsoFinding *finding =
       iso_report_finding (inquiry, ISO_FINDING_WAITING,
-                          iso_plain_share (tally.total / (double) elapsed->elapsed, swollen),
+                          iso_plain_share (tally.total / (double) elapsed->elapsed,
+                                           iso_waits_are_estimated (inquiry, tally.total, n_waits)),
                           line.place, _ (words[kind].headline), _ (words[kind].advice));
 
   iso_finding_say (
@@ -135,16 +138,15 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
       iso_value_text (count).text);
   if (whole < 0.8 * (double) elapsed->elapsed)
     iso_finding_say (finding, _ ("That is %s of the time in which the program isn’t idle."),
-                     iso_value_text (iso_plain_share (tally.total / whole, swollen)).text);
+                     iso_value_text (iso_plain_share (tally.total / whole,
+                                                      finding->share.flags & ISO_VALUE_ESTIMATED))
+                         .text);
   if (line.place.function != 0 && line.note != 0 &&
       recorded->ownership->function_kind[line.note] == ISO_CODE_LIBRARY)
     iso_finding_say (
         finding, line.place.line != 0 ? _ ("This line calls %s.") : _ ("This function calls %s."),
         callee);
-  if (swollen)
-    iso_finding_say (finding, "%s",
-                     _ ("The machine was busy, so much of the wait may be for a processor, after "
-                        "each wake-up."));
+  iso_finding_qualify_waits (inquiry, finding, tally.total, n_waits);
   iso_finding_show_waits (inquiry, finding,
                           line.place.function != 0 ? line.place.function : line.note);
   if (kind == ISO_PURPOSE_NONE && line.place.function == 0)
