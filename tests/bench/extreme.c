@@ -1,7 +1,7 @@
 /* Writes a made-up profile that has, all at once, the sizes at which the window must stay fluid. */
 
 #include "export/saved.h"
-#include "model/builder.h"
+#include "import/events.h"
 
 #include <math.h>
 
@@ -105,6 +105,7 @@ main (int argc, char **argv)
   Maker maker = { builder, random };
 
   g_return_val_if_fail (argc == 2, 2);
+  iso_events_describe (builder);
   add_functions (builder);
   for (int i = 0; i < N_THREADS; i++) {
     IsoThreadId thread = iso_builder_thread (

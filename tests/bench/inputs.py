@@ -96,6 +96,12 @@ class Inputs:
                  OPENCV_TRACE_DEPTH_OPENCV="0", OPENCV_TRACE_MAX_CHILDREN="1000000",
                  OPENCV_TRACE_LOCATION=str(path / "OpenCVTrace"))
 
+    def frames(self, path: Path) -> None:
+        saved = path.with_suffix(".isotherm")
+        self.run(self.build / "src/cli/isotherm-cli", "record", "-F", 25000, "--stack-size", 8192,
+                 "-o", saved, "--", self.get("tiles"), self.times(6500), 4096)
+        saved.rename(path)
+
     def clang_trace(self, path: Path) -> None:
         self.run("clang++", "-std=c++17", "-O2", "-ftime-trace", "-ftime-trace-granularity=0", "-c",
                  WORKLOADS / "index.cpp", "-o", "traced.o")
