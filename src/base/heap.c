@@ -1,6 +1,5 @@
 #include "base/heap.h"
 
-#include <glib.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>

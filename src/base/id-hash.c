@@ -1,5 +1,7 @@
 #include "base/id-hash.h"
 
+#include "base/heap.h"
+
 #include <xxhash.h>
 
 #define FIRST_SIZE 16
@@ -28,7 +30,7 @@ iso_id_map_reserve (IsoIdMap *map, gsize n)
   if (n * 2 <= old.n_slots)
     return;
   map->n_slots = slots_for (n);
-  map->slots = g_new0 (IsoIdMapSlot, map->n_slots);
+  map->slots = iso_new_large (IsoIdMapSlot, map->n_slots);
   for (gsize i = 0; i < old.n_slots; i++) {
     const IsoIdMapSlot *slot = &old.slots[i];
 
@@ -53,7 +55,7 @@ iso_id_hash_reserve (IsoIdHash *index, gsize n)
   if (n * 2 <= old.n_slots)
     return;
   index->n_slots = slots_for (n);
-  index->slots = g_new0 (IsoIdHashSlot, index->n_slots);
+  index->slots = iso_new_large (IsoIdHashSlot, index->n_slots);
   for (gsize i = 0; i < old.n_slots; i++) {
     gsize place = old.slots[i].hash;
 

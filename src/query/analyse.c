@@ -29,7 +29,7 @@ static void
 mark_inferred_callers (IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
-  g_autofree bool *sampled = g_new0 (bool, profile->stacks.parent.len);
+  g_autofree bool *sampled = iso_new_large (bool, profile->stacks.parent.len);
 
   for (gsize i = 0; i < profile->tracks.len; i++) {
     const IsoTrack *track = profile->tracks.data[i];
@@ -72,17 +72,32 @@ mark_inferred (IsoAnalysis *analysis)
 }
 
 static void
+find_tree (IsoAnalysis *analysis, const IsoAnalysis *earlier)
+{
+  const IsoSelection *selection = analysis->selection;
+  bool reusable =
+      earlier != NULL && earlier->tree != NULL && earlier->ownership == analysis->ownership;
+  bool whole = iso_selection_same_transforms (&(IsoSelection){ 0 }, selection, false);
+  IsoCallTree *whole_tree = reusable ? earlier->whole_tree : NULL;
+
+  if (reusable && iso_selection_same_transforms (earlier->selection, selection, false))
+    analysis->tree = g_atomic_rc_box_acquire (earlier->tree);
+  else if (whole && whole_tree != NULL)
+    analysis->tree = g_atomic_rc_box_acquire (whole_tree);
+  else
+    analysis->tree = iso_call_tree_new (analysis->restacking, selection, analysis->ownership);
+  if (whole || whole_tree != NULL)
+    analysis->whole_tree = g_atomic_rc_box_acquire (whole ? analysis->tree : whole_tree);
+}
+
+static void
 select_stacks (IsoAnalysis *analysis, const IsoAnalysis *earlier)
 {
   const IsoProfile *profile = analysis->profile;
   const IsoSelection *selection = analysis->selection;
   bool reusable = earlier != NULL && earlier->tree != NULL;
 
-  if (reusable && earlier->ownership == analysis->ownership &&
-      iso_selection_same_transforms (earlier->selection, selection, false))
-    analysis->tree = g_atomic_rc_box_acquire (earlier->tree);
-  else
-    analysis->tree = iso_call_tree_new (analysis->restacking, selection, analysis->ownership);
+  find_tree (analysis, earlier);
   if (reusable && earlier->stack_kept != NULL &&
       iso_selection_same_transforms (earlier->selection, selection, true))
     analysis->stack_kept = g_atomic_rc_box_acquire (earlier->stack_kept);

@@ -150,7 +150,7 @@ sweep_run (Sweep *sweep, const Changes *changes)
 
 IsoElapsed
 iso_elapsed_new (const IsoAnalysis *analysis, const IsoThreadStates *states,
-                 IsoActivities *activities)
+                 const IsoActivities *activities)
 {
   const IsoProfile *profile = analysis->profile;
   g_autofree Changes *of_run = g_new0 (Changes, profile->runs.len);

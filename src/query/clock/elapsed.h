@@ -34,7 +34,7 @@ typedef struct {
 
 /* All zeros if there are no states. `activities` may be NULL, and only bears on the stalls. */
 IsoElapsed iso_elapsed_new (const IsoAnalysis *analysis, const IsoThreadStates *states,
-                            IsoActivities *activities);
+                            const IsoActivities *activities);
 void iso_elapsed_clear (IsoElapsed *elapsed);
 
 /* Whether estimated wake-ups bear on a figure of so much blocked time, by more than a trifle. */

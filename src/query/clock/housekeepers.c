@@ -13,7 +13,7 @@ typedef struct {
 } Habits;
 
 static Habits
-find_habits (const IsoStateSpans *spans, IsoActivities *activities)
+find_habits (const IsoStateSpans *spans, const IsoActivities *activities)
 {
   Habits habits = { 0 };
 
@@ -33,7 +33,7 @@ find_habits (const IsoStateSpans *spans, IsoActivities *activities)
 }
 
 bool *
-iso_find_housekeepers (const IsoThreadStates *states, IsoActivities *activities)
+iso_find_housekeepers (const IsoThreadStates *states, const IsoActivities *activities)
 {
   g_autofree Habits *habits = g_new (Habits, states->n_threads);
   bool *keeps_house = g_new (bool, states->n_threads);

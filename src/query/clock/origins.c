@@ -6,7 +6,8 @@ IsoStackOrigins
 iso_origins_new (const IsoAnalysis *analysis)
 {
   IsoStackOrigins origins = { analysis, iso_runtime_kinds_new (analysis->profile),
-                              g_new0 (IsoStackOrigin, analysis->profile->stacks.parent.len) };
+                              iso_new_large (IsoStackOrigin,
+                                             analysis->profile->stacks.parent.len) };
 
   origins.of_stack[0].known = true;
   return origins;

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   const IsoAnalysis *analysis;
-  IsoActivities *activities;
+  const IsoActivities *activities;
   IsoTeamwork *result;
   IsoStackOrigins origins;
   IsoIdMap job_of_body; /* plus one */
@@ -104,7 +104,7 @@ static void
 list_stacks (Survey *survey)
 {
   /* The last track that has the stack, plus one. */
-  g_autofree guint32 *seen = g_new0 (guint32, survey->analysis->profile->stacks.parent.len);
+  g_autofree guint32 *seen = iso_new_large (guint32, survey->analysis->profile->stacks.parent.len);
 
   for (gsize t = 0; t < survey->tracks.len; t++) {
     const IsoStackId *stacks = survey->tracks.data[t]->stack.data;
@@ -155,7 +155,7 @@ find_called_jobs (Survey *survey)
   const IsoProfile *profile = survey->analysis->profile;
   const IsoTeamwork *result = survey->result;
   g_autofree guint32 *of_function = g_new0 (guint32, profile->functions.len); /* plus one */
-  g_autofree guint32 *innermost = g_new0 (guint32, profile->stacks.parent.len);
+  g_autofree guint32 *innermost = iso_new_large (guint32, profile->stacks.parent.len);
 
   for (gsize i = 0; i < result->jobs.len; i++)
     of_function[result->jobs.data[i].body] = result->jobs.data[i].scheduled ? 0 : i + 1;
@@ -305,7 +305,7 @@ sweep (IsoTeamwork *result, const IsoStints *stints, const Edges *edges)
 }
 
 IsoTeamwork
-iso_teamwork_new (const IsoAnalysis *analysis, IsoActivities *activities,
+iso_teamwork_new (const IsoAnalysis *analysis, const IsoActivities *activities,
                   const IsoThreadStates *states, guint32 n_processors)
 {
   const IsoProfile *profile = analysis->profile;
@@ -319,7 +319,7 @@ iso_teamwork_new (const IsoAnalysis *analysis, IsoActivities *activities,
                     activities,
                     &result,
                     iso_origins_new (analysis),
-                    .job_of_stack = g_new0 (guint32, profile->stacks.parent.len),
+                    .job_of_stack = iso_new_large (guint32, profile->stacks.parent.len),
                     .calls = g_new0 (Call, profile->frames.len) };
   IsoStints stints = { 0 };
   Edges edges = { 0 };

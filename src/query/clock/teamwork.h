@@ -27,7 +27,7 @@ typedef struct {
 
 /* For timed samples, with workers' stacks as they were recorded. Without states, a thread is taken
  * to have work for as long as its samples keep coming. `n_processors` is 0 if it is unknown. */
-IsoTeamwork iso_teamwork_new (const IsoAnalysis *analysis, IsoActivities *activities,
+IsoTeamwork iso_teamwork_new (const IsoAnalysis *analysis, const IsoActivities *activities,
                               const IsoThreadStates *states, guint32 n_processors);
 void iso_teamwork_clear (IsoTeamwork *teamwork);
 

@@ -237,6 +237,11 @@ match_functions (Matcher *matcher, bool by_module, bool by_file)
 static bool
 spelling_applies (const Matcher *matcher, IsoSpelling spelling)
 {
+  /* Instances are of one run, where two names are two functions. */
+  if (matcher->sides[BASE]->profile->runs.data[0].instance &&
+      matcher->sides[OTHER]->profile->runs.data[0].instance)
+    return spelling == ISO_SPELLING_EXACT;
+
   /* A change may well add an argument, so their number says nothing about which overload it was. */
   if (matcher->kind == ISO_MATCH_VERSIONS)
     return spelling != ISO_SPELLING_N_ARGUMENTS;

@@ -10,20 +10,20 @@
 #define MOST_PER_SIDE 1000
 
 static IsoProfile *
-profile_of (const IsoAnalysis *analysis, IsoRegionSpans *spans, GError **error)
+profile_of (const IsoRestacking *restacking, IsoRegionSpans *spans, GError **error)
 {
   gsize n = MIN (spans->len, MOST_PER_SIDE);
 
   for (gsize i = 0; i < n; i++)
     spans->data[i] = spans->data[i * spans->len / n];
-  return iso_profile_of_instances (analysis->restacking, spans->data, n, error);
+  return iso_profile_of_instances (restacking, spans->data, n, error);
 }
 
 IsoProfile *
-iso_compare_slow_instances (const IsoAnalysis *analysis, const char *region, GError **error)
+iso_compare_instances (const IsoRestacking *restacking, const IsoInstances *all,
+                       const IsoSelection *selection, GError **error)
 {
-  const IsoSelection *selection = analysis->selection;
-  g_autoptr (IsoInstances) all = iso_instances_new (analysis->profile, region, selection, NULL);
+  const char *region = all->region;
   bool named = g_strcmp0 (selection->region, region) == 0 && selection->instances.len > 0;
   g_auto (IsoRegionSpans) slow = { 0 };
   g_auto (IsoRegionSpans) typical = { 0 };
@@ -45,8 +45,17 @@ iso_compare_slow_instances (const IsoAnalysis *analysis, const char *region, GEr
     return NULL;
   }
 
-  g_autoptr (IsoProfile) before = profile_of (analysis, &typical, error);
-  g_autoptr (IsoProfile) after = before != NULL ? profile_of (analysis, &slow, error) : NULL;
+  g_autoptr (IsoProfile) before = profile_of (restacking, &typical, error);
+  g_autoptr (IsoProfile) after = before != NULL ? profile_of (restacking, &slow, error) : NULL;
 
   return after != NULL ? iso_profile_compare (before, after, NULL, error) : NULL;
+}
+
+IsoProfile *
+iso_compare_slow_instances (const IsoAnalysis *analysis, const char *region, GError **error)
+{
+  g_autoptr (IsoInstances) all =
+      iso_instances_new (analysis->profile, region, analysis->selection, NULL);
+
+  return iso_compare_instances (analysis->restacking, all, analysis->selection, error);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "query/analyse.h"
+#include "query/instances/instances.h"
 
 /* A comparison of a region's instances, each of them a run: the typical ones are the baseline, and
  * the slow ones come after.
@@ -10,3 +11,7 @@
  * side, a thousand are taken at even steps. It fails if either side would be empty. */
 IsoProfile *iso_compare_slow_instances (const IsoAnalysis *analysis, const char *region,
                                         GError **error);
+
+/* The same for one who has the instances already. */
+IsoProfile *iso_compare_instances (const IsoRestacking *restacking, const IsoInstances *all,
+                                   const IsoSelection *selection, GError **error);

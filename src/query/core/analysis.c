@@ -45,6 +45,7 @@ clear_analysis (gpointer data)
   if (analysis->nodes != NULL)
     iso_call_tree_free_costs (analysis->tree, analysis->nodes);
   g_clear_pointer (&analysis->tree, iso_call_tree_unref);
+  g_clear_pointer (&analysis->whole_tree, iso_call_tree_unref);
   g_clear_pointer (&analysis->stack_kept, g_atomic_rc_box_release);
   g_clear_pointer (&analysis->stack_costs, g_atomic_rc_box_release);
   iso_arc_costs_clear (&analysis->arc_costs);

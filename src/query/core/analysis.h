@@ -32,6 +32,7 @@ struct IsoAnalysis {
 
   /* For samples and spans; NULL for arcs. */
   IsoCallTree *tree;
+  IsoCallTree *whole_tree; /* with no frame removed, for going back to; NULL if none was made */
   IsoNodeCost *nodes;
   bool *stack_kept; /* by the filters; NULL if there are none */
 

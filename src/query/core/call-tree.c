@@ -2,6 +2,20 @@
 
 #include "query/core/removals.h"
 
+typedef struct {
+  const IsoDerivation *derivation;
+  gpointer table;
+} Derived;
+
+static void
+free_derived (gpointer data)
+{
+  Derived *derived = data;
+
+  derived->derivation->free (derived->table);
+  g_free (derived);
+}
+
 /* What becomes of a frame. There can be millions of stacks, and this is small enough to stay in the
  * processor's cache while they are read. */
 typedef struct {
@@ -58,8 +72,8 @@ static IsoNodeId *
 order_depth_first (IsoCallTree *tree, const IsoStackTable *paths)
 {
   guint32 n = tree->n_nodes;
-  IsoNodeId *node_of_path = g_new (IsoNodeId, n);
-  g_autofree guint32 *descendants = g_new0 (guint32, n);
+  IsoNodeId *node_of_path = iso_new_large (IsoNodeId, n);
+  g_autofree guint32 *descendants = iso_new_large (guint32, n);
 
   for (guint32 path = n - 1; path > 0; path--)
     descendants[paths->parent.data[path]] += descendants[path] + 1;
@@ -99,7 +113,7 @@ mark_nodes (IsoCallTree *tree, gsize n_functions)
 static void
 mark_doubtful (IsoCallTree *tree, const IsoRestacking *restacking)
 {
-  tree->doubtful = g_new0 (bool, tree->n_nodes);
+  tree->doubtful = iso_new_large (bool, tree->n_nodes);
   for (IsoStackId stack = 1; stack < restacking->profile->stacks.parent.len; stack++) {
     IsoNodeId node = tree->node_of_stack[stack];
 
@@ -114,10 +128,10 @@ mark_doubtful (IsoCallTree *tree, const IsoRestacking *restacking)
 static void
 mark_completed (IsoCallTree *tree, const IsoProfile *profile)
 {
-  g_autofree bool *completed = g_new0 (bool, profile->stacks.parent.len);
+  g_autofree bool *completed = iso_new_large (bool, profile->stacks.parent.len);
 
   if (tree->doubtful == NULL)
-    tree->doubtful = g_new0 (bool, tree->n_nodes);
+    tree->doubtful = iso_new_large (bool, tree->n_nodes);
   for (IsoStackId stack = 1; stack < profile->stacks.parent.len; stack++) {
     completed[stack] =
         completed[profile->stacks.parent.data[stack]] || iso_stack_frame (profile, stack)->inferred;
@@ -136,19 +150,24 @@ iso_call_tree_new (const IsoRestacking *restacking, const IsoSelection *selectio
   g_autofree Fate *fates = decide_fates (profile, removals);
   g_auto (IsoStackTable) paths = { 0 };
 
+  g_mutex_init (&tree->lock);
+  tree->derived = g_hash_table_new_full (NULL, NULL, NULL, free_derived);
   iso_stack_table_init (&paths);
-  tree->node_of_stack = g_new (IsoNodeId, n_stacks);
-  tree->stack_shown = g_new (bool, n_stacks);
+  iso_vector_reserve (&paths.parent, n_stacks);
+  iso_vector_reserve (&paths.frame, n_stacks);
+  iso_vector_reserve (&paths.first_child, n_stacks);
+  tree->node_of_stack = iso_new_large (IsoNodeId, n_stacks);
+  tree->stack_shown = iso_new_large (bool, n_stacks);
   merge_by_function (tree, profile, removals, fates, &paths);
   iso_stack_table_drop_index (&paths);
 
   tree->n_nodes = paths.parent.len;
-  tree->function = g_new0 (IsoFunctionId, tree->n_nodes);
-  tree->parent = g_new0 (IsoNodeId, tree->n_nodes);
-  tree->subtree_end = g_new0 (IsoNodeId, tree->n_nodes);
-  tree->depth = g_new0 (guint32, tree->n_nodes);
-  tree->outermost = g_new0 (bool, tree->n_nodes);
-  tree->inlined = g_new0 (bool, tree->n_nodes);
+  tree->function = iso_new_large (IsoFunctionId, tree->n_nodes);
+  tree->parent = iso_new_large (IsoNodeId, tree->n_nodes);
+  tree->subtree_end = iso_new_large (IsoNodeId, tree->n_nodes);
+  tree->depth = iso_new_large (guint32, tree->n_nodes);
+  tree->outermost = iso_new_large (bool, tree->n_nodes);
+  tree->inlined = iso_new_large (bool, tree->n_nodes);
 
   g_autofree IsoNodeId *node_of_path = order_depth_first (tree, &paths);
 
@@ -182,6 +201,8 @@ clear_tree (gpointer data)
   g_free (tree->node_of_stack);
   g_free (tree->stack_shown);
   g_free (tree->spare_costs);
+  g_hash_table_unref (tree->derived);
+  g_mutex_clear (&tree->lock);
 }
 
 void
@@ -196,7 +217,24 @@ iso_call_tree_new_costs (IsoCallTree *tree)
   IsoNodeCost *spare = g_atomic_pointer_exchange (&tree->spare_costs, NULL);
 
   return spare != NULL ? memset (spare, 0, tree->n_nodes * sizeof *spare)
-                       : g_new0 (IsoNodeCost, tree->n_nodes);
+                       : iso_new_large (IsoNodeCost, tree->n_nodes);
+}
+
+gconstpointer
+iso_call_tree_derive (IsoCallTree *tree, const IsoDerivation *derivation, gconstpointer analysis)
+{
+  g_mutex_lock (&tree->lock);
+
+  Derived *derived = g_hash_table_lookup (tree->derived, derivation);
+
+  if (derived == NULL) {
+    derived = g_memdup2 (&(Derived){ derivation }, sizeof *derived);
+    g_hash_table_insert (tree->derived, (gpointer) derivation, derived);
+  }
+  g_mutex_unlock (&tree->lock);
+  if (g_once_init_enter (&derived->table))
+    g_once_init_leave (&derived->table, derivation->make (analysis));
+  return derived->table;
 }
 
 void

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/heap.h"
 #include "query/core/figures.h"
 #include "query/core/restacking.h"
 #include "query/core/selection.h"
@@ -28,6 +29,8 @@ typedef struct {
   bool *stack_shown; /* the stack's last frame wasn't removed */
 
   IsoNodeCost *spare_costs; /* see iso_call_tree_new_costs () */
+  GHashTable *derived;      /* see iso_call_tree_derive () */
+  GMutex lock;              /* of that */
 } IsoCallTree;
 
 /* Whether a span with this stack is a call of its own: it is neither removed nor, as recursion,
@@ -47,5 +50,16 @@ void iso_call_tree_unref (IsoCallTree *tree);
  * for a large tree, fresh memory takes longer to get than to fill. Any thread may call these. */
 IsoNodeCost *iso_call_tree_new_costs (IsoCallTree *tree);
 void iso_call_tree_free_costs (IsoCallTree *tree, IsoNodeCost *costs);
+
+/* A table that follows from a tree, its profile and its ownership, and holds no costs. */
+typedef struct {
+  gpointer (*make) (gconstpointer analysis);
+  GDestroyNotify free;
+} IsoDerivation;
+
+/* Makes the table from an analysis that has the tree, unless the tree has it already. It lasts as
+ * long as the tree. Any thread may call this. */
+gconstpointer iso_call_tree_derive (IsoCallTree *tree, const IsoDerivation *derivation,
+                                    gconstpointer analysis);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoCallTree, iso_call_tree_unref)

@@ -200,7 +200,7 @@ iso_weigh_arc_frames (const IsoAnalysis *analysis, const IsoMetric *metric, IsoC
 IsoNodeCost *
 iso_analysis_weigh_stacks (const IsoAnalysis *analysis)
 {
-  IsoNodeCost *stacks = g_new0 (IsoNodeCost, analysis->profile->stacks.parent.len);
+  IsoNodeCost *stacks = iso_new_large (IsoNodeCost, analysis->profile->stacks.parent.len);
 
   iso_weigh (analysis, NULL, stacks);
   return stacks;
@@ -210,7 +210,7 @@ IsoNodeCost *
 iso_weigh_each_thread (const IsoAnalysis *analysis)
 {
   IsoNodeCost *bins = g_new0 (IsoNodeCost, analysis->profile->threads.len);
-  g_autofree guint32 *one_bin = g_new0 (guint32, analysis->profile->stacks.parent.len);
+  g_autofree guint32 *one_bin = iso_new_large (guint32, analysis->profile->stacks.parent.len);
 
   if (analysis->metric->evidence != ISO_EVIDENCE_ARCS)
     weigh (analysis, analysis->stack_kept, one_bin, bins, true);
@@ -227,7 +227,7 @@ static void
 apply_filter (const IsoProfile *profile, IsoTransformKind kind, const bool *subjects, bool *kept)
 {
   g_autofree bool *is_subject = g_new (bool, profile->frames.len);
-  g_autofree bool *holds = g_new0 (bool, profile->stacks.parent.len);
+  g_autofree bool *holds = iso_new_large (bool, profile->stacks.parent.len);
 
   for (IsoFrameId frame = 0; frame < profile->frames.len; frame++)
     is_subject[frame] = subjects[profile->frames.data[frame].function];

@@ -71,7 +71,7 @@ study_clock (IsoInquiry *inquiry)
   selection->no_join = true;
   selection->by_region = false;
   inquiry->recorded = iso_analysis_new_side (work->profile, selection, work->runs.side, work);
-  inquiry->activities = iso_activities_new (inquiry->recorded);
+  inquiry->activities = iso_activities_of (inquiry->recorded);
   inquiry->states = iso_thread_states_new (inquiry->recorded);
   inquiry->elapsed = iso_elapsed_new (inquiry->recorded, &inquiry->states, inquiry->activities);
 
@@ -104,7 +104,7 @@ inquiry_clear (IsoInquiry *inquiry)
   iso_teamwork_clear (&inquiry->teamwork);
   iso_elapsed_clear (&inquiry->elapsed);
   iso_thread_states_clear (&inquiry->states);
-  g_clear_pointer (&inquiry->activities, iso_activities_free);
+
   g_clear_pointer (&inquiry->recorded, iso_analysis_unref);
   iso_charges_clear (&inquiry->charges);
   g_clear_pointer (&inquiry->work, iso_analysis_unref);

@@ -3,6 +3,7 @@
 #include "query/compare/slow-instances.h"
 #include "query/findings/rule.h"
 #include "query/instances/instances.h"
+#include "query/instances/ranks.h"
 #include "query/instances/region-list.h"
 #include "query/names/names.h"
 
@@ -76,12 +77,6 @@ find_slow (const IsoInquiry *inquiry, const IsoInstances *instances, Slow *slow)
   }
 }
 
-static int
-compare_lengths (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return ISO_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
-}
-
 /* A region such as "run a task" does something else each time, and no instance is typical of it. */
 static bool
 is_regular (const IsoInquiry *inquiry, const IsoInstances *instances)
@@ -90,21 +85,21 @@ is_regular (const IsoInquiry *inquiry, const IsoInstances *instances)
 
   for (gsize i = 0; i < instances->spans.len; i++)
     iso_vector_push (&lengths, own_length (inquiry, &instances->spans.data[i]));
-  iso_vector_sort (&lengths, compare_lengths, NULL);
-  /* Taking others' starving off makes some instances too short, so there the median stands in. */
-  IsoTime shorter = inquiry->states.of_thread != NULL ? instances->unstarved_median
-                                                      : lengths.data[lengths.len / 10];
 
-  return shorter > 0 && lengths.data[lengths.len * 7 / 10] / LEAST_FACTOR < shorter;
+  /* Taking others' starving off makes some instances too short, so there the median stands in. */
+  IsoTime shorter = inquiry->states.of_thread != NULL
+                        ? instances->unstarved_median
+                        : iso_lengths_nth (lengths.data, lengths.len, lengths.len / 10);
+
+  return shorter > 0 &&
+         iso_lengths_nth (lengths.data, lengths.len, lengths.len * 7 / 10) / LEAST_FACTOR < shorter;
 }
 
 static void
-name_cause (IsoInquiry *inquiry, IsoFinding *finding)
+name_cause (IsoInquiry *inquiry, const IsoInstances *instances, IsoFinding *finding)
 {
-  g_autoptr (IsoAnalysis) chosen =
-      iso_analysis_new_side (inquiry->given->profile, finding->evidence, ISO_AFTER, inquiry->given);
   g_autoptr (IsoProfile) compared =
-      iso_compare_slow_instances (chosen, finding->evidence->region, NULL);
+      iso_compare_instances (inquiry->given->restacking, instances, finding->evidence, NULL);
 
   if (compared == NULL)
     return;
@@ -167,7 +162,7 @@ try_region (IsoInquiry *inquiry, IsoFunctionId region, double whole)
   for (gsize i = 0; i < numbers.len; i++)
     iso_selection_add_instance (finding->evidence, numbers.data[i]);
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
-  name_cause (inquiry, finding);
+  name_cause (inquiry, instances, finding);
   return true;
 }
 

@@ -31,7 +31,7 @@ typedef struct {
   /* The same with the stacks as they were recorded. It and the rest are empty under a filter or a
    * region, which leave no elapsed time to divide. */
   IsoAnalysis *recorded;
-  IsoActivities *activities;
+  const IsoActivities *activities;
   IsoThreadStates states;
   IsoElapsed elapsed;
   IsoTeamwork teamwork;

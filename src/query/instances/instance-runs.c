@@ -1,5 +1,6 @@
 #include "query/instances/instance-runs.h"
 
+#include "base/heap.h"
 #include "model/merge.h"
 
 #include <glib/gi18n.h>
@@ -168,7 +169,7 @@ iso_profile_of_instances (const IsoRestacking *restacking, const IsoRegionSpan *
   g_autoptr (IsoBuilder) builder = iso_builder_new ();
   g_autoptr (IsoMerge) merge = iso_merge_new (builder, source);
   g_autoptr (IsoWithinFinder) finder = iso_within_finder_new (restacking);
-  g_autofree IsoStackId *stacks = g_new0 (IsoStackId, source->stacks.parent.len);
+  g_autofree IsoStackId *stacks = iso_new_large (IsoStackId, source->stacks.parent.len);
   Cutter cutter = { source, merge, stacks };
 
   builder->keeps_times = true;

@@ -40,6 +40,13 @@ select_nth (IsoTime *values, gsize n, gsize k)
 }
 
 IsoTime
+iso_lengths_nth (IsoTime *values, gsize n, gsize k)
+{
+  select_nth (values, n, k);
+  return values[k];
+}
+
+IsoTime
 iso_lengths_median (IsoTime *values, gsize n)
 {
   select_nth (values, n, n / 2);
@@ -60,15 +67,9 @@ iso_lengths_outlier_limit (IsoTime *lengths, gsize n)
     return G_MAXINT64;
 
   IsoTime median = iso_lengths_median (lengths, n);
-  gsize quarter = n / 4;
-
-  select_nth (lengths, n, quarter);
-
-  IsoTime low = lengths[quarter];
-
-  select_nth (lengths, n, n - 1 - quarter);
-
-  IsoTime high = lengths[n - 1 - quarter];
+  gsize half = n / 2; /* the shorter ones now come first */
+  IsoTime low = iso_lengths_nth (lengths, half, n / 4);
+  IsoTime high = iso_lengths_nth (lengths + half, n - half, n - 1 - n / 4 - half);
 
   return MAX (2 * median, high + MIN (3 * (high - low), G_MAXINT64 - high));
 }

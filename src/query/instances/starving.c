@@ -111,12 +111,6 @@ add_gaps (IsoStarving *self, IsoThreadId thread, IsoTime start, IsoTime end, con
   }
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return ISO_COMPARE (((const Gap *) a)->start, ((const Gap *) b)->start);
-}
-
 static IsoTime
 length_of (const IsoProfile *profile, IsoSpanRef span)
 {
@@ -140,8 +134,8 @@ starved_time (IsoStarving *self, IsoSpanRef span, bool with_team)
     add_gaps (self, lane->thread, start, end,
               self->hands_out[row->stack.data[span.index]] ? NULL : &lane->rows.data[0]);
   }
-  if (with_team)
-    iso_vector_sort (&self->gaps, compare_starts, NULL);
+  if (with_team && self->gaps.len > 1)
+    iso_vector_merge_series (&self->gaps);
   for (gsize i = 0; i < self->gaps.len; i++) {
     starved += MAX (self->gaps.data[i].end - MAX (self->gaps.data[i].start, counted_to), 0);
     counted_to = MAX (counted_to, self->gaps.data[i].end);

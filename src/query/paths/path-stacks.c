@@ -129,7 +129,7 @@ step_of_tally (const IsoAnalysis *analysis, IsoFunctionId function, const Tally 
 {
   IsoStep step = { { function, .expandable = tally->called, .inlined = !tally->outlined,
                      .figures = iso_analysis_blank_figures (analysis) },
-                   { g_new (IsoCursor, tally->n_nodes), tally->n_nodes, tally->n_nodes } };
+                   { iso_new_large (IsoCursor, tally->n_nodes), tally->n_nodes, tally->n_nodes } };
   IsoFigures *figures = &step.path.figures;
 
   iso_figures_add_node (

@@ -18,43 +18,18 @@ typedef struct {
   bool scheduling; /* in a parallel runtime, with no work of any library's begun since */
 } State;
 
-struct IsoActivities {
+typedef struct {
   const IsoAnalysis *analysis;
-  guint32 *runtime_kinds;
-  guint32 *state_of_stack; /* plus one */
+  const guint32 *runtime_kinds;
   ISO_VECTOR (State) states;
-  IsoIds path;
-};
-
-IsoActivities *
-iso_activities_new (const IsoAnalysis *analysis)
-{
-  const IsoProfile *profile = analysis->profile;
-  IsoActivities *activities = g_new0 (IsoActivities, 1);
-
-  activities->analysis = analysis;
-  activities->runtime_kinds = iso_runtime_kinds_new (profile);
-  activities->state_of_stack = g_new0 (guint32, profile->stacks.parent.len);
-  activities->state_of_stack[0] = 1;
-  iso_vector_extend (&activities->states, 1);
-  return activities;
-}
-
-void
-iso_activities_free (IsoActivities *activities)
-{
-  g_free (activities->runtime_kinds);
-  g_free (activities->state_of_stack);
-  iso_vector_free (&activities->states);
-  iso_vector_free (&activities->path);
-  g_free (activities);
-}
+  IsoIdMap steps; /* from a state and a frame to the next state, plus one */
+} Walk;
 
 static Function
-describe (const IsoActivities *activities, IsoFunctionId id)
+describe (const IsoAnalysis *analysis, IsoFunctionId id)
 {
-  const IsoProfile *profile = activities->analysis->profile;
-  const IsoOwnership *ownership = activities->analysis->ownership;
+  const IsoProfile *profile = analysis->profile;
+  const IsoOwnership *ownership = analysis->ownership;
   guint8 known = ownership->purposes[id];
 
   if (G_UNLIKELY (known == 0)) {
@@ -67,9 +42,9 @@ describe (const IsoActivities *activities, IsoFunctionId id)
 }
 
 IsoPurpose
-iso_activities_purpose (IsoActivities *activities, IsoFunctionId function)
+iso_analysis_purpose (const IsoAnalysis *analysis, IsoFunctionId function)
 {
-  return describe (activities, function).purpose;
+  return describe (analysis, function).purpose;
 }
 
 /* A parallel runtime spins for as long as nothing but the system runs inside it. */
@@ -97,12 +72,11 @@ enter_library (State *state, IsoFunctionId id, IsoPurpose purpose, guint32 kinds
 }
 
 static State
-enter (IsoActivities *activities, State state, IsoStackId stack)
+enter (const Walk *walk, State state, IsoFrameId frame, bool shown)
 {
-  const IsoAnalysis *analysis = activities->analysis;
-  IsoFrameId frame = analysis->profile->stacks.frame.data[stack];
+  const IsoAnalysis *analysis = walk->analysis;
   IsoFunctionId id = analysis->profile->frames.data[frame].function;
-  Function function = describe (activities, id);
+  Function function = describe (analysis, id);
   bool own = analysis->ownership->own_function[id] && function.purpose == ISO_PURPOSE_NONE;
 
   /* An allocator that is built into the program has insides that pass for own code. */
@@ -110,36 +84,87 @@ enter (IsoActivities *activities, State state, IsoStackId stack)
                       analysis->ownership->own_function[state.activity.culprit];
 
   if (own && !in_allocator) {
-    if (analysis->tree->stack_shown[stack])
+    if (shown)
       state = (State){ { frame, function.wraps_allocator && state.activity.asker != 0
                                     ? state.activity.asker
                                     : frame } };
   } else if (function.purpose == ISO_PURPOSE_INTERRUPT) {
     state.interrupted = true;
   } else if (!state.interrupted) {
-    enter_library (&state, id, function.purpose, activities->runtime_kinds[id]);
+    enter_library (&state, id, function.purpose, walk->runtime_kinds[id]);
     if (state.scheduling && iso_function_is_futex (analysis->profile, id))
       state.activity.culprit = id;
   }
   return state;
 }
 
-IsoActivity
-iso_activity_of_stack (IsoActivities *activities, IsoStackId stack)
+static bool
+states_equal (const State *a, const State *b)
 {
-  const IsoStackId *parent = activities->analysis->profile->stacks.parent.data;
-  guint32 *known = activities->state_of_stack;
+  return memcmp (&a->activity, &b->activity, sizeof a->activity) == 0 &&
+         a->interrupted == b->interrupted && a->scheduling == b->scheduling;
+}
 
-  for (IsoStackId at = stack; known[at] == 0; at = parent[at])
-    iso_vector_push (&activities->path, at);
-  while (activities->path.len > 0) {
-    IsoStackId at = activities->path.data[--activities->path.len];
-    State state = enter (activities, activities->states.data[known[parent[at]] - 1], at);
+/* Stacks are far more than states, and states than the steps between them. The first states are
+ * those of the frames' own code, so that all paths which come to such a frame go on alike. */
+static guint32
+step (Walk *walk, guint32 from, IsoFrameId frame, bool shown)
+{
+  guint32 *known = iso_id_map_place (&walk->steps, iso_pair (from, frame * 2 + shown));
 
-    iso_vector_push (&activities->states, state);
-    known[at] = activities->states.len;
+  if (*known == 0) {
+    State state = enter (walk, walk->states.data[from], frame, shown);
+
+    if (states_equal (&state, &walk->states.data[frame])) {
+      *known = frame + 1;
+    } else if (states_equal (&state, &walk->states.data[from])) {
+      *known = from + 1;
+    } else {
+      iso_vector_push (&walk->states, state);
+      *known = walk->states.len;
+    }
   }
-  return activities->states.data[known[stack] - 1].activity;
+  return *known - 1;
+}
+
+static gpointer
+find_activities (gconstpointer data)
+{
+  const IsoAnalysis *analysis = data;
+  const IsoStackTable *stacks = &analysis->profile->stacks;
+  g_autofree guint32 *runtime_kinds = iso_runtime_kinds_new (analysis->profile);
+  IsoActivities *activities = g_new0 (IsoActivities, 1);
+  guint32 *of_stack = activities->of_stack = iso_new_large (guint32, stacks->parent.len);
+  Walk walk = { analysis, runtime_kinds };
+
+  for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
+    iso_vector_push (&walk.states, (State){ { frame, frame } });
+  for (IsoStackId stack = 1; stack < stacks->parent.len; stack++)
+    of_stack[stack] = step (&walk, of_stack[stacks->parent.data[stack]], stacks->frame.data[stack],
+                            analysis->tree->stack_shown[stack]);
+  for (gsize i = 0; i < walk.states.len; i++)
+    iso_vector_push (&activities->all, walk.states.data[i].activity);
+  iso_vector_free (&walk.states);
+  iso_id_map_clear (&walk.steps);
+  return activities;
+}
+
+static void
+free_activities (gpointer data)
+{
+  IsoActivities *activities = data;
+
+  iso_vector_free (&activities->all);
+  g_free (activities->of_stack);
+  g_free (activities);
+}
+
+const IsoActivities *
+iso_activities_of (const IsoAnalysis *analysis)
+{
+  static const IsoDerivation derivation = { find_activities, free_activities };
+
+  return iso_call_tree_derive (analysis->tree, &derivation, analysis);
 }
 
 char *

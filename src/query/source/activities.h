@@ -28,19 +28,24 @@ typedef struct {
   IsoPurpose purpose;
 } IsoActivity;
 
-/* Tells the activities of an analysis's stacks, on demand. */
-typedef struct IsoActivities IsoActivities;
+/* What each stack of a profile is doing. */
+typedef struct {
+  ISO_VECTOR (IsoActivity) all; /* one may stand more than once */
+  guint32 *of_stack;
+} IsoActivities;
 
-/* Borrows the analysis. */
-IsoActivities *iso_activities_new (const IsoAnalysis *analysis);
-void iso_activities_free (IsoActivities *activities);
+/* For an analysis that has a call tree, which keeps the result. */
+const IsoActivities *iso_activities_of (const IsoAnalysis *analysis);
 
-IsoActivity iso_activity_of_stack (IsoActivities *activities, IsoStackId stack);
-IsoPurpose iso_activities_purpose (IsoActivities *activities, IsoFunctionId function);
+static inline IsoActivity
+iso_activity_of_stack (const IsoActivities *activities, IsoStackId stack)
+{
+  return activities->all.data[activities->of_stack[stack]];
+}
+
+IsoPurpose iso_analysis_purpose (const IsoAnalysis *analysis, IsoFunctionId function);
 
 IsoOwnPlace iso_own_place (const IsoAnalysis *analysis, IsoFrame frame);
 
 /* "ransac.cpp:26", or the function if there is no line, or "". */
 char *iso_own_place_title (const IsoProfile *profile, IsoOwnPlace place);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoActivities, iso_activities_free)

@@ -9,7 +9,7 @@
 
 typedef struct {
   const IsoAnalysis *analysis;
-  IsoActivities *activities;
+
   IsoCharges *result;
   IsoIdHash index;
 } Ledger;
@@ -41,21 +41,20 @@ static void
 charge_stacks (Ledger *ledger)
 {
   const IsoAnalysis *analysis = ledger->analysis;
-  g_autofree IsoNodeCost *stacks = iso_analysis_weigh_stacks (analysis);
+  const IsoActivities *activities = iso_activities_of (analysis);
+  g_autofree IsoNodeCost *costs = iso_new_large (IsoNodeCost, activities->all.len);
   bool counted = analysis->overall.samples != ISO_UNKNOWN;
 
-  for (IsoStackId stack = 0; stack < analysis->profile->stacks.parent.len; stack++) {
-    if (stacks[stack].self != 0)
-      charge (ledger, iso_activity_of_stack (ledger->activities, stack), stacks[stack].self,
-              counted ? stacks[stack].self_samples : 0);
-  }
+  iso_weigh (analysis, activities->of_stack, costs);
+  for (gsize i = 0; i < activities->all.len; i++)
+    charge (ledger, activities->all.data[i], costs[i].self, counted ? costs[i].self_samples : 0);
 }
 
 static bool
 is_own (const Ledger *ledger, IsoFunctionId function)
 {
   return ledger->analysis->ownership->own_function[function] &&
-         iso_activities_purpose (ledger->activities, function) == ISO_PURPOSE_NONE;
+         iso_analysis_purpose (ledger->analysis, function) == ISO_PURPOSE_NONE;
 }
 
 /* How a library's function divides its total. What is left over goes back into own code. */
@@ -103,7 +102,7 @@ mix_libraries (const Ledger *ledger, guint32 *mix_of)
     if (!iso_figures_present (&analysis->functions[id]) || is_own (ledger, id))
       continue;
 
-    IsoPurpose purpose = iso_activities_purpose (ledger->activities, id);
+    IsoPurpose purpose = iso_analysis_purpose (ledger->analysis, id);
 
     iso_vector_extend (&mixes, mixes.len + 1);
     mix_of[id] = mixes.len;
@@ -137,8 +136,7 @@ charge_arcs (Ledger *ledger)
     if (is_own (ledger, id))
       own_costs[row->frame] += row->cost;
     else if (analysis->flat)
-      charge (ledger,
-              (IsoActivity){ 0, 0, id, id, iso_activities_purpose (ledger->activities, id) },
+      charge (ledger, (IsoActivity){ 0, 0, id, id, iso_analysis_purpose (ledger->analysis, id) },
               row->cost, 0);
   }
   for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++) {
@@ -187,10 +185,10 @@ IsoCharges
 iso_charges_new (const IsoAnalysis *analysis, IsoSourceFinder *finder)
 {
   g_autoptr (IsoAnalysis) whole = with_all_frames (analysis);
-  g_autoptr (IsoActivities) activities = iso_activities_new (whole);
+
   g_autoptr (IsoInlinedLines) inlined = iso_inlined_lines_new (analysis, finder);
   IsoCharges result = { .estimated = analysis->estimated };
-  Ledger ledger = { whole, activities, &result };
+  Ledger ledger = { whole, &result };
 
   (whole->tree != NULL ? charge_stacks : charge_arcs) (&ledger);
   iso_id_hash_clear (&ledger.index);

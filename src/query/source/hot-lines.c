@@ -10,25 +10,31 @@ is_own (const IsoAnalysis *analysis, IsoFrameId frame)
   return analysis->ownership->own_function[analysis->profile->frames.data[frame].function];
 }
 
+static gpointer
+find_innermost_own_frames (gconstpointer data)
+{
+  const IsoAnalysis *analysis = data;
+  const IsoStackTable *stacks = &analysis->profile->stacks;
+  g_autofree bool *own = g_new (bool, analysis->profile->frames.len);
+  IsoFrameId *own_frame = iso_new_large (IsoFrameId, stacks->frame.len);
+
+  for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
+    own[frame] = is_own (analysis, frame);
+  for (IsoStackId stack = 1; stack < stacks->frame.len; stack++) {
+    IsoFrameId frame = stacks->frame.data[stack], above = own_frame[stacks->parent.data[stack]];
+
+    own_frame[stack] = own[frame] & analysis->tree->stack_shown[stack] ? frame : above;
+  }
+  return own_frame;
+}
+
 /* Each stack's cost goes to its innermost own frame. */
 static void
 charge_stacks (const IsoAnalysis *analysis, IsoNodeCost *charges)
 {
-  const IsoStackTable *stacks = &analysis->profile->stacks;
-  g_autofree bool *own = g_new (bool, analysis->profile->frames.len);
-  g_autofree IsoFrameId *own_frame = g_new (IsoFrameId, stacks->frame.len);
+  static const IsoDerivation own_frames = { find_innermost_own_frames, g_free };
 
-  for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
-    own[frame] = is_own (analysis, frame);
-  own_frame[0] = 0;
-  for (IsoStackId stack = 1; stack < stacks->frame.len; stack++) {
-    IsoFrameId frame = stacks->frame.data[stack];
-
-    own_frame[stack] = own[frame] && analysis->tree->stack_shown[stack]
-                           ? frame
-                           : own_frame[stacks->parent.data[stack]];
-  }
-  iso_weigh (analysis, own_frame, charges);
+  iso_weigh (analysis, iso_call_tree_derive (analysis->tree, &own_frames, analysis), charges);
 }
 
 static bool

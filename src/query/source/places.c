@@ -38,7 +38,7 @@ find_call (Measure *measure, guint32 place_id, IsoFunctionId callee)
 static IsoIds
 order_depth_first (const IsoShownStacks *stacks, guint32 *size)
 {
-  g_autofree guint32 *next_free = g_new0 (guint32, stacks->n_stacks);
+  g_autofree guint32 *next_free = iso_new_large (guint32, stacks->n_stacks);
   IsoIds order = { 0 };
 
   for (IsoStackId stack = stacks->n_stacks - 1; stack > 0; stack--) {
@@ -78,7 +78,7 @@ measure_stacks (Measure *measure)
   const IsoProfile *profile = measure->analysis->profile;
   const IsoFrameId *frame_of = profile->stacks.frame.data;
   g_auto (IsoShownStacks) stacks = iso_shown_stacks_new (measure->analysis);
-  g_autofree guint32 *size = g_new0 (guint32, stacks.n_stacks);
+  g_autofree guint32 *size = iso_new_large (guint32, stacks.n_stacks);
   g_auto (IsoIds) order = order_depth_first (&stacks, size);
   g_autofree guint32 *place_counted = g_new0 (guint32, measure->places.len);
   g_auto (IsoIdMap) call_counted = { 0 };

@@ -22,7 +22,7 @@ static IsoFunctionId *
 find_own_callers (const IsoAnalysis *analysis)
 {
   const IsoCallTree *tree = analysis->tree;
-  IsoFunctionId *callers = g_new0 (IsoFunctionId, tree->n_nodes);
+  IsoFunctionId *callers = iso_new_large (IsoFunctionId, tree->n_nodes);
 
   for (IsoNodeId node = 1; node < tree->n_nodes; node++)
     callers[node] = analysis->ownership->own_function[tree->function[node]]
@@ -40,18 +40,6 @@ enters_module (const IsoAnalysis *analysis, IsoFunctionId caller, IsoFunctionId 
                          analysis->ownership->function_kind[callee] != ISO_CODE_KERNEL);
 }
 
-/* For each function, whether it is unnamed; NULL if the user's named code says enough. */
-static bool *
-find_unnamed (const IsoAnalysis *analysis)
-{
-  const IsoProfile *profile = analysis->profile;
-  bool *unnamed = iso_has_named_own_code (analysis) ? NULL : g_new0 (bool, profile->functions.len);
-
-  for (IsoFunctionId id = 0; unnamed != NULL && id < profile->functions.len; id++)
-    unnamed[id] = id == 0 || iso_function_is_unnamed (profile, id);
-  return unnamed;
-}
-
 /* What a node hands on to its callees. */
 typedef struct {
   IsoFunctionId function;
@@ -59,17 +47,18 @@ typedef struct {
   bool in_own_code; /* it or a caller is own code */
 } Level;
 
-static void
-move_stack_costs (const IsoAnalysis *analysis, IsoFigures *figures)
+/* For each node, the function that its self cost goes to. Without `unnamed`, that goes by whose
+ * code it is. */
+static IsoFunctionId *
+find_charged (const IsoAnalysis *analysis, const bool *unnamed)
 {
   const IsoCallTree *tree = analysis->tree;
   const bool *own = analysis->ownership->own_function;
   const IsoFunction *functions = analysis->profile->functions.data;
-  g_autofree bool *unnamed = find_unnamed (analysis);
+  IsoFunctionId *charged = iso_new_large (IsoFunctionId, tree->n_nodes);
   g_autofree Level *path = g_new0 (Level, tree->max_depth + 1);
 
   for (IsoNodeId node = 1; node < tree->n_nodes; node++) {
-    const IsoNodeCost *cost = &analysis->nodes[node];
     IsoFunctionId function = tree->function[node];
     Level caller = path[tree->depth[node] - 1];
     bool in_own_code = caller.in_own_code | own[function];
@@ -78,17 +67,47 @@ move_stack_costs (const IsoAnalysis *analysis, IsoFigures *figures)
                             functions[function].module != functions[caller.charged].module
                   : in_own_code ? own[function] | own[caller.function]
                                 : enters_module (analysis, caller.function, function);
-    IsoFunctionId charged = starts ? function : caller.charged;
 
-    path[tree->depth[node]] = (Level){ function, charged, in_own_code };
-    if (charged == function || (cost->self == 0 && cost->self_samples == 0))
-      continue;
-    figures[function].self -= cost->self;
-    figures[charged].self += cost->self;
-    if (figures[function].self_samples != ISO_UNKNOWN) {
-      figures[function].self_samples -= cost->self_samples;
-      figures[charged].self_samples += cost->self_samples;
-    }
+    charged[node] = starts ? function : caller.charged;
+    path[tree->depth[node]] = (Level){ function, charged[node], in_own_code };
+  }
+  return charged;
+}
+
+static gpointer
+charge_by_owner (gconstpointer analysis)
+{
+  return find_charged (analysis, NULL);
+}
+
+static gpointer
+charge_by_name (gconstpointer data)
+{
+  const IsoAnalysis *analysis = data;
+  g_autofree bool *unnamed = g_new (bool, analysis->profile->functions.len);
+
+  for (IsoFunctionId id = 0; id < analysis->profile->functions.len; id++)
+    unnamed[id] = id == 0 || iso_function_is_unnamed (analysis->profile, id);
+  return find_charged (analysis, unnamed);
+}
+
+static void
+move_stack_costs (const IsoAnalysis *analysis, IsoFigures *figures)
+{
+  static const IsoDerivation by_owner = { charge_by_owner, g_free };
+  static const IsoDerivation by_name = { charge_by_name, g_free };
+  const IsoFunctionId *charged = iso_call_tree_derive (
+      analysis->tree, iso_has_named_own_code (analysis) ? &by_owner : &by_name, analysis);
+  g_autofree IsoNodeCost *sums = g_new0 (IsoNodeCost, analysis->profile->functions.len);
+
+  for (IsoNodeId node = 1; node < analysis->tree->n_nodes; node++) {
+    sums[charged[node]].self += analysis->nodes[node].self;
+    sums[charged[node]].self_samples += analysis->nodes[node].self_samples;
+  }
+  for (IsoFunctionId id = 1; id < analysis->profile->functions.len; id++) {
+    figures[id].self = sums[id].self;
+    if (figures[id].self_samples != ISO_UNKNOWN)
+      figures[id].self_samples = sums[id].self_samples;
   }
 }
 

@@ -93,17 +93,13 @@ learn_from_track (IsoInference *self, const IsoTrack *track, guint32 *learnt)
   return any;
 }
 
-static int
-compare_sightings (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return ISO_COMPARE (((const Sighting *) a)->time, ((const Sighting *) b)->time);
-}
-
 static void
 add_sightings (IsoInference *self, const IsoTrack *track)
 {
   Sightings *sightings = &self->sightings[track->thread];
   bool first = sightings->len == 0;
+
+  iso_vector_reserve (sightings, sightings->len + track->time.len);
 
   /* A sample without a stack says nothing of where the thread was. */
   for (gsize i = 0; i < track->time.len; i++) {
@@ -112,7 +108,7 @@ add_sightings (IsoInference *self, const IsoTrack *track)
                                               call_of (self->folding, track->stack.data[i]) });
   }
   if (!first)
-    iso_vector_sort (sightings, compare_sightings, NULL);
+    iso_vector_merge_series (sightings);
 }
 
 static void
