@@ -328,6 +328,29 @@ test_slow_against_typical_is_per_instance (void)
                     function_named (both, "describe"));
 }
 
+/* Between two builds these would be taken for one function, whose type was changed. */
+static void
+test_slow_instances_may_call_another_instance_of_a_template (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i < 20; i++) {
+    int end = i * 20 + (i < 18 ? 2 : 12);
+
+    g_string_append_printf (text, "span 1 %d %d frame\nspan 1 %d %d frame;scale<%s>\n", i * 20, end,
+                            i * 20, end, i < 18 ? "int" : "float");
+  }
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_autoptr (IsoAnalysis) whole = analyse (profile, NULL);
+  g_autoptr (IsoProfile) both = iso_compare_slow_instances (whole, "frame", NULL);
+  g_autoptr (IsoAnalysis) analysis = analyse (both, NULL);
+  IsoFunctionId slow = function_named (both, "scale<float>");
+
+  g_assert_cmpint (analysis->functions[slow].self, ==, 24 * MS);
+  g_assert_cmpint (analysis->baseline->functions[slow].self, ==, 0);
+}
+
 /* Two threads' parts of a frame add up to more than the frame lasts. */
 static void
 test_a_frame_is_picked_before_its_parts (void)
@@ -417,5 +440,7 @@ main (int argc, char **argv)
   g_test_add_func ("/regions/chosen-instances", test_chosen_instances_stand_for_the_slow);
   g_test_add_func ("/regions/a-starved-instance-of-a-longer-kind-is-no-outlier",
                    test_a_starved_instance_of_a_longer_kind_is_no_outlier);
+  g_test_add_func ("/regions/slow-instances-may-call-another-instance-of-a-template",
+                   test_slow_instances_may_call_another_instance_of_a_template);
   return g_test_run ();
 }

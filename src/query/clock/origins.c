@@ -2,33 +2,15 @@
 
 #include "query/names/runtimes.h"
 
-IsoStackOrigins
-iso_origins_new (const IsoAnalysis *analysis)
-{
-  IsoStackOrigins origins = { analysis, iso_runtime_kinds_new (analysis->profile),
-                              iso_new_large (IsoStackOrigin,
-                                             analysis->profile->stacks.parent.len) };
-
-  origins.of_stack[0].known = true;
-  return origins;
-}
-
-void
-iso_origins_clear (IsoStackOrigins *origins)
-{
-  g_free (origins->runtime_kinds);
-  g_free (origins->of_stack);
-  iso_vector_free (&origins->path);
-}
-
 static IsoStackOrigin
-enter (const IsoStackOrigins *origins, IsoStackOrigin origin, IsoFrameId frame)
+enter (const IsoAnalysis *analysis, const guint32 *runtime_kinds, IsoStackOrigin origin,
+       IsoFrameId frame)
 {
-  const IsoProfile *profile = origins->analysis->profile;
+  const IsoProfile *profile = analysis->profile;
   IsoFunctionId function = profile->frames.data[frame].function;
-  guint32 kinds = origins->runtime_kinds[function];
+  guint32 kinds = runtime_kinds[function];
 
-  if (origins->analysis->ownership->own_function[function] && kinds == 0) {
+  if (analysis->ownership->own_function[function] && kinds == 0) {
     if (origin.body != 0 && origin.callee == 0)
       origin.callee = function;
     if (origin.body == 0 && (origin.spawned || origin.scheduled)) {
@@ -37,7 +19,7 @@ enter (const IsoStackOrigins *origins, IsoStackOrigin origin, IsoFrameId frame)
     }
     origin.own = frame;
   } else if ((kinds & (ISO_RUNTIME_SCHEDULER | ISO_RUNTIME_FORK)) && !origin.scheduled) {
-    origin = (IsoStackOrigin){ .fork = origin.own, origin.own, origin.spawned, true, true };
+    origin = (IsoStackOrigin){ .fork = origin.own, origin.own, origin.spawned, true };
   } else if ((kinds & ISO_RUNTIME_THREAD_START) && origin.own == 0 &&
              !g_str_equal (iso_function_name (profile, function), ISO_TRUNCATED)) {
     origin.spawned = true;
@@ -45,18 +27,24 @@ enter (const IsoStackOrigins *origins, IsoStackOrigin origin, IsoFrameId frame)
   return origin;
 }
 
-const IsoStackOrigin *
-iso_origin_of_stack (IsoStackOrigins *origins, IsoStackId stack)
+static gpointer
+find_origins (gconstpointer data)
 {
-  const IsoStackTable *stacks = &origins->analysis->profile->stacks;
+  const IsoAnalysis *analysis = data;
+  const IsoStackTable *stacks = &analysis->profile->stacks;
+  g_autofree guint32 *runtime_kinds = iso_runtime_kinds_new (analysis->profile);
+  IsoStackOrigin *origins = iso_new_large (IsoStackOrigin, stacks->parent.len);
 
-  for (IsoStackId at = stack; !origins->of_stack[at].known; at = stacks->parent.data[at])
-    iso_vector_push (&origins->path, at);
-  while (origins->path.len > 0) {
-    IsoStackId at = origins->path.data[--origins->path.len];
+  for (IsoStackId stack = 1; stack < stacks->parent.len; stack++)
+    origins[stack] = enter (analysis, runtime_kinds, origins[stacks->parent.data[stack]],
+                            stacks->frame.data[stack]);
+  return origins;
+}
 
-    origins->of_stack[at] =
-        enter (origins, origins->of_stack[stacks->parent.data[at]], stacks->frame.data[at]);
-  }
-  return &origins->of_stack[stack];
+const IsoStackOrigin *
+iso_origins_of (const IsoAnalysis *analysis)
+{
+  static const IsoDerivation derivation = { find_origins, g_free };
+
+  return iso_call_tree_derive (analysis->tree, &derivation, analysis);
 }

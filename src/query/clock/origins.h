@@ -11,19 +11,8 @@ typedef struct {
   IsoFrameId own;       /* the innermost own frame */
   bool spawned;         /* it starts at the root of a new thread */
   bool scheduled;       /* it passes through a parallel runtime */
-  bool known;
+
 } IsoStackOrigin;
 
-typedef struct {
-  const IsoAnalysis *analysis;
-  guint32 *runtime_kinds;
-  IsoStackOrigin *of_stack;
-  IsoIds path;
-} IsoStackOrigins;
-
-IsoStackOrigins iso_origins_new (const IsoAnalysis *analysis);
-void iso_origins_clear (IsoStackOrigins *origins);
-
-const IsoStackOrigin *iso_origin_of_stack (IsoStackOrigins *origins, IsoStackId stack);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoStackOrigins, iso_origins_clear)
+/* Of each stack, for an analysis that has a call tree, which keeps the result. */
+const IsoStackOrigin *iso_origins_of (const IsoAnalysis *analysis);

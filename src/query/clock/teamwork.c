@@ -21,7 +21,7 @@ typedef struct {
   const IsoAnalysis *analysis;
   const IsoActivities *activities;
   IsoTeamwork *result;
-  IsoStackOrigins origins;
+  const IsoStackOrigin *origins;
   IsoIdMap job_of_body; /* plus one */
   ISO_VECTOR (const IsoTrack *) tracks;
   IsoIds stacks; /* of the tracks' selected samples */
@@ -75,7 +75,7 @@ choose_tracks (Survey *survey)
 static void
 note_call (Survey *survey, gsize track, IsoStackId stack)
 {
-  const IsoStackOrigin *origin = iso_origin_of_stack (&survey->origins, stack);
+  const IsoStackOrigin *origin = &survey->origins[stack];
   Call *call = &survey->calls[origin->call];
 
   if (origin->callee == 0 || origin->scheduled)
@@ -128,7 +128,7 @@ find_given_job (Survey *survey, IsoStackId stack)
   if (iso_activity_of_stack (survey->activities, stack).purpose == ISO_PURPOSE_SPINNING)
     return ISO_NO_WORK;
 
-  const IsoStackOrigin *origin = iso_origin_of_stack (&survey->origins, stack);
+  const IsoStackOrigin *origin = &survey->origins[stack];
 
   if (!origin->spawned && !origin->scheduled)
     return ISO_NO_JOB;
@@ -318,7 +318,7 @@ iso_teamwork_new (const IsoAnalysis *analysis, const IsoActivities *activities,
   Survey survey = { analysis,
                     activities,
                     &result,
-                    iso_origins_new (analysis),
+                    iso_origins_of (analysis),
                     .job_of_stack = iso_new_large (guint32, profile->stacks.parent.len),
                     .calls = g_new0 (Call, profile->frames.len) };
   IsoStints stints = { 0 };
@@ -339,7 +339,7 @@ iso_teamwork_new (const IsoAnalysis *analysis, const IsoActivities *activities,
   iso_vector_free (&survey.tracks);
   iso_vector_free (&survey.stacks);
   iso_id_map_clear (&survey.job_of_body);
-  iso_origins_clear (&survey.origins);
+
   g_free (survey.job_of_stack);
   g_free (survey.calls);
   return result;
