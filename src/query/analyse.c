@@ -187,13 +187,11 @@ static bool
 has_same_stacks (const IsoAnalysis *earlier, const IsoProfile *recorded,
                  const IsoSelection *selection)
 {
-  bool joined_nothing =
-      earlier->profile == recorded && earlier->restacking->doubtful_functions == NULL;
 
   return iso_profile_as_recorded (earlier->profile) == recorded &&
          earlier->selection->by_region == selection->by_region &&
          (earlier->selection->no_join == selection->no_join ||
-          (selection->no_join && joined_nothing));
+          (selection->no_join && iso_analysis_has_recorded_stacks (earlier)));
 }
 
 /* Returns `earlier` if it has the same stacks, and otherwise NULL. */

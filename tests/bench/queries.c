@@ -84,8 +84,8 @@ static const struct {
   const char *name;
   void (*run) (const Subject *subject);
 } queries[] = {
-  { "join", join },           { "range", choose_range }, { "filter", focus },
-  { "own", keep_own_code },   { "in", choose_region },   { "findings", find },
+  { "join", join },         { "range", choose_range }, { "filter", focus },
+  { "own", keep_own_code }, { "in", choose_region },   { "findings", find },
 };
 
 static int

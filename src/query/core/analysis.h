@@ -67,6 +67,14 @@ iso_analysis_of_both (const IsoAnalysis *analysis)
   return analysis->baseline != NULL ? analysis : analysis->comparison;
 }
 
+/* Whether joining workers and regions changed nothing. */
+static inline bool
+iso_analysis_has_recorded_stacks (const IsoAnalysis *analysis)
+{
+  return analysis->profile == iso_profile_as_recorded (analysis->profile) &&
+         analysis->restacking->doubtful_functions == NULL;
+}
+
 static inline bool
 iso_analysis_keeps (const IsoAnalysis *analysis, IsoStackId stack)
 {

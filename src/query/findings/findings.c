@@ -70,7 +70,9 @@ study_clock (IsoInquiry *inquiry)
     return;
   selection->no_join = true;
   selection->by_region = false;
-  inquiry->recorded = iso_analysis_new_side (work->profile, selection, work->runs.side, work);
+  inquiry->recorded = iso_analysis_has_recorded_stacks (work)
+                          ? iso_analysis_ref (work)
+                          : iso_analysis_new_side (work->profile, selection, work->runs.side, work);
   inquiry->activities = iso_activities_of (inquiry->recorded);
   inquiry->states = iso_thread_states_new (inquiry->recorded);
   inquiry->elapsed = iso_elapsed_new (inquiry->recorded, &inquiry->states, inquiry->activities);
