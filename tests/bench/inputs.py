@@ -15,6 +15,7 @@ class Inputs:
 
     def __init__(self, folder: Path, build: Path, scale: float) -> None:
         self.folder, self.build, self.scale = folder, build, scale
+        self.perf_cache = folder / "perf-cache"  # in place of ~/.debug
 
     def get(self, name: str) -> Path:
         path, done = self.folder / name, self.folder / f".{name}.done"
@@ -33,8 +34,8 @@ class Inputs:
             raise RuntimeError(f"{command[0]} failed: {done.stderr.decode(errors='replace')}")
 
     def perf(self, path: Path, *arguments: Word) -> None:
-        self.run("perf", "record", "-q", "-N", "-m", "4096", "-e", "cpu-clock", "-o", path,
-                 *arguments)
+        self.run("perf", "--buildid-dir", self.perf_cache, "record", "-q", "-m", "4096",
+                 "-e", "cpu-clock", "-o", path, *arguments)
 
     def times(self, count: int) -> int:
         return round(count * self.scale)
@@ -82,6 +83,17 @@ class Inputs:
     def callgrind(self, path: Path) -> None:
         self.run("valgrind", "--tool=callgrind", "--dump-instr=yes", "--cache-sim=yes",
                  "--separate-callers=6", f"--callgrind-out-file={path}", *PYTHON, 1, 10**9)
+
+    def heaptrack(self, path: Path) -> None:
+        self.run("heaptrack", "-o", path, *PYTHON, self.times(60), 10**9, PYTHONMALLOC="malloc")
+        next(self.folder.glob(path.name + ".*")).rename(path)
+
+    def dhat(self, path: Path) -> None:
+        self.run("valgrind", "--tool=dhat", "--num-callers=100", f"--dhat-out-file={path}",
+                 *PYTHON, 1, 10**9, PYTHONMALLOC="malloc")
+
+    def firefox(self, path: Path) -> None:
+        self.run("samply", "import", "--save-only", "--no-open", "-o", path, self.get("cpp-fp"))
 
     def xdebug(self, path: Path) -> None:
         self.run("php", "-d", "xdebug.mode=profile", "-d", "xdebug.use_compression=0",
