@@ -86,7 +86,8 @@ class Inputs:
 
     def heaptrack(self, path: Path) -> None:
         self.run("heaptrack", "-o", path, *PYTHON, self.times(60), 10**9, PYTHONMALLOC="malloc")
-        next(self.folder.glob(path.name + ".*")).rename(path)
+        path.unlink(missing_ok=True)
+        path.symlink_to(path.name + ".zst")
 
     def dhat(self, path: Path) -> None:
         self.run("valgrind", "--tool=dhat", "--num-callers=100", f"--dhat-out-file={path}",

@@ -83,7 +83,7 @@ def time_window(command: list[str]) -> Result:
     """The program gets an X server, a session bus and a home folder that are all new."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         environment = {"PATH": os.environ["PATH"], "HOME": home, "XDG_RUNTIME_DIR": home,
-                       "LANG": "C.UTF-8"}
+                       "LANG": "C.UTF-8", "PERF_BUILDID_DIR": os.environ["PERF_BUILDID_DIR"]}
         screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1000x24"]
         with running(screen, environment) as server:
             environment["DISPLAY"] = ":" + first_line(server)

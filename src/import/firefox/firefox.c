@@ -50,24 +50,18 @@ is_time (IsoTime time)
   return time >= -ISO_LONGEST_SLICE && time <= ISO_LONGEST_SLICE;
 }
 
-/* Empty unless every sample has one. */
-static IsoNumbers
-read_times (IsoText samples, gsize n_samples)
+/* Leaves none unless every sample has one. */
+static void
+check_times (IsoNumbers *times, bool are_deltas, gsize n_samples)
 {
-  IsoNumbers times = iso_firefox_column (samples, "timeDeltas", MILLISECONDS);
-  bool deltas = times.len > 0;
-
-  if (!deltas)
-    times = iso_firefox_column (samples, "time", MILLISECONDS);
-  for (gsize i = 0; i < times.len; i++) {
-    if (deltas && i > 0 && is_time (times.data[i]))
-      times.data[i] += times.data[i - 1];
-    if (!is_time (times.data[i]))
-      times.len = 0;
+  for (gsize i = 0; i < times->len; i++) {
+    if (are_deltas && i > 0 && is_time (times->data[i]))
+      times->data[i] += times->data[i - 1];
+    if (!is_time (times->data[i]))
+      times->len = 0;
   }
-  if (times.len < n_samples)
-    times.len = 0;
-  return times;
+  if (times->len < n_samples)
+    times->len = 0;
 }
 
 static IsoTrack *
@@ -98,11 +92,16 @@ add_samples (Reader *reader, IsoThreadId thread, IsoText samples, const IsoIds *
   IsoText kind = iso_json_find_member (samples, "weightType");
   bool traced = iso_text_equals (kind, "\"tracing-ms\""),
        bytes = iso_text_equals (kind, "\"bytes\"");
-  g_auto (IsoNumbers) rows = iso_firefox_column (samples, "stack", 0);
-  g_auto (IsoNumbers) times = read_times (samples, rows.len);
-  g_auto (IsoNumbers) weights = iso_firefox_column (samples, "weight", traced ? MILLISECONDS : 0);
-  g_auto (IsoNumbers) cpu =
-      iso_firefox_column (samples, "threadCPUDelta", reader->cpu_unit.decimals);
+  g_auto (IsoNumbers) rows = { 0 }, moments = { 0 }, deltas = { 0 }, weights = { 0 }, cpu = { 0 };
+  const IsoFirefoxColumn columns[] = { { "time", MILLISECONDS, &moments },
+                                       { "timeDeltas", MILLISECONDS, &deltas },
+                                       { "stack", 0, &rows },
+                                       { "weight", traced ? MILLISECONDS : 0, &weights },
+                                       { "threadCPUDelta", reader->cpu_unit.decimals, &cpu } };
+
+  iso_firefox_columns (samples, columns, G_N_ELEMENTS (columns));
+
+  IsoNumbers *times = deltas.len > 0 ? &deltas : &moments;
   IsoTrack *track = get_track (reader, thread,
                                traced  ? "sampled-time"
                                : bytes ? "bytes"
@@ -111,6 +110,11 @@ add_samples (Reader *reader, IsoThreadId thread, IsoText samples, const IsoIds *
                                : bytes ? ISO_UNIT_BYTES
                                        : ISO_UNIT_COUNT);
   IsoTrack *cpu_track = NULL;
+
+  check_times (times, deltas.len > 0, rows.len);
+  iso_vector_reserve (&track->stack, rows.len);
+  iso_vector_reserve (&track->weight, rows.len);
+  iso_vector_reserve (&track->time, times->len);
 
   for (gint64 i = 0; i < (gint64) rows.len && iso_builder_goes_on (reader->builder); i++) {
     IsoStackId stack = iso_firefox_id (stacks, rows.data[i]);
@@ -122,12 +126,12 @@ add_samples (Reader *reader, IsoThreadId thread, IsoText samples, const IsoIds *
       reader->n_undefined++;
       stack = iso_builder_stack (reader->builder, 0, iso_node_tree_missing_frame (reader->builder));
     }
-    add_sample (reader, track, &times, i, stack, weight != ISO_UNKNOWN ? weight : 1);
+    add_sample (reader, track, times, i, stack, weight != ISO_UNKNOWN ? weight : 1);
     if (used <= 0 || reader->cpu_unit.unit != ISO_UNIT_NANOSECONDS)
       continue;
     if (cpu_track == NULL)
       cpu_track = get_track (reader, thread, "cpu-time", ISO_UNIT_NANOSECONDS);
-    add_sample (reader, cpu_track, &times, i, stack, used);
+    add_sample (reader, cpu_track, times, i, stack, used);
   }
 }
 

@@ -10,5 +10,14 @@
  * such column. */
 IsoNumbers iso_firefox_column (IsoText table, const char *name, int decimals);
 
+typedef struct {
+  const char *name;
+  int decimals;
+  IsoNumbers *numbers; /* where to put them */
+} IsoFirefoxColumn;
+
+/* The same for several columns of a table that may be long. */
+void iso_firefox_columns (IsoText table, const IsoFirefoxColumn *columns, gsize n);
+
 /* ISO_UNKNOWN past the column's end. */
 gint64 iso_firefox_cell (const IsoNumbers *column, gint64 row);

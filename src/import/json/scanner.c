@@ -8,7 +8,7 @@
 
 typedef guint8 Block __attribute__ ((vector_size (16)));
 
-/* How many bytes of a block are digits, or commas that follow no comma. */
+/* How many bytes of a block are digits, points, or commas that follow no comma. */
 static inline gsize
 count_list_bytes (const char *at)
 {
@@ -17,16 +17,16 @@ count_list_bytes (const char *at)
 
   memcpy (&bytes, at, sizeof bytes);
   memcpy (&before, at - 1, sizeof before);
-  bytes = (Block) ~((bytes - '0' < 10) | ((bytes == ',') & (before != ',')));
+  bytes = (Block) ~((bytes - '0' < 10) | (bytes == '.') | ((bytes == ',') & (before != ',')));
   memcpy (others, &bytes, sizeof others);
   if (others[0] != 0)
     return __builtin_ctzll (GUINT64_FROM_LE (others[0])) / 8;
   return others[1] != 0 ? 8 + __builtin_ctzll (GUINT64_FROM_LE (others[1])) / 8 : 16;
 }
 
-/* Passes a run of "1,22,333," within an array, a block at a time. */
+/* Passes a run of "1,2.2,333," within an array, a block at a time. */
 static inline void
-pass_whole_numbers (IsoText *text)
+pass_numbers (IsoText *text)
 {
   const char *at = text->start;
 
@@ -49,7 +49,7 @@ iso_json_pass_container (IsoText *whole)
 
   do {
     if (depth > 0 && closers[depth - 1] == ']')
-      pass_whole_numbers (&text);
+      pass_numbers (&text);
 
     char first = iso_json_peek (&text);
     bool opens = first == '{' || first == '[';

@@ -17,19 +17,25 @@ typedef struct {
 
 /* Gives 0 once reading has failed. */
 static inline gint64
-take_number (Reader *reader)
+take_number_from (IsoText *text, bool *failed)
 {
   guint64 bits = 0;
 
-  for (guint shift = 0; shift < 64 && reader->unread.start < reader->unread.end; shift += 7) {
-    guint8 byte = *reader->unread.start++;
+  for (guint shift = 0; shift < 64 && text->start < text->end; shift += 7) {
+    guint8 byte = *text->start++;
 
     bits |= (guint64) (byte & 0x7f) << shift;
     if (byte < 0x80)
       return (gint64) (bits >> 1 ^ -(bits & 1));
   }
-  reader->codec.failed = true;
+  *failed = true;
   return 0;
+}
+
+static gint64
+take_number (Reader *reader)
+{
+  return take_number_from (&reader->unread, &reader->codec.failed);
 }
 
 static gsize
@@ -57,27 +63,32 @@ store (char *field, gsize size, gint64 value)
     *(bool *) field = value;
 }
 
+/* It works on copies, which would otherwise be loaded again after each store. */
 static void
-read_column (IsoSavedCodec *codec, const IsoSavedColumn *column)
+read_column (IsoSavedCodec *codec, const IsoSavedColumn *given)
 {
   Reader *reader = (Reader *) codec;
-  bool strings = column->coding == ISO_SAVED_STRING;
-  gint64 max = strings ? (gint64) reader->strings.len - 1 : column->max;
+  const IsoSavedColumn column = *given;
+  IsoText unread = reader->unread;
+  bool failed = codec->failed, strings = column.coding == ISO_SAVED_STRING;
+  gint64 max = strings ? (gint64) reader->strings.len - 1 : column.max;
   gint64 value = 0;
 
-  for (gsize row = 0; row < column->n_rows && !codec->failed; row++) {
-    guint64 number = take_number (reader);
+  for (gsize row = 0; row < column.n_rows && !failed; row++) {
+    guint64 number = take_number_from (&unread, &failed);
 
-    if (column->coding == ISO_SAVED_PARENT)
+    if (column.coding == ISO_SAVED_PARENT)
       value = number - 1 <= row ? (gint64) (row + 1 - number) : -1;
     else
-      value = (gint64) (column->coding == ISO_SAVED_PLAIN ? number : number + value);
-    if (value < column->min || value > max)
-      codec->failed = true;
+      value = (gint64) (column.coding == ISO_SAVED_PLAIN ? number : number + value);
+    if (value < column.min || value > max)
+      failed = true;
     else
-      store (column->first + row * column->stride, column->size,
+      store (column.first + row * column.stride, column.size,
              strings ? reader->strings.data[value] : value);
   }
+  reader->unread = unread;
+  codec->failed = failed;
 }
 
 static IsoText
