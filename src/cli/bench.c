@@ -12,6 +12,7 @@
 #include "export/saved.h"
 #include "export/table-text.h"
 #include "query/compare/significance.h"
+#include "query/compare/variables.h"
 #include "query/source/copies.h"
 #include "record/bench/profiled-pairs.h"
 #include "record/command-line.h"
@@ -258,12 +259,15 @@ iso_command_bench (int argc, char **argv, GError **error)
     return ISO_EXIT_USAGE;
 
   g_autofree char *folder = options.output != NULL ? g_path_get_dirname (options.output) : NULL;
+  g_autofree char *variables = iso_describe_environment_change (
+      options.recipes[ISO_BEFORE]->environment, options.recipes[ISO_AFTER]->environment);
   IsoBench bench = { { options.recipes[ISO_AFTER], options.recipes[ISO_BEFORE] },
                      { [ISO_BEFORE] = options.commands[0], [ISO_AFTER] = options.commands[1] },
                      can_share_input (),
                      options.budget,
                      limits,
-                     &controls };
+                     &controls,
+                     .difference = variables };
 
   catch_signals ();
   if (folder != NULL && !iso_bench_can_profile (&bench, folder, error))

@@ -13,7 +13,8 @@ enum { N_ROWS = 4, N_COLUMNS = 5 };
 char *
 iso_paired_outcome (const IsoPairedVerdict *verdict)
 {
-  return iso_times_outcome_text (&verdict->elapsed, &verdict->cpu_time, _ ("CPU time"));
+  return iso_times_outcome_text (&verdict->elapsed, &verdict->cpu_time, verdict->cpu_tells_speed,
+                                 _ ("CPU time"));
 }
 
 static char *
@@ -101,17 +102,18 @@ iso_bench_text (FILE *out, const IsoBenchReport *report)
 
 /* Each pair as [before, after]. */
 static json_object *
-list_times (const IsoTimedPairs *pairs, bool elapsed)
+list_times (const IsoTimedPairs *pairs, glong offset)
 {
   json_object *times = json_object_new_array ();
 
   for (gsize i = 0; i < pairs->len; i++) {
-    const IsoTiming *before = &pairs->data[i].side[ISO_BEFORE],
-                    *after = &pairs->data[i].side[ISO_AFTER];
     json_object *pair = json_object_new_array ();
 
-    json_object_array_add (pair, iso_json_count (elapsed ? before->elapsed : before->cpu_time));
-    json_object_array_add (pair, iso_json_count (elapsed ? after->elapsed : after->cpu_time));
+    for (int side = ISO_BEFORE; side >= ISO_AFTER; side--) {
+      IsoTime time = G_STRUCT_MEMBER (IsoTime, &pairs->data[i].side[side], offset);
+
+      json_object_array_add (pair, time != ISO_UNKNOWN ? iso_json_count (time) : NULL);
+    }
     json_object_array_add (times, pair);
   }
   return times;
@@ -125,8 +127,7 @@ iso_bench_json (FILE *out, const IsoBenchReport *report)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *outcome = iso_paired_outcome (verdict);
 
-  iso_json_set (object, "verdict",
-                iso_json_outcome (iso_overall_outcome (&verdict->elapsed, &verdict->cpu_time)));
+  iso_json_set (object, "verdict", iso_json_outcome (verdict->outcome));
   iso_json_set (object, "headline", iso_json_text (outcome));
   iso_json_set (object, "pairs", iso_json_count (verdict->n_pairs));
   iso_json_set (object, "elapsed", iso_json_change (&verdict->elapsed));
@@ -141,8 +142,10 @@ iso_bench_json (FILE *out, const IsoBenchReport *report)
     json_object_array_add (warnings, iso_json_text (*warning));
   json_object *times = iso_json_set (object, "times", json_object_new_object ());
 
-  iso_json_set (times, "elapsed", list_times (report->pairs, true));
-  iso_json_set (times, "cpu", list_times (report->pairs, false));
+  iso_json_set (times, "elapsed", list_times (report->pairs, G_STRUCT_OFFSET (IsoTiming, elapsed)));
+  iso_json_set (times, "cpu", list_times (report->pairs, G_STRUCT_OFFSET (IsoTiming, cpu_time)));
+  iso_json_set (times, "unstarved",
+                list_times (report->pairs, G_STRUCT_OFFSET (IsoTiming, unstarved)));
   iso_json_append (text, object);
   fputs (text->str, out);
 }

@@ -5,8 +5,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Times that are within this ratio, beside one that moved, are called the same. */
+/* Times that are within this ratio, beside one that moved, are called the same. For elapsed times,
+ * the whole interval must also be within the second. */
 #define SAME 1.05
+#define SURELY_SAME 1.2
 
 /* Two times that both moved are told apart once their ratios are this far from each other. */
 #define APART 1.25
@@ -78,6 +80,14 @@ is_within (double ratio, double factor)
   return ratio <= factor && 1 / ratio <= factor;
 }
 
+static bool
+is_same (const IsoChange *change)
+{
+  return is_within (iso_change_ratio (change), SAME) &&
+         (!change->knows_noise || (is_within (change->interval.low, SURELY_SAME) &&
+                                   is_within (change->interval.high, SURELY_SAME)));
+}
+
 static char *
 describe_use (const IsoChange *cost, const char *name)
 {
@@ -94,25 +104,27 @@ describe_use (const IsoChange *cost, const char *name)
 }
 
 char *
-iso_times_outcome_text (const IsoChange *elapsed, const IsoChange *cost, const char *cost_name)
+iso_times_outcome_text (const IsoChange *elapsed, const IsoChange *cost, bool cost_tells_speed,
+                        const char *cost_name)
 {
   IsoOutcome of_elapsed = iso_change_outcome (elapsed), of_cost = iso_change_outcome (cost);
   double elapsed_ratio = iso_change_ratio (elapsed), cost_ratio = iso_change_ratio (cost);
   bool together =
       of_elapsed == ISO_NO_CHANGE
-          ? of_cost == ISO_NO_CHANGE || holds (elapsed, cost_ratio)
+          ? of_cost == ISO_NO_CHANGE || (cost_tells_speed && holds (elapsed, cost_ratio))
           : holds (cost, elapsed_ratio) ||
-                (of_cost == of_elapsed &&
-                 (holds (elapsed, cost_ratio) || is_within (elapsed_ratio / cost_ratio, APART)));
+                (of_cost == of_elapsed && ((cost_tells_speed && holds (elapsed, cost_ratio)) ||
+                                           is_within (elapsed_ratio / cost_ratio, APART)));
 
   bool exact = of_elapsed != ISO_NO_CHANGE && elapsed->interval.low == elapsed->interval.high;
 
   if (together)
-    return iso_outcome_text (of_cost != ISO_NO_CHANGE && !exact ? cost : elapsed, true);
+    return iso_outcome_text (
+        of_cost != ISO_NO_CHANGE && cost_tells_speed && !exact ? cost : elapsed, true);
 
   g_autofree char *use = describe_use (cost, cost_name);
   g_autofree char *speed = of_elapsed != ISO_NO_CHANGE ? iso_change_text (elapsed, true)
-                           : is_within (elapsed_ratio, SAME)
+                           : is_same (elapsed)
                                ? g_strdup (_ ("The same elapsed time"))
                                : g_strdup (_ ("No detectable change in elapsed time"));
 

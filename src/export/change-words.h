@@ -19,7 +19,7 @@ char *iso_outcome_text (const IsoChange *change, bool is_speed);
 /* The same for two times, which says so where they part: "2.10× faster, using the same CPU time".
  * `elapsed` may be unknown. */
 char *iso_times_outcome_text (const IsoChange *elapsed, const IsoChange *cost,
-                              const char *cost_name);
+                              bool cost_tells_speed, const char *cost_name);
 
 /* In the terms of the outcome: "9.83× to 20.8×" for a change, and "−3.1% to +2.0%" for none. */
 char *iso_interval_text (const IsoChange *change);

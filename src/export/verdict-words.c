@@ -10,6 +10,9 @@
 /* A change in the machine's pace is mentioned from here on. */
 #define NOTABLE_DRIFT 1.1
 
+/* Likewise a change in the busiest thread's part of the work. */
+#define NOTABLE_SHIFT 1.25
+
 /* The headline has the elapsed times too if their ratio is this far from the cost's. */
 #define NOTABLE_GAP 1.1
 
@@ -83,8 +86,9 @@ goes_by_cost (const IsoVerdict *verdict)
 {
   IsoInterval elapsed = verdict->elapsed.interval, cost = verdict->cost.interval;
 
-  return verdict->starved && iso_change_outcome (&verdict->cost) == verdict->outcome &&
-         elapsed.low <= cost.high && cost.low <= elapsed.high;
+  return verdict->starved && verdict->cost_tells_speed &&
+         iso_change_outcome (&verdict->cost) == verdict->outcome && elapsed.low <= cost.high &&
+         cost.low <= elapsed.high;
 }
 
 char *
@@ -105,7 +109,7 @@ iso_verdict_outcome (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   }
   if (iso_change_is_known (&verdict->elapsed) && !goes_by_cost (verdict))
     return iso_times_outcome_text (
-        &verdict->elapsed, &verdict->cost,
+        &verdict->elapsed, &verdict->cost, verdict->cost_tells_speed,
         name != NULL ? name : metric_title (analysis->profile, analysis->metric));
   return iso_outcome_text (&verdict->cost, analysis->metric->flags & ISO_METRIC_BUSY_TIME);
 }
@@ -147,7 +151,8 @@ static bool
 leads_with_elapsed (const IsoVerdict *verdict)
 {
   double gap = iso_change_ratio (&verdict->elapsed) / iso_change_ratio (&verdict->cost);
-  bool gives_factor = verdict->instances || iso_change_outcome (&verdict->cost) == ISO_NO_CHANGE;
+  bool gives_factor = verdict->instances || !verdict->cost_tells_speed ||
+                      iso_change_outcome (&verdict->cost) == ISO_NO_CHANGE;
 
   return iso_change_outcome (&verdict->elapsed) != ISO_NO_CHANGE && !goes_by_cost (verdict) &&
          fabs (log (gap)) > log (gives_factor ? VISIBLE_GAP : NOTABLE_GAP);
@@ -166,7 +171,11 @@ iso_verdict_figures (const IsoVerdict *verdict, const IsoAnalysis *analysis)
                      iso_value_text (verdict->elapsed.after).text);
   g_string_append (text, totals);
   if (cause != NULL)
-    g_string_append_printf (text, verdict->outcome == ISO_NO_CHANGE ? _ ("; but %s") : "; %s",
+    g_string_append_printf (text,
+                            verdict->outcome == ISO_NO_CHANGE &&
+                                    iso_change_outcome (&verdict->cost) == ISO_NO_CHANGE
+                                ? _ ("; but %s")
+                                : "; %s",
                             cause);
   return g_string_free (text, FALSE);
 }
@@ -262,6 +271,17 @@ describe_elapsed (const IsoChange *elapsed)
 }
 
 static char *
+describe_threads (const IsoVerdict *verdict)
+{
+  double before = verdict->before.busiest_share, after = verdict->after.busiest_share;
+
+  if (verdict->cost_tells_speed || MAX (before, after) < NOTABLE_SHIFT * MIN (before, after))
+    return NULL;
+  return g_strdup_printf (_ ("The busiest thread’s part of the work went from %s to %s."),
+                          iso_format_share (before).text, iso_format_share (after).text);
+}
+
+static char *
 describe_drift (const IsoVerdict *verdict)
 {
   IsoInterval drift = iso_drift (&verdict->before, &verdict->after);
@@ -295,6 +315,7 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   add_sentence (details, describe_elapsed (&verdict->elapsed));
   if (verdict->starved)
     add_sentence (details, g_strdup (_ ("Much of that was waiting for a processor.")));
+  add_sentence (details, describe_threads (verdict));
   for (char **difference = differences; *difference != NULL; difference++)
     add_sentence (details, g_strdup (*difference));
   add_sentence (details, describe_drift (verdict));

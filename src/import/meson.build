@@ -2,6 +2,7 @@ core_sources += files(
   'bad-lines.c',
   'binaries.c',
   'builds.c',
+  'callgrind/addresses.c',
   'callgrind/balance.c',
   'callgrind/body.c',
   'callgrind/callgrind.c',

@@ -2,11 +2,15 @@
 
 #include "model/vocabulary.h"
 
-/* One execution of a program without a profiler. The last two may be ISO_UNKNOWN. */
+/* One execution of a program without a profiler. All but the first may be ISO_UNKNOWN. */
 typedef struct {
   IsoTime elapsed;
   IsoTime cpu_time;
   gint64 peak_memory;
+
+  /* The elapsed time less its waits for a processor. It is known only if one thread did the work.
+   */
+  IsoTime unstarved;
 } IsoTiming;
 
 /* Two programs timed one right after the other, so that both met the same machine. */

@@ -32,6 +32,7 @@ core_sources += files(
   'compare/significance.c',
   'compare/slow-instances.c',
   'compare/statistics.c',
+  'compare/variables.c',
   'compare/verdict.c',
   'core/analysis.c',
   'core/arc-costs.c',

@@ -4,6 +4,7 @@
 #include "base/proc.h"
 #include "base/sandbox.h"
 #include "base/words.h"
+#include "query/compare/variables.h"
 #include "record/results.h"
 
 #include <glib/gi18n.h>
@@ -172,6 +173,10 @@ add_notes (IsoBuilder *builder, const void *context)
   IsoProfile *profile = builder->profile;
   IsoStringId command = iso_builder_string (builder, runs->command);
 
+  g_autofree char *variables =
+      iso_summarise_variables ((const char *const *) runs->recipe->environment);
+
+  iso_builder_add_fact (builder, ISO_FACT_VARIABLES, variables);
   iso_pace_note (&runs->pace, profile);
   profile->runs.data[0].partial |= notes->endings.recorder_was_killed && runs->parts.len == 0;
   iso_run_endings_warn (&notes->endings, runs->recipe, builder);

@@ -5,6 +5,7 @@
 #include "query/compare/comparison.h"
 #include "query/compare/differences.h"
 #include "query/compare/edits.h"
+#include "query/compare/variables.h"
 #include "query/metric-table.h"
 
 static void
@@ -12,6 +13,7 @@ clear_step (IsoRunStep *step)
 {
   g_free (step->words);
   g_free (step->flags);
+  g_free (step->variables);
   g_free (step->edited);
   g_free (step->diff);
 }
@@ -23,6 +25,7 @@ copy_step (const IsoRunStep *step)
                        step->outcome,
                        g_strdup (step->words),
                        g_strdup (step->flags),
+                       g_strdup (step->variables),
                        g_strdup (step->edited),
                        g_strdup (step->diff) };
 }
@@ -70,6 +73,8 @@ find_step (const IsoProfile *before, guint64 number, const IsoProfile *after)
                           iso_profile_string (before, before->runs.data[0].build_flags),
                           iso_profile_string (after, after->runs.data[0].build_flags)) };
 
+  step.variables = iso_describe_variable_change (iso_profile_variables (before, ISO_FACT_VARIABLES),
+                                                 iso_profile_variables (after, ISO_FACT_VARIABLES));
   describe_edits (&step, both);
   return step;
 }

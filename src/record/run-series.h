@@ -7,10 +7,11 @@
 typedef struct {
   guint64 since; /* that one's number; 0 if there is none, or they can't be compared */
   IsoOutcome outcome;
-  char *words;  /* "2.10× faster" */
-  char *flags;  /* "-O0 → -O2"; NULL if they are the same or unknown */
-  char *edited; /* "ransac.cpp +3 −1"; NULL if no source is known to have changed */
-  char *diff;   /* the lines behind that */
+  char *words;     /* "2.10× faster" */
+  char *flags;     /* "-O0 → -O2"; NULL if they are the same or unknown */
+  char *variables; /* a sentence on the environment; NULL if the user set the same */
+  char *edited;    /* "ransac.cpp +3 −1"; NULL if no source is known to have changed */
+  char *diff;      /* the lines behind that */
 } IsoRunStep;
 
 typedef struct {

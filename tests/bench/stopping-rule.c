@@ -34,6 +34,13 @@ time_at (json_object *report, const char *kind, gsize pair, int side)
   return number_at (report, path);
 }
 
+static IsoTiming
+timing_at (json_object *report, gsize pair, int side)
+{
+  return (IsoTiming){ time_at (report, "elapsed", pair, side), time_at (report, "cpu", pair, side),
+                      .unstarved = time_at (report, "unstarved", pair, side) };
+}
+
 static void
 add_pairs (IsoTimedPairs *pairs, const char *path)
 {
@@ -41,10 +48,8 @@ add_pairs (IsoTimedPairs *pairs, const char *path)
   g_autoptr (json_object) report = parse_json (text);
 
   for (gsize i = 0; i < length_at (report, "/times/cpu"); i++)
-    iso_vector_push (
-        pairs,
-        (IsoTimedPair){ { { time_at (report, "elapsed", i, 1), time_at (report, "cpu", i, 1) },
-                          { time_at (report, "elapsed", i, 0), time_at (report, "cpu", i, 0) } } });
+    iso_vector_push (pairs,
+                     (IsoTimedPair){ { timing_at (report, i, 1), timing_at (report, i, 0) } });
 }
 
 static void

@@ -1,3 +1,4 @@
+#include "import/load.h"
 #include "support/programs.h"
 
 #include <glib/gstdio.h>
@@ -145,6 +146,68 @@ test_a_program_may_print_its_own_path (void)
 }
 
 static void
+test_a_program_in_a_script_may_print_its_own_path (void)
+{
+  g_mkdir ("old build", 0700);
+  write_file ("old build/p", "#!/bin/sh\necho Usage: $0 $1\n");
+  write_file ("p", "#!/bin/sh\necho Usage: $0 $1\n");
+  must_run ("chmod", "+x", "p", "old build/p");
+
+  g_autoptr (json_object) same =
+      bench_two_pairs ("sh -c '\"old build/p\" x</dev/null; exec sh turn a'",
+                       "sh -c 'X=/ ./p x</dev/null; exec sh turn b'");
+  g_autoptr (json_object) differing = bench_two_pairs ("sh -c '\"old build/p\" a; exec sh turn a'",
+                                                       "sh -c './p b; exec sh turn b'");
+
+  g_assert_null (strstr (text_at (same, "/warnings"), "different output"));
+  assert_contains (text_at (differing, "/warnings"), "different output");
+}
+
+/* The shell only waits for the program that does the work. */
+static void
+test_only_one_threads_work_has_an_unstarved_time (void)
+{
+  build_worker ();
+
+  g_autoptr (json_object) report =
+      bench_as_json ("0.001", "./work 200 0", "sh -c './work 200 0; :'");
+
+  if (!g_file_test ("/proc/self/schedstat", G_FILE_TEST_EXISTS)) {
+    g_test_skip ("the kernel keeps no scheduler statistics");
+    return;
+  }
+  g_assert_cmpint (number_at (report, "/times/unstarved/0/0"), >=,
+                   number_at (report, "/times/cpu/0/0") * 9 / 10);
+  g_assert_cmpint (number_at (report, "/times/unstarved/0/0"), <=,
+                   number_at (report, "/times/elapsed/0/0"));
+  g_assert_null (json_object_array_get_idx (json_at (report, "/times/unstarved/0"), 1));
+}
+
+static void
+test_variables_that_differ_are_named_and_secrets_are_not (void)
+{
+  g_autoptr (json_object) timed =
+      bench_as_json ("0.001", "N=1 SAME=x KEY=hunter2 true", "N=2 SAME=x KEY=hunter3 true");
+
+  assert_contains (text_at (timed, "/warnings"),
+                   "The environment differs: N 1 → 2, KEY has another value.");
+  if (!can_record_with_perf ())
+    return;
+  build_worker ();
+  must_run (CLI, "record", "--env", "KEY=hunter2", "-o", "a.isotherm", "./work", "20", "0");
+  must_run ("env", "INHERITED=1", CLI, "record", "--env", "OMP_SCHEDULE=dynamic,4", "-o",
+            "b.isotherm", "./work", "20", "0");
+
+  g_autofree char *text = output_of (CLI, "compare", "a.isotherm", "b.isotherm");
+  g_autoptr (IsoProfile) saved = iso_load ("a.isotherm", NULL, NULL, NULL);
+
+  assert_contains (
+      text, "The environment differs: KEY is set only before, OMP_SCHEDULE not set → dynamic,4.");
+  for (gsize i = 0; i < saved->facts.len; i++)
+    g_assert_null (strstr (iso_profile_string (saved, saved->facts.data[i].value), "hunter"));
+}
+
+static void
 test_each_run_reads_the_whole_input (void)
 {
   write_file ("input", "needle\n");
@@ -210,5 +273,11 @@ main (int argc, char **argv)
   g_test_add_func ("/bench/each-run-reads-the-whole-input", test_each_run_reads_the_whole_input);
   g_test_add_func ("/bench/the-saved-comparison-keeps-the-timed-verdict",
                    test_the_saved_comparison_keeps_the_timed_verdict);
+  g_test_add_func ("/bench/a-program-in-a-script-may-print-its-own-path",
+                   test_a_program_in_a_script_may_print_its_own_path);
+  g_test_add_func ("/bench/only-one-threads-work-has-an-unstarved-time",
+                   test_only_one_threads_work_has_an_unstarved_time);
+  g_test_add_func ("/bench/variables-that-differ-are-named-and-secrets-are-not",
+                   test_variables_that_differ_are_named_and_secrets_are_not);
   return g_test_run ();
 }

@@ -152,18 +152,36 @@ figure_at (Figures *figures, const char *name)
 /* An estimate rounds each of the rows that make it up, of which there are at most this many. */
 #define ROUNDING 40
 
+/* A cost per call may be off by as large a part as this is of its total, or of its calls. */
+#define ROUNDING_OF_PARTS 3
+
+static long double
+rounding_of (Figures *expected, const char *name)
+{
+  if (!g_str_has_suffix (name, "per call"))
+    return ROUNDING;
+
+  g_autofree char *subject = g_strndup (name, strlen (name) - strlen ("per call"));
+  g_autofree char *total = g_strconcat (subject, "total", NULL),
+                  *calls = g_strconcat (subject, "calls", NULL);
+
+  return figure_at (expected, name).high * ROUNDING_OF_PARTS /
+         MAX (MIN (figure_at (expected, total).low, figure_at (expected, calls).low), 1);
+}
+
 static void
 assert_alike (Figures *expected, Figures *got, const char *name, Likeness likeness)
 {
   IsoValue a = figure_at (expected, name), b = figure_at (got, name);
   bool rounded =
       likeness == BUT_FOR_SAMPLES && (iso_value_is_estimate (a) || iso_value_is_estimate (b));
-  long double slack = rounded ? ROUNDING + fabsl (a.high) / 100 : fabsl (a.high) * 1e-15L;
+  long double slack =
+      rounded ? rounding_of (expected, name) + fabsl (a.high) / 100 : fabsl (a.high) * 1e-15L;
   bool both = g_hash_table_contains (expected, name) && g_hash_table_contains (got, name);
 
-  /* A quotient magnifies rounding without limit, and its two parts are checked by themselves. */
+  /* A row whose total rounds to nothing isn't there, and has no quotient. */
   if ((likeness == BUT_FOR_SAMPLES && g_str_has_suffix (name, "samples")) ||
-      (rounded && g_str_has_suffix (name, "per call")))
+      (rounded && !both && g_str_has_suffix (name, "per call")))
     return;
   if (fabsl (a.low - b.low) > slack || fabsl (a.high - b.high) > slack ||
       (both && a.flags != b.flags))

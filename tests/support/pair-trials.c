@@ -20,6 +20,7 @@ pair_trial (PairSource source, gpointer context, double ratio, double budget, Pa
 
     after->elapsed = llround ((double) after->elapsed * ratio);
     after->cpu_time = llround ((double) after->cpu_time * ratio);
+    after->unstarved = llround ((double) MAX (after->unstarved, 0) * ratio);
     spent += (double) (after->elapsed + pair.side[ISO_BEFORE].elapsed) / 1e9;
     iso_vector_push (&pairs, pair);
   } while (iso_pairs_is_look (pairs.len)
@@ -27,7 +28,7 @@ pair_trial (PairSource source, gpointer context, double ratio, double budget, Pa
                : pairs.len < ISO_MAX_PAIRS && spent * (1 + 2.0 / (double) pairs.len) <= budget);
 
   IsoPairedVerdict verdict = iso_paired_verdict (&pairs);
-  IsoOutcome outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cpu_time);
+  IsoOutcome outcome = verdict.outcome;
 
   tally->n_trials++;
   tally->n_changed += outcome != ISO_NO_CHANGE;
@@ -59,7 +60,8 @@ noisy_pair (gpointer context, guint index)
     double elapsed =
         cpu_time * machine->crowding * exp (machine->elapsed_noise * normal (machine->random));
 
-    pair.side[before_leads ^ turn] = (IsoTiming){ llround (elapsed), llround (cpu_time) };
+    pair.side[before_leads ^ turn] =
+        (IsoTiming){ llround (elapsed), llround (cpu_time), .unstarved = llround (cpu_time) };
   }
   return pair;
 }

@@ -1,6 +1,7 @@
 #include "import/load.h"
 #include "query/compare/comparison.h"
 #include "query/core/call-graph.h"
+#include "query/paths/path-tree.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -368,6 +369,49 @@ test_calls_that_cost_too_much (void)
   g_assert_cmpint (total_of (profile, "main"), ==, 12);
 }
 
+/* 0x4001 only jumps on, and 0x9001 is generated code that does work of its own. */
+static void
+test_addresses_are_named_as_in_other_formats (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (
+      "creator: callgrind-3.19.0\nevents: Ir\n"
+      "ob=/w/app\nfn=main\n0 1\ncob=???\ncfn=0x0000000000004001\ncalls=2 0\n0 104\n"
+      "cob=???\ncfn=0x0000000000009001\ncalls=1 0\n0 550\n"
+      "ob=???\nfn=0x0000000000004001\n0 4\ncob=/l/libz.so.1\ncfn=crc32\ncalls=2 0\n0 100\n"
+      "fn=0x0000000000009001\n0 500\ncob=/l/libz.so.1\ncfn=crc32\ncalls=1 0\n0 50\n"
+      "ob=/l/libz.so.1\nfn=crc32\n0 30\ncfn=0x0000000000002f40\ncalls=3 0\n0 120\n"
+      "fn=0x0000000000002f40\n0 120\n");
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+
+  g_assert_cmpint (analysis->functions[function_named (profile, "libz.so.1+0x2f40")].self, ==, 120);
+  g_assert_cmpint (analysis->functions[function_named (profile, "crc32@plt")].total, ==, 104);
+  g_assert_cmpint (analysis->functions[function_named (profile, "0x0000000000009001")].self, ==,
+                   500);
+}
+
+/* Every call of d costs 130, though a's share of them is less than one. */
+static void
+test_shared_out_calls_keep_their_cost (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (
+      "events: Ir\nfn=a\ncfn=c\ncalls=1 0\n0 100\nfn=b\ncfn=c\ncalls=1 0\n0 300\n"
+      "fn=e\ncfn=c\ncalls=1 0\n0 400\nfn=c\n0 20\ncfn=d\ncalls=6 0\n0 780\nfn=d\n0 780\n");
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+
+  iso_selection_set_transform (
+      selection, (IsoTransform){ ISO_TRANSFORM_DROP, function_named (profile, "e") }, true);
+
+  g_autoptr (IsoAnalysis) analysis = iso_analysis_new (profile, selection, NULL);
+  g_autoptr (IsoPathTree) tree = iso_path_tree_new (analysis, ISO_TO_CALLEES, 0);
+  IsoPathId path = 0;
+
+  for (const char *const *name = (const char *const[]){ "a", "c", "d", NULL }; *name != NULL;
+       name++)
+    path = iso_path_tree_child (tree, path, function_named (profile, *name));
+  g_assert_cmpfloat_with_epsilon (
+      iso_measure (analysis, &tree->paths.data[path].figures, ISO_PER_CALL).low, 130, 0.01);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -395,5 +439,9 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/a-piece-adds-no-call", test_a_piece_adds_no_call_and_no_range);
   g_test_add_func ("/callgrind/copies-that-nest-count-once", test_copies_that_nest_count_once);
   g_test_add_func ("/callgrind/calls-that-cost-too-much", test_calls_that_cost_too_much);
+  g_test_add_func ("/callgrind/addresses-are-named-as-in-other-formats",
+                   test_addresses_are_named_as_in_other_formats);
+  g_test_add_func ("/callgrind/shared-out-calls-keep-their-cost",
+                   test_shared_out_calls_keep_their_cost);
   return g_test_run ();
 }

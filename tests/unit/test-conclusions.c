@@ -26,6 +26,7 @@ typedef struct {
   const char *flags;
   int starved;         /* of the elapsed milliseconds */
   int system_cpu_time; /* in milliseconds; 0 if it is unknown */
+  int n_threads;       /* that share the work evenly; 0 for one */
 } Program;
 
 static IsoStackId
@@ -91,6 +92,12 @@ one_run (const Program *program, GRand *random)
     for (int i = 0; i < work->milliseconds * (random != NULL ? 10 : 1); i++) {
       if (random != NULL && g_rand_int_range (random, 0, 10) > 0)
         continue;
+      if (program->n_threads > 0)
+        track = iso_builder_track (
+            builder,
+            iso_builder_thread (builder,
+                                (IsoThread){ .pid = 1, .tid = 1 + i % program->n_threads }),
+            metric);
       if (program->starved > 0)
         iso_vector_push (&track->time, (program->starved + (IsoTime) track->stack.len) * 1000000);
       iso_vector_push (&track->stack, stack);
@@ -387,6 +394,19 @@ test_lost_samples_are_no_gain (void)
                   "lost samples: 0% before, 50.0% after");
 }
 
+/* An idle machine would run the later program in 325 ms. */
+static void
+test_more_threads_are_not_slower_for_their_cpu_time (void)
+{
+  assert_verdict (
+      compare ((Program){ { { "f@1", 1000 } }, 1000 },
+               (Program){ { { "f@1", 1300 } }, 1300, .run.pace_elapsed = 8000, .n_threads = 4 }),
+      ISO_NO_CHANGE,
+      "No detectable change in elapsed time, using 1.30× more CPU time: 1.00 s → 1.30 s of CPU "
+      "time; f went from 1.00 s to 1.30 s",
+      "part of the work went from 100% to 25.0%");
+}
+
 static void
 test_what_else_differed (void)
 {
@@ -448,5 +468,7 @@ main (int argc, char **argv)
                    test_the_factor_comes_with_its_figures);
   g_test_add_func ("/conclusions/a-cheaper-library-call-is-named",
                    test_a_cheaper_library_call_is_named);
+  g_test_add_func ("/conclusions/more-threads-are-not-slower-for-their-cpu-time",
+                   test_more_threads_are_not_slower_for_their_cpu_time);
   return g_test_run ();
 }

@@ -12,6 +12,9 @@
 #include "support/profiles.h"
 
 #define N_SEEDS 150
+/* Its first filter leaves arcs that give the second one's subject more than its total. */
+#define SEED_OF_STACKED_FILTERS 69575
+
 #define N_PLACES (1 + 2 * N_RANDOM_FUNCTIONS)
 
 /* An estimate of parts may miss their whole by rounding. Every weight is a multiple of 1000. */
@@ -91,10 +94,8 @@ check_functions (const Case *test)
                   cost_of_chain (&test->moments, &id, 1, AT_LEAF));
     g_assert_cmpint (figures->self, >=, 0);
     g_assert_cmpint (figures->self, <=, figures->total + ROUNDING);
-    /* A second filter works on estimates, which may not leave room for what its subject costs. */
-    if (count_filters (test) < 2)
-      g_assert_cmpint (figures->total, <=,
-                       MAX (figures->self, test->whole->functions[id].total_max) + ROUNDING);
+    g_assert_cmpint (figures->total, <=,
+                     MAX (figures->self, test->whole->functions[id].total_max) + ROUNDING);
     sum += figures->self;
   }
   g_assert_cmpfloat_with_epsilon ((double) sum, (double) analysis->overall.total, ROUNDING);
@@ -439,7 +440,8 @@ run_property (gconstpointer data)
                                             { 1, 100 },     { 4, 0 }, { 2, 100, true },
                                             { 2, 2, true }, { 2, 0 } };
 
-  for (guint32 seed = 0; seed < (g_test_thorough () ? 50 : 1) * N_SEEDS; seed++) {
+  for (guint32 i = 0; i <= (g_test_thorough () ? 50 : 1) * N_SEEDS; i++) {
+    guint32 seed = i > 0 ? i - 1 : SEED_OF_STACKED_FILTERS;
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
     g_auto (Moments) moments = { 0 };
     Separation separation = separations[seed % G_N_ELEMENTS (separations)];

@@ -65,7 +65,8 @@ test_a_change_is_found_and_its_interval_holds (void)
   g_assert_cmpuint (scattered.n_covered, >=, 380);
 }
 
-/* The ratios are off by a repeating −1%, 0 and +1%, times `noise`. */
+/* Of a program with one thread. The ratios are off by a repeating −1%, 0 and +1%, times `noise`,
+ * which comes from waiting for a processor. */
 static IsoTimedPairs
 make_pairs (guint n, double elapsed, double cpu_time, double noise)
 {
@@ -74,9 +75,11 @@ make_pairs (guint n, double elapsed, double cpu_time, double noise)
   for (guint i = 0; i < n; i++) {
     double off = (i % 3 - 1.0) / 100;
 
-    iso_vector_push (&pairs, (IsoTimedPair){ { { llround (1e8 * elapsed * exp (off * noise)),
-                                                 llround (1e8 * cpu_time * exp (off / 10)) },
-                                               { 100000000, 100000000 } } });
+    iso_vector_push (&pairs,
+                     (IsoTimedPair){ { { llround (1e8 * elapsed * exp (off * noise)),
+                                         llround (1e8 * cpu_time * exp (off / 10)),
+                                         .unstarved = llround (1e8 * elapsed * exp (off / 10)) },
+                                       { 100000000, 100000000, .unstarved = 100000000 } } });
   }
   return pairs;
 }
@@ -119,11 +122,31 @@ static void
 test_the_words_say_when_the_times_part (void)
 {
   assert_outcome (1, 1, 1, "No detectable change");
-  assert_outcome (0.97, 1.02, 30, "1.020× slower");
+  assert_outcome (1.02, 1.02, 30, "1.020× slower");
+  assert_outcome (0.97, 1.02, 30,
+                  "No detectable change in elapsed time, using 1.020× more CPU time");
   assert_outcome (0.5, 0.5, 1, "2.00× faster");
   assert_outcome (0.5, 1, 1, "2.00× faster, using the same CPU time");
   assert_outcome (0.5, 1.3, 1, "2.00× faster, using 1.30× more CPU time");
   assert_outcome (1, 0.5, 1, "The same elapsed time, using 2.00× less CPU time");
+}
+
+/* Two threads do 110 ms of work in place of one's 100 ms, so an idle machine would take 55 ms. This
+ * one is so busy that a run takes between 0.4 and 1.6 times as long as the earlier program's. */
+static void
+test_more_threads_are_not_slower_for_their_cpu_time (void)
+{
+  g_auto (IsoTimedPairs) pairs = make_pairs (12, 0.8, 1.1, 70);
+
+  for (gsize i = 0; i < pairs.len; i++)
+    pairs.data[i].side[ISO_AFTER].unstarved = ISO_UNKNOWN;
+
+  IsoPairedVerdict verdict = iso_paired_verdict (&pairs);
+  g_autofree char *outcome = iso_paired_outcome (&verdict);
+
+  g_assert_cmpint (verdict.outcome, ==, ISO_NO_CHANGE);
+  g_assert_cmpstr (outcome, ==, "No detectable change in elapsed time, using 1.10× more CPU time");
+  g_assert_false (iso_pairs_suffice (&pairs, (IsoRiseLimits){ INFINITY, INFINITY }));
 }
 
 int
@@ -140,5 +163,7 @@ main (int argc, char **argv)
                    test_timing_ends_only_on_a_clear_answer);
   g_test_add_func ("/paired/the-words-say-when-the-times-part",
                    test_the_words_say_when_the_times_part);
+  g_test_add_func ("/paired/more-threads-are-not-slower-for-their-cpu-time",
+                   test_more_threads_are_not_slower_for_their_cpu_time);
   return g_test_run ();
 }

@@ -125,6 +125,8 @@ read_callgrind (const IsoImport *import, GError **error)
 
   if (ok) {
     iso_callgrind_unify_functions (&reader);
+    if (reader.file.creator == ISO_CREATOR_CALLGRIND)
+      iso_callgrind_name_addresses (import->builder);
     iso_callgrind_finish_events (&reader);
     finish_parts (&reader);
 

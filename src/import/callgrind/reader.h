@@ -222,5 +222,8 @@ void iso_callgrind_finish_events (IsoCallgrindReader *reader);
 /* balance.c: adds a problem if calls cost far more than what they call. */
 void iso_callgrind_check_calls (IsoCallgrindReader *reader);
 
+/* addresses.c: names functions that have only an address. No function may be added afterwards. */
+void iso_callgrind_name_addresses (IsoBuilder *builder);
+
 /* unify.c: makes one function of those that a dialect names in several ways. */
 void iso_callgrind_unify_functions (IsoCallgrindReader *reader);

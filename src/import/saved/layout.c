@@ -149,6 +149,7 @@ transfer_pairs (IsoSavedCodec *codec, IsoProfile *profile)
     FIELD (profile->pairs, 0, .side[side].elapsed, UP_TO (ISO_MAX_COST));
     FIELD (profile->pairs, 0, .side[side].cpu_time, UP_TO (ISO_MAX_COST));
     FIELD (profile->pairs, 0, .side[side].peak_memory, UP_TO (ISO_MAX_COST));
+    FIELD (profile->pairs, 0, .side[side].unstarved, ANY (ISO_SAVED_PLAIN));
   }
 }
 

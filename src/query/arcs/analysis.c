@@ -64,6 +64,17 @@ limit_total (IsoFigures *figures, IsoCost most)
   figures->total = MIN (figures->total, figures->total_max);
 }
 
+static void
+scale_rows (IsoArcCosts *costs, double factor)
+{
+  double carry = 0;
+
+  for (gsize i = 0; i < costs->self.len; i++)
+    costs->self.data[i].cost = iso_scale_cost (costs->self.data[i].cost, factor, &carry);
+  for (gsize i = 0; i < costs->arcs.len; i++)
+    costs->arcs.data[i].cost = iso_scale_cost (costs->arcs.data[i].cost, factor, &(double){ 0 });
+}
+
 /* `focused` has the functions that are in every stack that is left. */
 static void
 filter (IsoAnalysis *analysis, IsoTransformKind kind, const bool *subjects, bool *focused)
@@ -74,7 +85,15 @@ filter (IsoAnalysis *analysis, IsoTransformKind kind, const bool *subjects, bool
   bool known = only != 0 && is_exact (analysis, &analysis->functions[only]) &&
                is_exact (analysis, &analysis->overall);
 
+  IsoCost most = analysis->functions[only].total_max;
+  bool follows_estimate = analysis->all_estimated && !analysis->flow.negative;
+
   iso_filter_arcs (analysis, kind, subjects, only);
+
+  /* Arcs that an earlier filter estimated can give the subject more than it is known to cost. */
+  if (follows_estimate && only != 0 && kind == ISO_TRANSFORM_FOCUS &&
+      sum_self (&analysis->arc_costs) > most)
+    scale_rows (&analysis->arc_costs, (double) most / (double) sum_self (&analysis->arc_costs));
   analysis->overall.total = analysis->overall.total_max = sum_self (&analysis->arc_costs);
   analysis->overall.total_measured =
       known && analysis->overall.total == (kind == ISO_TRANSFORM_FOCUS ? held : whole - held);

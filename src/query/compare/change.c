@@ -25,9 +25,18 @@ iso_change_outcome (const IsoChange *change)
 }
 
 IsoOutcome
-iso_overall_outcome (const IsoChange *elapsed, const IsoChange *cost)
+iso_overall_outcome (const IsoChange *elapsed, const IsoChange *cost, bool cost_tells_speed)
 {
-  return iso_change_outcome (iso_change_outcome (elapsed) != ISO_NO_CHANGE ? elapsed : cost);
+  return iso_change_outcome (
+      iso_change_outcome (elapsed) == ISO_NO_CHANGE && cost_tells_speed ? cost : elapsed);
+}
+
+bool
+iso_change_is_followed (const IsoChange *change, double ratio)
+{
+  double move = log (iso_change_ratio (change));
+
+  return fabs (log (ratio) - move) <= fabs (move) / 2;
 }
 
 IsoGateResult

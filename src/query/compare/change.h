@@ -31,8 +31,13 @@ double iso_change_ratio (const IsoChange *change);
 /* No change while the interval holds 1. */
 IsoOutcome iso_change_outcome (const IsoChange *change);
 
-/* The outcome for the user: elapsed time decides where it moved, and otherwise the cost. */
-IsoOutcome iso_overall_outcome (const IsoChange *elapsed, const IsoChange *cost);
+/* The outcome for the user: elapsed time decides where it moved, and otherwise the cost, if that
+ * tells the speed. It doesn't where work went to more threads, or to fewer. */
+IsoOutcome iso_overall_outcome (const IsoChange *elapsed, const IsoChange *cost,
+                                bool cost_tells_speed);
+
+/* Whether a ratio goes the way of the change's, and as far to within half. */
+bool iso_change_is_followed (const IsoChange *change, double ratio);
 
 /* From best to worst. */
 typedef enum { ISO_GATE_PASSED, ISO_GATE_UNDECIDED, ISO_GATE_FAILED } IsoGateResult;

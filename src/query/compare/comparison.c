@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "query/compare/differences.h"
 #include "query/compare/join.h"
+#include "query/compare/variables.h"
 
 #include <glib/gi18n.h>
 
@@ -191,6 +192,9 @@ iso_profile_compare_timed (const IsoProfile *before, const IsoProfile *after,
   iso_merge_problems (join.base, NULL);
   iso_merge_problems (join.other, _ ("In the baseline"));
   iso_builder_add_fact (join.builder, N_ ("Baseline"), iso_profile_string (before, before->path));
+
+  iso_builder_add_fact (join.builder, ISO_FACT_BASELINE_VARIABLES,
+                        iso_profile_variables (before, ISO_FACT_VARIABLES));
 
   IsoProfile *joined = iso_builder_finish (join.builder, error);
 

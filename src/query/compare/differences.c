@@ -1,6 +1,7 @@
 #include "query/compare/differences.h"
 
 #include "model/quantity.h"
+#include "query/compare/variables.h"
 
 #include <glib/gi18n.h>
 
@@ -68,7 +69,15 @@ iso_list_differences (const IsoAnalysis *both)
   g_autofree char *flags =
       iso_describe_flag_change (iso_profile_string (profile, before->build_flags),
                                 iso_profile_string (profile, after->build_flags));
+  char *variables = both->profile->runs.data[0].instance
+                        ? NULL
+                        : iso_describe_variable_change (
+                              iso_profile_variables (profile, ISO_FACT_BASELINE_VARIABLES),
+                              iso_profile_variables (profile, ISO_FACT_VARIABLES));
   GPtrArray *sentences = g_ptr_array_new ();
+
+  if (variables != NULL)
+    g_ptr_array_add (sentences, variables);
 
   if (flags != NULL)
     g_ptr_array_add (sentences, g_strdup_printf (_ ("The build differs: %s."), flags));

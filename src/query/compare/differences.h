@@ -3,7 +3,7 @@
 #include "query/core/analysis.h"
 
 /* A sentence for each thing besides the code that differed between the two sides: the compiler's
- * flags, the arguments, and samples that were lost. */
+ * flags, the arguments, the variables that the user set, and samples that were lost. */
 GStrv iso_list_differences (const IsoAnalysis *both);
 
 /* The words that only one of two lists has, as "-O0 → -O2 -flto"; NULL if there are none, or a list

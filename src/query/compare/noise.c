@@ -77,22 +77,32 @@ iso_batch_of_cost (const IsoAnalysis *side)
   const IsoProfile *profile = side->profile;
   IsoValue mean = iso_measure_selection (side);
   IsoBatch batch = describe_runs (side);
-  g_autofree IsoFigures *threads = side->runs.n > 1 ? iso_weigh_threads (side) : NULL;
-  g_autofree double *costs = g_new0 (double, profile->runs.len);
+  g_autofree IsoFigures *threads =
+      profile->threads.len > 2 || side->runs.n > 1 ? iso_weigh_threads (side) : NULL;
+  g_autofree double *costs = g_new0 (double, profile->runs.len),
+                    *busiest = g_new0 (double, profile->runs.len);
+  double sum = 0, sum_of_busiest = 0;
   guint32 n = 0;
 
-  for (IsoThreadId thread = 0; threads != NULL && thread < profile->threads.len; thread++)
-    costs[profile->threads.data[thread].run] +=
-        iso_mean (side, threads[thread].total) * side->runs.n;
+  for (IsoThreadId thread = 0; threads != NULL && thread < profile->threads.len; thread++) {
+    IsoRunId run = profile->threads.data[thread].run;
+    double cost = iso_mean (side, threads[thread].total) * side->runs.n;
+
+    costs[run] += cost;
+    busiest[run] = MAX (busiest[run], cost);
+  }
   for (IsoRunId run = 0; run < profile->runs.len; run++) {
     if (!side->runs.selected[run])
       continue;
+    sum += costs[run];
+    sum_of_busiest += busiest[run];
     costs[n++] = costs[run];
     if (side->metric->evidence == ISO_EVIDENCE_SAMPLES)
       batch.lost_share += profile->runs.data[run].lost_share / side->runs.n;
   }
   batch.mean = iso_value_middle (mean);
   batch.deviation = iso_deviation (costs, n);
+  batch.busiest_share = sum > 0 ? sum_of_busiest / sum : 1;
   batch.n_samples = MAX (mean.samples, 0);
   batch.system_mean = system_cpu_time (side);
   batch.counted = side->metric->flags & ISO_METRIC_COUNTED;

@@ -16,8 +16,8 @@ static const guint32 looks[] = { 12, 18, 27, 40, 60, 90, 135, 200, 300, 450 };
 #define PLACEMENT_MARGIN 0.002
 #define NEGLIGIBLE 0.005
 
-/* A sign that elapsed time doesn't follow CPU time need not be sure, to be worth more pairs. */
-#define CHANCE_OF_A_HINT 0.2
+/* A sign that elapsed time doesn't follow CPU time need not be sure, to be heeded. */
+#define CHANCE_OF_A_HINT 0.05
 
 bool
 iso_pairs_is_look (guint32 n_pairs)
@@ -85,17 +85,58 @@ typical_memory (const IsoTimedPairs *pairs, IsoSide side)
   return iso_value (round (iso_median (peaks, pairs->len)), ISO_UNIT_BYTES);
 }
 
+static double
+typical_starving (const IsoTimedPairs *pairs, IsoSide side)
+{
+  g_autofree double *shares = g_new (double, pairs->len);
+  gsize n = 0;
+
+  for (gsize i = 0; i < pairs->len; i++) {
+    const IsoTiming *timing = &pairs->data[i].side[side];
+
+    if (timing->unstarved > 0 && timing->elapsed > 0)
+      shares[n++] = 1 - (double) timing->unstarved / (double) timing->elapsed;
+  }
+  return n * 2 > pairs->len ? iso_median (shares, n) : NAN;
+}
+
+/* A run now and then may seem to have had more threads, when it is very short. */
+static bool
+cpu_tells_speed (const IsoTimedPairs *pairs, const IsoChange *cpu_time)
+{
+  g_auto (IsoTimedPairs) serial = { 0 };
+
+  for (gsize i = 0; i < pairs->len; i++) {
+    if (MIN (pairs->data[i].side[ISO_BEFORE].unstarved, pairs->data[i].side[ISO_AFTER].unstarved) >
+        0)
+      iso_vector_push (&serial, pairs->data[i]);
+  }
+  if (serial.len * 2 <= pairs->len || !iso_change_is_known (cpu_time))
+    return false;
+
+  IsoChange unstarved = judge (&serial, G_STRUCT_OFFSET (IsoTiming, unstarved), CHANCE_OF_A_HINT);
+  double ratio = iso_change_ratio (cpu_time);
+
+  return (unstarved.interval.low <= ratio && ratio <= unstarved.interval.high) ||
+         iso_change_is_followed (cpu_time, iso_change_ratio (&unstarved));
+}
+
 IsoPairedVerdict
 iso_paired_verdict (const IsoTimedPairs *pairs)
 {
   double chance = chance_at (pairs->len);
-
-  return (IsoPairedVerdict){
+  IsoPairedVerdict verdict = {
     pairs->len,
     judge (pairs, G_STRUCT_OFFSET (IsoTiming, elapsed), chance),
     judge (pairs, G_STRUCT_OFFSET (IsoTiming, cpu_time), chance),
     { typical_memory (pairs, ISO_AFTER), typical_memory (pairs, ISO_BEFORE) },
+    { typical_starving (pairs, ISO_AFTER), typical_starving (pairs, ISO_BEFORE) },
   };
+
+  verdict.cpu_tells_speed = cpu_tells_speed (pairs, &verdict.cpu_time);
+  verdict.outcome =
+      iso_overall_outcome (&verdict.elapsed, &verdict.cpu_time, verdict.cpu_tells_speed);
+  return verdict;
 }
 
 /* It changed, and by how much is known to within half. */
@@ -114,15 +155,6 @@ is_negligible (const IsoChange *change)
 }
 
 static bool
-elapsed_follows (const IsoTimedPairs *pairs, const IsoChange *cpu_time)
-{
-  IsoChange hint = judge (pairs, G_STRUCT_OFFSET (IsoTiming, elapsed), CHANCE_OF_A_HINT);
-  double ratio = iso_change_ratio (cpu_time);
-
-  return hint.interval.low <= ratio && ratio <= hint.interval.high;
-}
-
-static bool
 is_under (const IsoChange *change, double limit)
 {
   return isinf (limit) || change->interval.high <= 1 + limit / 100;
@@ -136,10 +168,9 @@ iso_pairs_suffice (const IsoTimedPairs *pairs, IsoRiseLimits limits)
 
   IsoPairedVerdict verdict = iso_paired_verdict (pairs);
   const IsoChange *elapsed = &verdict.elapsed, *cpu_time = &verdict.cpu_time;
-  bool answered =
-      is_clear (elapsed) ||
-      (is_clear (cpu_time) ? is_negligible (elapsed) || elapsed_follows (pairs, cpu_time)
-                           : is_negligible (elapsed) && is_negligible (cpu_time));
+  bool answered = is_clear (elapsed) ||
+                  (is_clear (cpu_time) ? is_negligible (elapsed) || verdict.cpu_tells_speed
+                                       : is_negligible (elapsed) && is_negligible (cpu_time));
 
   if (isinf (limits.elapsed) && isinf (limits.cost))
     return answered;

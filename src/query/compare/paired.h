@@ -12,6 +12,13 @@ typedef struct {
   IsoChange elapsed; /* before and after are typical times, whose ratio is the estimate */
   IsoChange cpu_time;
   IsoValue peak_memory[2]; /* by IsoSide */
+  /* By IsoSide, the typical part of a run that was spent waiting for a processor; NAN unless one
+   * thread did the work. */
+  double starved_share[2];
+
+  /* Both sides have one busy thread, and without those waits elapsed time follows CPU time. */
+  bool cpu_tells_speed;
+  IsoOutcome outcome;
 } IsoPairedVerdict;
 
 /* There must be a pair. */

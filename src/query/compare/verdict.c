@@ -72,6 +72,16 @@ judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
                                   before.n_runs > 1 && after.n_runs > 1 };
 }
 
+/* A run lasts at least as long as its busiest thread works. */
+static bool
+busiest_thread_follows (const IsoVerdict *verdict)
+{
+  double shift = verdict->after.busiest_share / verdict->before.busiest_share;
+
+  return shift == 1 ||
+         iso_change_is_followed (&verdict->cost, iso_change_ratio (&verdict->cost) * shift);
+}
+
 static double
 distance (const IsoChange *change)
 {
@@ -160,6 +170,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
                          .after = iso_batch_of_cost (analysis),
                          .elapsed = iso_change_unknown (),
                          .instances = analysis->profile->runs.data[0].instance,
+                         .cost_tells_speed = true,
                          .rates = iso_compares_rates (analysis) };
 
   verdict.cost = judge_cost (analysis, &verdict.before, &verdict.after);
@@ -187,6 +198,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
     verdict.timed = iso_paired_verdict (&analysis->profile->pairs);
     verdict.cost = verdict.timed.cpu_time;
     verdict.elapsed = verdict.timed.elapsed;
+    verdict.cost_tells_speed = verdict.timed.cpu_tells_speed;
   } else if (verdict.instances && !iso_selection_is_partial (analysis->selection) &&
              !(analysis->metric->flags & ISO_METRIC_WAITING) &&
              analysis->metric->unit == ISO_UNIT_NANOSECONDS) {
@@ -194,13 +206,15 @@ iso_verdict_new (const IsoAnalysis *analysis)
     take_as_measured (&verdict.elapsed);
   } else if (is_time_of_whole_runs (analysis)) {
     judge_elapsed (analysis, &verdict);
+    verdict.cost_tells_speed =
+        !iso_change_is_known (&verdict.elapsed) || busiest_thread_follows (&verdict);
   } else if (verdict.after.counted && (analysis->metric->flags & ISO_METRIC_BUSY_TIME)) {
     find_moved (analysis, &verdict);
   }
 
   IsoOutcome direction = iso_change_outcome (&verdict.cost);
 
-  verdict.outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cost);
+  verdict.outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cost, verdict.cost_tells_speed);
   if (verdict.n_moved > 0)
     follow_moved (analysis, &verdict);
   else

@@ -18,12 +18,13 @@ typedef struct {
   IsoChange elapsed; /* known only for the whole of a run, and beside a metric of time */
   IsoBatch before;
   IsoBatch after;
-  bool repeatable; /* it is counted, and nothing shows that another run would differ */
-  bool instances;  /* the sides are the typical and the slow instances of a region */
-  bool rates;      /* the costs are per second, and say nothing of speed */
-  bool starved;    /* a side had no processor for much of its elapsed time */
-  bool one_sided;  /* a side has none of what is selected, so there is nothing to judge */
-  bool incomplete; /* a side lacks some of its job, and has no times that would give rates */
+  bool repeatable;       /* it is counted, and nothing shows that another run would differ */
+  bool instances;        /* the sides are the typical and the slow instances of a region */
+  bool rates;            /* the costs are per second, and say nothing of speed */
+  bool cost_tells_speed; /* the work lies on its threads much as it did */
+  bool starved;          /* a side had no processor for much of its elapsed time */
+  bool one_sided;        /* a side has none of what is selected, so there is nothing to judge */
+  bool incomplete;       /* a side lacks some of its job, and has no times that would give rates */
 
   /* If the profile holds timed pairs and they bear on the selection, `cost` and `elapsed` are
    * theirs. Otherwise it has none. */

@@ -17,6 +17,7 @@ typedef struct {
   bool estimated;      /* arcs were shared out in proportion to get these */
   bool inferred;       /* the total depends on which of several callers a worker had */
   bool total_measured; /* the total is no estimate, whatever else is */
+  float per_call;      /* of calls that were shared out, before they were rounded; otherwise 0 */
 } IsoFigures;
 
 /* Whether the selection holds anything of it. */

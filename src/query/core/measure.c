@@ -84,6 +84,10 @@ iso_measure (const IsoAnalysis *analysis, const IsoFigures *figures, IsoMeasure 
   case ISO_CALLS:
     return measure_calls (analysis, figures->calls);
   case ISO_PER_CALL:
+    if (figures->per_call > 0)
+      return marked (iso_value ((long double) figures->per_call / analysis->metric->scale,
+                                analysis->metric->unit),
+                     true);
     return iso_value_ratio (measure_total (analysis, figures),
                             measure_calls (analysis, figures->calls), analysis->metric->unit);
   default:

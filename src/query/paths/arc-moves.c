@@ -150,6 +150,13 @@ move_cursor (IsoArcStepper *stepper, IsoArcCursor from, guint32 lot)
       continue;
     to->cost = arcs == all ? from.cost : iso_scale_cost (arcs, iso_share (from.cost, all), &carry);
     to->lot = arcs != 0 && !has_all && (from.lot != 0 || !one_way) ? lot : 0;
+    if (stepper->walk->analysis->all_estimated && stepper->down && to->calls > 0) {
+      double reaching = from.unrounded_cost > 0 ? from.unrounded_cost : (double) from.cost;
+      double share = all > 0 ? MIN (reaching / (double) all, 1) : 0;
+
+      to->unrounded_cost = (double) arcs * share;
+      to->unrounded_calls = (double) to->calls * share;
+    }
     /* Among estimates, rounding would decide whether the calls are known. */
     if (stepper->walk->analysis->all_estimated)
       to->calls = stepper->down

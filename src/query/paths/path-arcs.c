@@ -96,6 +96,7 @@ add_step (IsoArcStepper *stepper, const IsoArcMove *moves, gsize n)
   IsoStep step = { { moves[0].function, .recursion = true } };
   IsoFigures *figures = &step.path.figures;
   bool once = true;
+  double unrounded_cost = 0, unrounded_calls = 0;
 
   for (gsize i = 0; i < n; i++) {
     IsoArcCursor cursor = moves[i].cursor;
@@ -103,6 +104,8 @@ add_step (IsoArcStepper *stepper, const IsoArcMove *moves, gsize n)
     iso_vector_push (&step.arcs.cursors, cursor);
     iso_vector_push (&step.arcs.nodes, cursor.node);
     step.arcs.cost += cursor.cost;
+    unrounded_cost += cursor.unrounded_cost;
+    unrounded_calls += cursor.unrounded_calls;
     once &= cursor.once || cursor.cost == 0;
     step.arcs.estimated |= moves[i].estimated;
     step.path.recursion &= moves[i].returns;
@@ -122,7 +125,11 @@ add_step (IsoArcStepper *stepper, const IsoArcMove *moves, gsize n)
         iso_scale_cost (stepper->walk->figures.total_max,
                         iso_share (step.arcs.cost, stepper->place->cost), &(double){ 0 });
     figures->estimated = true;
+    unrounded_cost *= iso_share (stepper->walk->figures.total_max, stepper->place->cost);
   }
+  if (unrounded_calls > 0 && figures->calls != ISO_UNKNOWN &&
+      (stepper->whole || stepper->walk->from != 0))
+    figures->per_call = (float) (unrounded_cost / unrounded_calls);
   if (figures->total_max == 0 && (stepper->whole || figures->calls <= 0)) {
     iso_arc_place_clear (&step.arcs);
     return;

@@ -19,6 +19,10 @@ typedef struct {
   IsoCost cost;
   gint64 calls;
 
+  /* Where calls were shared out, the cost and the calls before they were rounded; otherwise 0. */
+  double unrounded_cost;
+  double unrounded_calls;
+
   bool once; /* it has passed an outer level, so no stack takes it twice */
 } IsoArcCursor;
 

@@ -19,6 +19,10 @@
 #define MAX_PADDING 4096
 #define FEW_PAIRS 7
 #define BRIEF_NANOSECONDS 5e6
+#define NOTABLE_STARVING 0.15
+
+/* What ends a program's path in a shell's script. */
+#define SHELL_OPERATORS ";&|<>()"
 
 typedef struct {
   const IsoBench *bench;
@@ -39,15 +43,38 @@ seconds_spent (const Progress *progress)
   return (double) (g_get_monotonic_time () - progress->start) / G_USEC_PER_SEC;
 }
 
-/* Two builds lie at two paths, and a program that prints its own does the same job nonetheless. */
-static const char *
-own_path (const IsoBench *bench, IsoSide side)
+/* With the words of a shell's script in place of the script. */
+static GStrv
+list_words (GStrv command)
 {
-  GStrv own = bench->recipes[side]->command, other = bench->recipes[!side]->command;
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
 
-  for (; *own != NULL && *other != NULL; own++, other++) {
-    if (!g_str_equal (*own, *other))
-      return strchr (*own, '/') != NULL ? *own : NULL;
+  for (char **word = command; *word != NULL; word++) {
+    bool is_script =
+        word > command && g_regex_match_simple ("^-[a-z]*c$", word[-1], G_REGEX_RAW, 0);
+    g_autofree char *spaced = g_strdelimit (g_strdup (*word), SHELL_OPERATORS, ' ');
+    g_auto (GStrv) inner = NULL;
+
+    if (is_script && g_shell_parse_argv (spaced, NULL, &inner, NULL))
+      g_strv_builder_addv (words, (const char **) inner);
+    else
+      g_strv_builder_add (words, *word);
+  }
+  return g_strv_builder_end (words);
+}
+
+/* Two builds lie at two paths, and a program that prints its own does the same job nonetheless. It
+ * is the first path that the other command lacks. */
+static char *
+find_own_path (const IsoBench *bench, IsoSide side)
+{
+  g_auto (GStrv) own = list_words (bench->recipes[side]->command),
+                 other = list_words (bench->recipes[!side]->command);
+
+  for (char **word = own; *word != NULL; word++) {
+    if ((*word)[strcspn (*word, "=/")] == '/' &&
+        !g_strv_contains ((const char *const *) other, *word))
+      return g_strdup (*word);
   }
   return NULL;
 }
@@ -57,13 +84,15 @@ time_side (Progress *progress, IsoSide side, IsoTiming *timing, GError **error)
 {
   const IsoBench *bench = progress->bench;
   double limit = bench->budget + MAX (bench->budget, MIN_GRACE);
+  g_autofree char *own_path =
+      progress->n_hashed < HASHED_PAIRS ? find_own_path (bench, side) : NULL;
   IsoTimedRun run = { bench->recipes[side],
                       bench->shares_input,
                       g_random_int_range (0, MAX_PADDING),
                       progress->n_hashed < HASHED_PAIRS,
                       progress->start + llround (limit * G_USEC_PER_SEC),
                       bench->controls,
-                      own_path (bench, side) };
+                      own_path };
 
   if (!iso_timed_run (&run, error)) {
     g_prefix_error (error, _ ("nothing is judged, because a run of “%s” failed: "),
@@ -124,6 +153,27 @@ outputs_differ (const Progress *progress)
          (first[ISO_BEFORE] == second[ISO_BEFORE] || first[ISO_AFTER] == second[ISO_AFTER]);
 }
 
+/* A side with one thread shows how busy the machine was, which matters to a side with more. */
+static void
+warn_of_crowding (const Progress *progress, GPtrArray *warnings)
+{
+  IsoPairedVerdict verdict = iso_paired_verdict (&progress->pairs);
+
+  for (IsoSide side = 0; side < 2; side++) {
+    if (verdict.starved_share[side] >= NOTABLE_STARVING && isnan (verdict.starved_share[!side]))
+      g_ptr_array_add (
+          warnings,
+          g_strdup_printf (side == ISO_BEFORE
+                               ? _ ("The machine was busy: the earlier program waited for a "
+                                    "processor for %s of its time. The later one has several "
+                                    "threads or processes, and may do better on an idle machine.")
+                               : _ ("The machine was busy: the later program waited for a "
+                                    "processor for %s of its time. The earlier one has several "
+                                    "threads or processes, and may do better on an idle machine."),
+                           iso_format_share (verdict.starved_share[side]).text));
+  }
+}
+
 static GStrv
 list_warnings (const Progress *progress)
 {
@@ -136,6 +186,9 @@ list_warnings (const Progress *progress)
     g_ptr_array_add (
         warnings,
         g_strdup (_ ("The two wrote different output, so they may not do the same job.")));
+  if (bench->difference != NULL)
+    g_ptr_array_add (warnings, g_strdup (bench->difference));
+  warn_of_crowding (progress, warnings);
   for (IsoSide side = 0; side < 2; side++) {
     if (progress->outlived[side])
       g_ptr_array_add (warnings,

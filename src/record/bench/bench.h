@@ -17,6 +17,8 @@ typedef struct {
   /* After each pair, on the thread that times. It may be NULL. */
   void (*progress) (void *context, const IsoTimedPairs *pairs, double fraction);
   void *context;
+
+  const char *difference; /* a sentence on the variables that the user set; may be NULL */
 } IsoBench;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "query/compare/variables.h"
 #include "record/kept-build.h"
 #include "record/run-history.h"
 
@@ -23,13 +24,6 @@ recipe_of (const IsoPastRun *run, GError **error)
   if (recipe == NULL)
     g_prefix_error (error, _ ("Run %u can’t run from a copy: "), (guint) run->number);
   return recipe;
-}
-
-static bool
-same_words (GStrv a, GStrv b)
-{
-  return a == NULL || b == NULL ? a == b
-                                : g_strv_equal ((const char *const *) a, (const char *const *) b);
 }
 
 static void
@@ -65,6 +59,10 @@ iso_bench_past_runs (IsoBench bench, const char *before_path, const char *after_
 
   g_autofree char *earlier_name = name_copy (before), *later_name = name_copy (after);
 
+  g_autofree char *variables =
+      iso_describe_environment_change (before->recipe->environment, after->recipe->environment);
+
+  bench.difference = variables;
   bench.recipes[ISO_BEFORE] = earlier;
   bench.recipes[ISO_AFTER] = later;
   bench.names[ISO_BEFORE] = earlier_name;
@@ -74,10 +72,11 @@ iso_bench_past_runs (IsoBench bench, const char *before_path, const char *after_
 
   IsoBenchResult *result = iso_bench_run (&bench, error);
 
-  if (result != NULL && !same_words (before->recipe->command + 1, after->recipe->command + 1))
+  if (result != NULL && !g_strv_equal ((const char *const *) before->recipe->command + 1,
+                                       (const char *const *) after->recipe->command + 1))
     add_warning (result, _ ("The arguments differ."));
   else if (result != NULL && iso_kept_builds_equal (before->build, after->build) &&
-           same_words (before->recipe->environment, after->recipe->environment))
+           variables == NULL)
     add_warning (result, _ ("The two builds are the same, byte for byte."));
   return result;
 }

@@ -18,6 +18,9 @@
 #define PIPE_BYTES 65536
 #define QUOTED_BYTES 300
 
+/* A thread with this part of the CPU time did the work alone. */
+#define SERIAL_SHARE 0.95
+
 enum { REPORT, OUTPUT, ERRORS, N_PIPES };
 
 typedef struct {
@@ -176,7 +179,12 @@ take_report (const Child *child, int stopwatch_status, IsoTimedRun *run, GError 
                      *said != '\0' ? _ ("it ended with %s, saying “%s”") : _ ("it ended with %s"),
                      status, last_line != NULL ? last_line + 1 : said);
   }
-  run->timing = (IsoTiming){ report->elapsed, report->cpu_time, report->peak_memory };
+  bool serial = (double) report->main_cpu_time >= SERIAL_SHARE * (double) report->cpu_time;
+
+  run->timing =
+      (IsoTiming){ report->elapsed, report->cpu_time, report->peak_memory,
+                   serial ? MAX (report->elapsed - report->main_starved, report->main_cpu_time)
+                          : ISO_UNKNOWN };
   XXH3_64bits_update (child->hash, child->unhashed->str, child->unhashed->len);
   run->output_hash = XXH3_64bits_digest (child->hash);
   run->outlived = report->outlived;

@@ -33,20 +33,41 @@ kill_group (int number)
   kill (0, SIGKILL);
 }
 
+/* The program has ended, and isn't reaped yet. */
+static void
+read_main_thread (pid_t program, IsoStopwatchReport *report)
+{
+  char text[100], *end;
+
+  snprintf (text, sizeof text, "/proc/%d/schedstat", (int) program);
+
+  FILE *file = fopen (text, "r");
+
+  if (file == NULL)
+    return;
+  if (fgets (text, sizeof text, file) != NULL) {
+    report->main_cpu_time = strtoll (text, &end, 10);
+    report->main_starved = strtoll (end, NULL, 10);
+  }
+  fclose (file);
+}
+
 static void
 time_program (char **argv, IsoStopwatchReport *report)
 {
   int64_t start = now ();
   struct rusage usage;
   pid_t program, ended;
+  siginfo_t child;
 
   report->start_error = posix_spawnp (&program, argv[0], NULL, NULL, argv, environ);
   if (report->start_error != 0)
     return;
-  do
-    ended = wait (&report->status);
-  while (ended != program && ended > 0);
+  while (waitid (P_ALL, 0, &child, WEXITED | WNOWAIT) == 0 && child.si_pid != program)
+    waitpid (child.si_pid, NULL, 0);
   report->elapsed = now () - start;
+  read_main_thread (program, report);
+  waitpid (program, &report->status, 0);
   do
     ended = waitpid (-1, NULL, WNOHANG);
   while (ended > 0);

@@ -12,9 +12,11 @@
 typedef struct {
   int64_t elapsed; /* in nanoseconds */
   int64_t cpu_time;
-  int64_t peak_memory; /* in bytes, of the largest process */
-  int32_t status;      /* as wait () gives it */
-  int32_t start_error; /* an errno, if it couldn't be started */
-  int32_t outlived;    /* by processes that it started, whose CPU time is missing */
+  int64_t peak_memory;   /* in bytes, of the largest process */
+  int64_t main_cpu_time; /* of the program's first thread; 0 if the kernel doesn't tell */
+  int64_t main_starved;  /* for how long that was ready and had no processor */
+  int32_t status;        /* as wait () gives it */
+  int32_t start_error;   /* an errno, if it couldn't be started */
+  int32_t outlived;      /* by processes that it started, whose CPU time is missing */
   int32_t unused;
 } IsoStopwatchReport;

@@ -80,7 +80,7 @@ describe (IsoProofState *state, const IsoBenchResult *result)
   g_autofree char *summary = iso_paired_summary (&verdict);
   g_autofree char *warnings = g_strjoinv (" ", result->warnings);
 
-  state->outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cpu_time);
+  state->outcome = verdict.outcome;
   state->words = iso_paired_outcome (&verdict);
   state->details =
       g_strdup_printf (_ ("%s%s%s. Peak memory: %s → %s."), warnings, *warnings != '\0' ? " " : "",

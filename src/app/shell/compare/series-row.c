@@ -136,12 +136,15 @@ name_widget (gpointer widget, const char *format, guint number)
 static void
 show_step (IsoSeriesRow *self, const IsoRunStep *step)
 {
-  g_autofree char *flags =
-      step->flags != NULL ? g_strdup_printf (_ ("Build: %s"), step->flags) : NULL;
+  g_autoptr (GString) flags = g_string_new (NULL);
 
+  if (step->flags != NULL)
+    g_string_printf (flags, _ ("Build: %s"), step->flags);
+  if (step->variables != NULL)
+    g_string_append_printf (flags, "%s%s", flags->len > 0 ? "\n" : "", step->variables);
   gtk_label_set_text (self->step, step->words != NULL ? step->words : "");
-  gtk_label_set_text (self->flags, flags != NULL ? flags : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->flags), flags != NULL);
+  gtk_label_set_text (self->flags, flags->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->flags), flags->len > 0);
   gtk_widget_set_visible (GTK_WIDGET (self->edited), step->diff != NULL);
   if (step->diff == NULL)
     return;
