@@ -21,6 +21,26 @@ build_pipeline (void)
               "-lopencv_core", "-lopencv_imgproc");
 }
 
+/* callgrind_annotate adds up the same address of all modules, and has no names for stubs. So all
+ * code without a name is one sum. */
+static const char *
+name_or_nameless (const char *name)
+{
+  return strstr (name, "0x") != NULL || g_str_has_suffix (name, "@plt") ? "nameless" : name;
+}
+
+static void
+assert_costs_by_name (const IsoProfile *profile, const char *event, NameSums *expected)
+{
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, event);
+  g_autoptr (NameSums) actual = name_sums_new ();
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++)
+    name_sums_add (actual, name_or_nameless (iso_function_name (profile, id)),
+                   analysis->functions[id].self);
+  assert_name_sums (actual, expected);
+}
+
 /* Adds each row's cost to the function of that name, whatever its context. */
 static void
 add_annotated (NameSums *sums, const char *path, const char *event)
@@ -41,7 +61,7 @@ add_annotated (NameSums *sums, const char *path, const char *event)
     g_autoptr (GString) digits = g_string_new (cost);
 
     g_string_replace (digits, ",", "", 0);
-    name_sums_add (sums, g_str_equal (name, "???") ? "[unknown]" : name,
+    name_sums_add (sums, g_str_equal (name, "???") ? "[unknown]" : name_or_nameless (name),
                    g_ascii_strtoll (digits->str, NULL, 10));
   }
 }
@@ -53,7 +73,7 @@ assert_equals_annotate (const char *path, const char *event)
   g_autoptr (NameSums) expected = name_sums_new ();
 
   add_annotated (expected, path, event);
-  assert_self_costs (profile, event, expected);
+  assert_costs_by_name (profile, event, expected);
   g_assert_cmpuint (profile->problems.len, ==, 0);
 }
 
@@ -120,7 +140,7 @@ test_parts_and_threads (void)
        *path != NULL; path++) {
     g_autoptr (IsoProfile) profile = profile_from_file (*path);
 
-    assert_self_costs (profile, "Ir", expected);
+    assert_costs_by_name (profile, "Ir", expected);
     g_assert_cmpuint (profile->threads.len, ==, n_files);
     g_assert_cmpuint (profile->problems.len, ==, 0);
   }

@@ -47,7 +47,8 @@ test_the_last_step_comes_first (void)
   assert_shows ("3.60× slower since run 3 · 2.00× faster since run 1\n");
   assert_shows ("broken is new");
   g_assert_true (gtk_widget_has_css_class (
-      gtk_widget_get_ancestor (find_named ("Stop Comparing"), GTK_TYPE_BOX), "slower"));
+      gtk_widget_get_ancestor (find_named ("Stop Comparing"), g_type_from_name ("IsoVerdictBar")),
+      "slower"));
 }
 
 static void
