@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 
 #define BYTES_PER_TASK ((guint64) 4 << 20)
-#define MAX_STRETCH_BYTES ((guint64) 256 << 10)
+#define MAX_STRETCH_BYTES ((guint64) 1 << 20)
 
 /* The scan reads a shorter one as quickly as it would jump over it. */
 #define MIN_STRETCH_BYTES ((guint64) 16 << 10)
