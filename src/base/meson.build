@@ -9,6 +9,7 @@ core_sources += files(
   'id-hash.c',
   'installation.c',
   'job.c',
+  'key-sort.c',
   'lines.c',
   'parallel.c',
   'proc.c',

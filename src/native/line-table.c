@@ -57,7 +57,7 @@ add_claims (Trial *trial, const IsoLineClaim *claims, gsize n_claims)
     }
     iso_vector_push (&trial->claims, (Claim){ claim->address, file, claim->line });
   }
-  iso_vector_sort (&trial->claims, iso_compare_starts, NULL);
+  iso_vector_sort_starts (&trial->claims);
   trial->n_open = trial->claims.len;
   trial->has_code = g_new0 (_Atomic bool, g_hash_table_size (trial->file_ids) + 1);
 }

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "base/key-sort.h"
 #include "base/vector.h"
 
 /* Sorting and searching for arrays of any struct whose first member is a guint64, its start. */
 
-static inline int
-iso_compare_starts (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return ISO_COMPARE (*(const guint64 *) a, *(const guint64 *) b);
-}
+#define iso_vector_sort_starts(vector)                                                             \
+  iso_sort_by_first ((vector)->data, (vector)->len, sizeof *(vector)->data)
 
 /* How many of the n ascending elements start at or before `point`. */
 static inline gsize

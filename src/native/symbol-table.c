@@ -35,7 +35,7 @@ iso_symbol_table_finish (IsoSymbolTable *table)
   gsize n_kept = 0;
 
   if (!ascends (table))
-    iso_vector_sort (&table->symbols, iso_compare_starts, NULL);
+    iso_vector_sort_starts (&table->symbols);
   for (gsize i = 0; i < table->symbols.len; i++) {
     IsoSymbol symbol = table->symbols.data[i];
     IsoSymbol *last = n_kept > 0 ? &table->symbols.data[n_kept - 1] : NULL;

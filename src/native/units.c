@@ -25,7 +25,7 @@ iso_code_ranges_sort (IsoCodeRanges *ranges)
 {
   gsize n_kept = 0;
 
-  iso_vector_sort (ranges, iso_compare_starts, NULL);
+  iso_vector_sort_starts (ranges);
   for (gsize i = 0; i < ranges->len; i++) {
     if (n_kept == 0 || ranges->data[i].end > ranges->data[n_kept - 1].end)
       ranges->data[n_kept++] = ranges->data[i];

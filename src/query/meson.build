@@ -144,7 +144,6 @@ core_sources += files(
   'tables/hot-line-rows.c',
   'tables/hot-path-rows.c',
   'tables/instance-rows.c',
-  'tables/key-sort.c',
   'tables/metric-rows.c',
   'tables/own-calls.c',
   'tables/path-rows.c',

@@ -14,7 +14,7 @@ collect_bounds (IsoPerfAddressMap *map)
     iso_vector_push (&map->bounds, map->mappings.data[i].start);
     iso_vector_push (&map->bounds, map->mappings.data[i].end);
   }
-  iso_vector_sort (&map->bounds, iso_compare_starts, NULL);
+  iso_vector_sort_starts (&map->bounds);
   for (gsize i = 0; i < map->bounds.len; i++) {
     if (n_kept == 0 || map->bounds.data[i] != map->bounds.data[n_kept - 1])
       map->bounds.data[n_kept++] = map->bounds.data[i];

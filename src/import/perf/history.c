@@ -200,7 +200,7 @@ iso_perf_history_replay (IsoPerfHistory *history, IsoPerfMoment until)
 
   iso_vector_extend (&history->spaces, ISO_PERF_KERNEL_SPACE + 1);
   iso_vector_extend (&history->lives, 1);
-  iso_vector_sort (&history->changes, iso_compare_starts, NULL);
+  iso_vector_sort_starts (&history->changes);
   for (; n < history->changes.len && history->changes.data[n].moment <= until; n++) {
     IsoPerfChange *change = &history->changes.data[n];
 

@@ -219,8 +219,8 @@ read_lines (Dump *dump, IsoBytes bytes)
   }
   dump->next.n_lines = jit->lines.len - dump->next.first_line;
   if (dump->next.n_lines > 0)
-    g_qsort_with_data (&jit->lines.data[dump->next.first_line], (int) dump->next.n_lines,
-                       sizeof *jit->lines.data, iso_compare_starts, NULL);
+    iso_sort_by_first (&jit->lines.data[dump->next.first_line], dump->next.n_lines,
+                       sizeof *jit->lines.data);
 }
 
 /* The rules come first and their index last, though the format's document has it the other way. */

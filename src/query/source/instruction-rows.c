@@ -199,7 +199,7 @@ describe_target (IsoInstructionRows *rows, IsoCodeRow *row,
 void
 iso_instruction_rows_finish (IsoInstructionRows *rows)
 {
-  iso_vector_sort (&rows->extents, iso_compare_starts, NULL);
+  iso_vector_sort_starts (&rows->extents);
   for (gsize i = 0; i < rows->extents.len; i++) {
     const IsoMachineInstruction *instruction = rows->extents.data[i].instruction;
     IsoCodeRow *row = &rows->assembly->rows.data[rows->extents.data[i].row];

@@ -1,7 +1,7 @@
 #include "query/tables/siblings.h"
 
+#include "base/key-sort.h"
 #include "query/names/names.h"
-#include "query/tables/key-sort.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "query/tables/key-sort.h"
+#include "base/key-sort.h"
 
 #include <string.h>
 
@@ -49,6 +49,21 @@ iso_key_sort (IsoKeyed *items, IsoKeyed *scratch, gsize n)
     if ((guint8) (differing >> shift) != 0)
       sort_by_byte (items, scratch, n, shift);
   }
+}
+
+void
+iso_sort_by_first (void *elements, gsize n, gsize element_size)
+{
+  g_autofree char *unsorted = g_memdup2 (elements, n * element_size);
+  g_autofree IsoKeyed *items = g_new (IsoKeyed, 2 * n);
+
+  for (gsize i = 0; i < n; i++)
+    items[i] = (IsoKeyed){ *(const guint64 *) (unsorted + i * element_size), i };
+  if (n > 1)
+    iso_key_sort (items, items + n, n);
+  for (gsize i = 0; i < n; i++)
+    memcpy ((char *) elements + i * element_size, unsorted + items[i].index * element_size,
+            element_size);
 }
 
 guint64

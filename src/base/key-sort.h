@@ -10,6 +10,9 @@ typedef struct {
 /* A stable sort by ascending key, in time that grows with n alone. `scratch` has room for n. */
 void iso_key_sort (IsoKeyed *items, IsoKeyed *scratch, gsize n);
 
+/* The same for elements whose first member is a guint64, their key. */
+void iso_sort_by_first (void *elements, gsize n, gsize element_size);
+
 /* Keys that ascend as the numbers do. */
 guint64 iso_key_of_integer (gint64 number);
 guint64 iso_key_of_double (double number);
