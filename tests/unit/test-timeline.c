@@ -191,8 +191,8 @@ test_samples_make_a_flame_chart (void)
   g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
   g_auto (View) view = view_of (profile);
 
-  assert_level (&view, ISO_BAND_CHART, 0, "main 0-10;");
-  assert_level (&view, ISO_BAND_CHART, 1, "a 0-2;b 2-9;");
+  assert_level (&view, ISO_BAND_CHART, 0, "main 0-3;main 8-10;");
+  assert_level (&view, ISO_BAND_CHART, 1, "a 0-2;b 2-3;b 8-9;");
   assert_level (&view, ISO_BAND_WAITS, 0, "b 3-8;");
   for (int merged = false; merged <= true; merged++) {
     g_autoptr (IsoSelection) selection = iso_selection_new (profile);
@@ -209,6 +209,32 @@ test_samples_make_a_flame_chart (void)
   assert_at (&view, ISO_BAND_THREAD, 2500, "Sampled at 2.00 µs  ·  In b");
   g_assert_cmpstr (iso_caption_busy (view.bands, &view.timeline->threads.data[0]).text, ==,
                    "50.0%");
+}
+
+static void
+test_a_chart_bridges_starving_but_no_sleep (void)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+  IsoThreadId thread = iso_builder_thread (builder, (IsoThread){ 1, 1, .watched_to = 10000 });
+  IsoTrack *running =
+      iso_builder_track (builder, thread, add_metric (builder, "cpu", ISO_EVIDENCE_SAMPLES));
+  IsoStackId top = add_call (builder, 0, "main");
+
+  for (int starved = false; starved <= true; starved++) {
+    IsoMetricId id = add_metric (builder, starved ? "starved" : "blocked", ISO_EVIDENCE_SAMPLES);
+
+    builder->profile->metrics.data[id].flags |= ISO_METRIC_WAITING;
+    builder->profile->metrics.data[id].event = starved ? ISO_EVENT_STARVED : ISO_EVENT_BLOCKED;
+    iso_track_add_timed (iso_builder_track (builder, thread, id), starved ? 1000 : 5000, 0, 3000);
+  }
+  for (IsoTime time = 0; time <= 8000; time += 4000)
+    iso_track_add_timed (running, time, top, 1000);
+  iso_track_add_timed (running, 10000, top, 0);
+
+  g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+  g_auto (View) view = view_of (profile);
+
+  assert_level (&view, ISO_BAND_CHART, 0, "main 0-5;main 8-10;");
 }
 
 /* No call lasts over 1 µs, and each pixel has several. */
@@ -480,6 +506,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/overview", test_overview_has_each_layer_in_its_place);
   g_test_add_func ("/timeline/busy", test_busy_share_is_of_the_range);
   g_test_add_func ("/timeline/flame-chart", test_samples_make_a_flame_chart);
+  g_test_add_func ("/timeline/bridges", test_a_chart_bridges_starving_but_no_sleep);
   g_test_add_func ("/timeline/thinned", test_a_thinned_chart_claims_no_duration);
   g_test_add_func ("/timeline/folding", test_boxes_follow_pixels_not_spans);
   g_test_add_func ("/timeline/bands", test_each_band_tells_what_is_there);

@@ -338,7 +338,7 @@ describe_box (const IsoBands *bands, const IsoItem *item)
   } else {
     card = iso_card_new_for_function (profile, item->box.function);
 
-    card->note = _ ("Pieced together from samples, across short pauses");
+    card->note = _ ("Pieced together from samples, across any waits for a processor");
   }
   add_times (card, item);
   if (chart)

@@ -8,7 +8,7 @@
 #define CELL_WIDTH 3 /* what is narrower is folded with what follows */
 #define MARK_WIDTH 11
 
-/* A flame chart's box reaches across a shorter pause, such as another thread's turn. */
+/* A thread that runs for longer than this without a sample was not being recorded. */
 #define LONGEST_BRIDGE 100000000
 
 typedef struct {
@@ -223,6 +223,7 @@ collect_marks (Collector *collector, const IsoNumbers *times)
 
 /* The boxes of a flame chart that the last sample was in, at the levels that are wanted. */
 typedef struct {
+  const IsoWaits *waits;
   guint32 first_level;
   IsoItem *open;
   guint32 n_open;
@@ -244,6 +245,23 @@ close_boxes (Collector *collector, Chart *chart, guint32 n_kept)
   }
 }
 
+/* A box reaches across a pause in which its thread is known to have had work, such as another
+ * thread's turn, and across one that is too short to show. */
+static bool
+bridges (const Collector *collector, const IsoWaits *waits, IsoTime from, IsoTime to)
+{
+  if (to - from < collector->pixel)
+    return true;
+  if (to - from >= LONGEST_BRIDGE)
+    return false;
+
+  IsoWaitSums before = iso_waits_sum (waits, from), after = iso_waits_sum (waits, to);
+  double with_work = (after.watched - after.waited + after.starved) -
+                     (before.watched - before.waited + before.starved);
+
+  return to - from - with_work < fmax (collector->pixel, 1);
+}
+
 static void
 add_cell (Collector *collector, Chart *chart, IsoItem cell)
 {
@@ -253,7 +271,7 @@ add_cell (Collector *collector, Chart *chart, IsoItem cell)
   guint32 n_kept = chart->n_open;
   IsoNodeId node = cell.node;
 
-  if (cell.start - chart->last.end >= fmax (CELL_WIDTH * collector->pixel, LONGEST_BRIDGE) ||
+  if (!bridges (collector, chart->waits, chart->last.end, cell.start) ||
       cell.box.flags != chart->last.box.flags)
     n_kept = 0;
   while (n_kept > 0 && (node < chart->open[n_kept - 1].node ||
@@ -281,13 +299,14 @@ add_cell (Collector *collector, Chart *chart, IsoItem cell)
 
 /* Where several samples share a cell, the first stands for them. */
 static void
-collect_chart (Collector *collector, const IsoStrand *samples, guint32 first_level,
+collect_chart (Collector *collector, const IsoThreadLine *line, guint32 first_level,
                guint32 n_levels)
 {
+  const IsoStrand *samples = &line->samples;
   const IsoAnalysis *analysis = collector->picture->bands->timeline->analysis;
   const IsoNumbers *times = &samples->track->time;
   g_autofree IsoItem *open = g_new (IsoItem, n_levels);
-  Chart chart = { first_level, open, 0, n_levels };
+  Chart chart = { &line->waits, first_level, open, 0, n_levels };
   gsize first = iso_first_after (times, 0, collector->axis.from);
 
   if (first > 0 && iso_strand_sample_end (samples, first - 1) > collector->axis.from)
@@ -332,7 +351,7 @@ iso_timeline_picture_items (const IsoTimelinePicture *picture, const IsoBand *ba
   else if (band->key.kind == ISO_BAND_MARKS)
     collect_marks (&collector, &line->mark_times);
   else if (band->key.kind == ISO_BAND_CHART)
-    collect_chart (&collector, &line->samples, first_level, n_levels);
+    collect_chart (&collector, line, first_level, n_levels);
   for (guint32 i = first_level; band->key.kind == ISO_BAND_LANE && i < first_level + n_levels; i++)
     collect_spans (&collector, &profile->lanes.data[band->key.lane]->rows.data[i], i);
   return collector.items;

@@ -90,15 +90,15 @@ iso_card_add_state (IsoCard *card, const IsoBands *bands, const IsoThreadLine *l
     iso_card_add (card, _ ("State"), iso_doing_title (doing));
   if (doing <= ISO_DOING_RUNNING)
     return;
+  IsoValue length =
+      iso_value_time (line->waits.spans.end.data[wait] - line->waits.spans.start.data[wait]);
+  const char *title = doing == ISO_DOING_BLOCKED && !ends_at_wake_up (bands)
+                          ? _ ("Blocked, then waiting for a processor")
+                          : iso_doing_title (doing);
+
+  length.flags |=
+      doing != ISO_DOING_OFF_CPU && length_is_estimated (bands, doing) ? ISO_VALUE_ESTIMATED : 0;
   iso_card_add (card, _ ("State"),
-                iso_caption_printf ("%s, %s%s",
-                                    doing == ISO_DOING_BLOCKED && !ends_at_wake_up (bands)
-                                        ? _ ("Blocked, then waiting for a processor")
-                                        : iso_doing_title (doing),
-                                    length_is_estimated (bands, doing) ? "≈" : "",
-                                    iso_format_time (line->waits.spans.end.data[wait] -
-                                                     line->waits.spans.start.data[wait])
-                                        .text)
-                    .text);
+                iso_caption_printf ("%s, %s", title, iso_value_text (length).text).text);
   iso_card_add_wait (card, bands, line, wait);
 }
