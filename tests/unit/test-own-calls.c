@@ -1,3 +1,4 @@
+#include "query/names/purposes.h"
 #include "query/names/short-forms.h"
 #include "query/tables/own-calls.h"
 #include "support/profiles.h"
@@ -35,6 +36,31 @@ test_stacks (void)
 
   g_assert_cmpstr (costs, ==, "exp 30; qsort 7; compare 20; deflate 3; ");
   g_assert_cmpuint (iso_hottest_own_function (analysis), ==, function_named (profile, "fit"));
+}
+
+static void
+test_calls_have_their_public_names (void)
+{
+  static const char *const cases[][4] = {
+    { "__fopen_internal", "libc.so.6", "fopen", "for fopen" },
+    { "__memmove_avx_unaligned_erms", "libc.so.6", "memmove", "for memmove" },
+    { "__isoc99_sscanf", "libc.so.6", "sscanf", "for sscanf" },
+    { "____strtol_l_internal", "libc.so.6", "strtol", "for strtol" },
+    { "__cxa_atexit", "libc.so.6", "__cxa_atexit" },
+    { "_parse_internal", "libmine.so", "_parse_internal" },
+    { "_start", "ld-linux-x86-64.so.2", "[dynamic loader]", "dynamic loader" },
+    { "_start", "app", "_start" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *text =
+        g_strdup_printf ("a 1 1.0: 30 cycles:\n\t1 %s (/usr/lib/%s)\n\n", cases[i][0], cases[i][1]);
+    g_autoptr (IsoProfile) profile = profile_from_text (text);
+    IsoFunctionId function = function_named (profile, cases[i][0]);
+
+    g_assert_cmpstr (iso_name_of_call (profile, function), ==, cases[i][2]);
+    g_assert_cmpstr (iso_function_tag (profile, function), ==, cases[i][3]);
+  }
 }
 
 static void
@@ -100,6 +126,7 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
+  g_test_add_func ("/own-calls/public-names", test_calls_have_their_public_names);
   g_test_add_func ("/own-calls/stacks", test_stacks);
   g_test_add_func ("/own-calls/arcs", test_arcs);
   g_test_add_func ("/own-calls/short-forms-are-whole-words", test_short_forms_are_whole_words);

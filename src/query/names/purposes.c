@@ -1,6 +1,9 @@
 #include "query/names/purposes.h"
 
 #include "query/names/names.h"
+#include "query/names/runtimes.h"
+
+#include <glib/gi18n.h>
 
 /* Patterns have a comma after each. One is a whole public name, or a start followed by "*". */
 typedef struct {
@@ -74,9 +77,12 @@ static const Patterns containers[] = {
 };
 
 /* What glibc puts before and after the names of its functions. */
-static const char *const prefixes[] = { "GI_", "libc_", "ieee754_" };
-static const char *const suffixes[] = { "@",     "_avx",     "_evex", "_sse2",   "_ssse3",   "_fma",
-                                        "_erms", "_generic", "_chk",  "_finite", "_internal" };
+static const char *const prefixes[] = {
+  "GI_", "libc_", "ieee754_", "IO_new_", "isoc99_", "isoc23_"
+};
+static const char *const suffixes[] = { "@",      "_avx",    "_evex",       "_sse2",
+                                        "_ssse3", "_fma",    "_erms",       "_generic",
+                                        "_chk",   "_finite", "_l_internal", "_internal" };
 
 /* No program writes the namespaces in which libstdc++ and libc++ keep their versions apart. */
 static char *
@@ -124,6 +130,40 @@ fits_any (const char *name, const char *patterns)
       return true;
   }
   return false;
+}
+
+const char *
+iso_name_of_call (const IsoProfile *profile, IsoFunctionId function)
+{
+  const char *name = iso_function_name (profile, function);
+  const char *path = iso_module_path (profile, profile->functions.data[function].module);
+
+  if (iso_function_starts_loader (profile, function))
+    return _ ("[dynamic loader]");
+  if (*name != '_' || strchr (name, '@') != NULL ||
+      !fits_any (iso_path_last_part (path), "libc.so*,libc-2*,libm.so*,libm-2*,"))
+    return name;
+
+  g_autofree char *public = iso_public_name (name);
+
+  /* Underscores alone may be a part of the public name. */
+  return g_str_equal (public, name + strspn (name, "_")) ? name : g_intern_string (public);
+}
+
+const char *
+iso_function_tag (const IsoProfile *profile, IsoFunctionId function)
+{
+  const char *call = iso_name_of_call (profile, function);
+
+  if (call == iso_function_name (profile, function))
+    return NULL;
+  if (iso_function_starts_loader (profile, function))
+    return _ ("dynamic loader");
+
+  /* Translators: after the C library's inner name for a function, the one that programs call. */
+  g_autofree char *tag = g_strdup_printf (_ ("for %s"), call);
+
+  return g_intern_string (tag);
 }
 
 static IsoPurpose

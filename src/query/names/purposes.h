@@ -39,6 +39,13 @@ IsoPurpose iso_purpose_refine (IsoPurpose outer, IsoPurpose inner);
 /* The name as a program would write it: "memmove" for "__memmove_avx_unaligned_erms". */
 char *iso_public_name (const char *name);
 
+/* For a row that stands for a call with all that the library does for it. That is the function's
+ * own name, unless it is the dynamic loader's start or the C library's inner name for another. */
+const char *iso_name_of_call (const IsoProfile *profile, IsoFunctionId function);
+
+/* What to put after such a function's own name, such as "for fopen"; NULL for any other. */
+const char *iso_function_tag (const IsoProfile *profile, IsoFunctionId function);
+
 /* Whether the name, such as "xmalloc" or "luaM_free_", is that of a layer over an allocator. */
 bool iso_name_wraps_allocator (const char *name);
 

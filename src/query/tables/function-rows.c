@@ -1,4 +1,5 @@
 #include "query/names/names.h"
+#include "query/names/purposes.h"
 #include "query/tables/columns.h"
 #include "query/tables/function-measures.h"
 #include "query/tables/row-kinds.h"
@@ -180,6 +181,7 @@ describe (const IsoRows *rows, IsoRow *row)
   }
   row->function = row->id;
   row->name = iso_function_name (analysis->profile, row->id);
+  row->tag = iso_function_tag (analysis->profile, row->id);
   if (!self->combined || iso_figures_present (&analysis->functions[row->id]))
     row->figures = &analysis->functions[row->id];
   if (analysis->baseline != NULL)

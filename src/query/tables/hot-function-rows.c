@@ -1,3 +1,4 @@
+#include "query/names/purposes.h"
 #include "query/tables/columns.h"
 #include "query/tables/own-calls.h"
 #include "query/tables/row-kinds.h"
@@ -65,7 +66,7 @@ describe (const IsoRows *rows, IsoRow *row)
   const IsoAnalysis *analysis = rows->query.analysis;
 
   row->function = row->id;
-  row->name = iso_function_name (analysis->profile, row->id);
+  row->name = iso_name_of_call (analysis->profile, row->id);
   row->figures = &self->figures[row->id];
   row->before = self->before != NULL ? &self->before[row->id] : NULL;
   if (row->figures->self != analysis->functions[row->id].self ||

@@ -1,4 +1,5 @@
 #include "query/names/names.h"
+#include "query/names/purposes.h"
 #include "query/names/runtimes.h"
 #include "query/names/unnamed.h"
 #include "query/tables/columns.h"
@@ -210,6 +211,7 @@ describe (const IsoRows *rows, IsoRow *row)
   const Step *step = &self->steps.data[row->id];
 
   iso_describe_path (self->tree, step->path, row);
+  row->name = iso_name_of_call (self->tree->analysis->profile, row->function);
 
   if (step->note != NULL)
     row->tag = step->note;

@@ -163,7 +163,9 @@ tag_of (const IsoPathTree *tree, const IsoPath *path)
   if (parent != 0 && iso_function_is_interrupt (profile, upwards ? parent : path->function) &&
       !iso_function_is_interrupt (profile, upwards ? path->function : parent))
     return upwards ? _ ("interrupted, not a caller") : _ ("interrupt, not a call");
-  return path->recursion ? _ ("recursion") : path->inlined ? _ ("inlined") : NULL;
+  return path->recursion ? _ ("recursion")
+         : path->inlined ? _ ("inlined")
+                         : iso_function_tag (profile, path->function);
 }
 
 void
