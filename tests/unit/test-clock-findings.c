@@ -23,6 +23,29 @@ test_imbalance (void)
   }
 }
 
+#define LZMA(name)                                                                                 \
+  "\t1 " name " (/usr/lib/liblzma.so.5)\n" SYSTEM ("start_thread") SYSTEM ("clone3")
+
+/* The same split among a library's workers, and between two of its threads that are no team. */
+static void
+test_imbalance_in_a_library (void)
+{
+  for (int alike = false; alike <= true; alike++) {
+    g_autoptr (GString) script = g_string_new (NULL);
+
+    add_time (script, 1, 0, 1, OWN ("main"));
+    add_time (script, 2, 0, 401, LZMA ("worker_start"));
+    add_time (script, 3, 320, 401, alike ? LZMA ("worker_start") : LZMA ("writer_start"));
+
+    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+    g_autoptr (IsoFindings) findings = findings_of (profile);
+
+    assert_findings (profile, alike ? "imbalance 0.40 0\n" : "");
+    if (alike)
+      assert_contains (findings->items.data[0].detail, "The work is in liblzma.so.5.");
+  }
+}
+
 static void
 test_threads_that_start_alike_may_be_no_team (void)
 {
@@ -288,6 +311,7 @@ main (int argc, char **argv)
                    test_threads_that_start_alike_may_be_no_team);
   g_test_add_func ("/clock-findings/timer-thread",
                    test_a_timer_thread_is_not_what_a_server_waits_for);
+  g_test_add_func ("/clock-findings/imbalance-in-a-library", test_imbalance_in_a_library);
   g_test_add_func ("/clock-findings/serial", test_serial);
   g_test_add_func ("/clock-findings/a-run-has-one-length", test_a_run_has_one_length);
   g_test_add_func ("/clock-findings/a-thread-that-yields-has-no-work",

@@ -2,6 +2,17 @@
 
 #include "query/names/runtimes.h"
 
+/* Any thread may begin there, whatever it is for. */
+static bool
+is_of_c_library (const IsoProfile *profile, IsoFunctionId function)
+{
+  const char *name =
+      iso_path_last_part (iso_module_path (profile, profile->functions.data[function].module));
+
+  return g_str_has_prefix (name, "libc.so") || g_str_has_prefix (name, "libpthread") ||
+         g_str_has_prefix (name, "libstdc++") || g_str_has_prefix (name, "libglib-");
+}
+
 static IsoStackOrigin
 enter (const IsoAnalysis *analysis, const guint32 *runtime_kinds, IsoStackOrigin origin,
        IsoFrameId frame)
@@ -23,6 +34,11 @@ enter (const IsoAnalysis *analysis, const guint32 *runtime_kinds, IsoStackOrigin
   } else if ((kinds & ISO_RUNTIME_THREAD_START) && origin.own == 0 &&
              !g_str_equal (iso_function_name (profile, function), ISO_TRUNCATED)) {
     origin.spawned = true;
+  } else if (kinds == 0 && origin.body == 0 && origin.library_body == 0 &&
+             (origin.spawned || origin.scheduled) &&
+             analysis->ownership->function_kind[function] == ISO_CODE_LIBRARY &&
+             !is_of_c_library (profile, function)) {
+    origin.library_body = function;
   }
   return origin;
 }

@@ -12,6 +12,8 @@ typedef struct {
   bool spawned;         /* it starts at the root of a new thread */
   bool scheduled;       /* it passes through a parallel runtime */
 
+  /* What stands for `body` in a library's thread; 0 if own code comes first. */
+  IsoFunctionId library_body;
 } IsoStackOrigin;
 
 /* Of each stack, for an analysis that has a call tree, which keeps the result. */

@@ -134,10 +134,11 @@ find_given_job (Survey *survey, IsoStackId stack)
     return ISO_NO_JOB;
 
   IsoFunctionId body = body_of (survey, origin);
-  guint32 *id = iso_id_map_place (&survey->job_of_body, body);
+  IsoFunctionId library_body = body == 0 ? origin->library_body : 0;
+  guint32 *id = iso_id_map_place (&survey->job_of_body, body != 0 ? body : library_body);
 
   if (*id == 0) {
-    iso_vector_push (&survey->result->jobs, (IsoTeamJob){ body });
+    iso_vector_push (&survey->result->jobs, (IsoTeamJob){ body, .library_body = library_body });
     *id = survey->result->jobs.len;
   }
 

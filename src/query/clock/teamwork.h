@@ -12,8 +12,9 @@ typedef struct {
   guint32 n_threads;  /* of one run */
   IsoCost most;       /* of the cost of its threads, summed over the runs */
   IsoCost all;
-  double time; /* in which it was all that the program did */
-  double idle; /* of that, what was lost to threads of the team that had no work */
+  IsoFunctionId library_body; /* in the place of `body`; 0 if there is none either */
+  double time;                /* in which it was all that the program did */
+  double idle;                /* of that, what was lost to threads of the team that had no work */
 } IsoTeamJob;
 
 /* How the threads of the busiest process shared their work. Times are sums over the runs. */

@@ -9,13 +9,16 @@
 #define LEAST_LOOP_TIME 2000000
 
 static IsoFinding *
-report (IsoInquiry *inquiry, double share, IsoOwnPlace place)
+report (IsoInquiry *inquiry, double share, IsoOwnPlace place, bool in_library)
 {
   IsoFinding *finding = iso_report_finding (
       inquiry, ISO_FINDING_IMBALANCE, iso_plain_share (share, true), place,
       _ ("%s of the elapsed time is lost to uneven work."),
-      _ ("Split the work into more and smaller pieces, which threads take as they become free: "
-         "schedule(dynamic) in OpenMP, or more stripes in cv::parallel_for_."));
+      in_library ? _ ("Let it split the work into more and smaller pieces, if it has a setting "
+                      "such as a block size, or give it several jobs at once.")
+                 : _ ("Split the work into more and smaller pieces, which threads take as they "
+                      "become free: "
+                      "schedule(dynamic) in OpenMP, or more stripes in cv::parallel_for_."));
 
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
   return finding;
@@ -26,7 +29,7 @@ report (IsoInquiry *inquiry, double share, IsoOwnPlace place)
 static double
 lost_time (const IsoTeamJob *job)
 {
-  return job->most > 0
+  return job->most > 0 && (job->body != 0 || job->library_body != 0)
              ? MIN (job->idle,
                     job->time * (1 - (double) job->all / job->n_threads / (double) job->most))
              : 0;
@@ -42,14 +45,22 @@ find_in_samples (IsoInquiry *inquiry)
   for (gsize i = 1; i < teamwork->jobs.len; i++)
     worst =
         lost_time (&teamwork->jobs.data[i]) > lost_time (worst) ? &teamwork->jobs.data[i] : worst;
-  if (worst == NULL || worst->body == 0 || inquiry->work->overall.samples < LEAST_SAMPLES ||
+  if (worst == NULL || inquiry->work->overall.samples < LEAST_SAMPLES ||
       lost_time (worst) <= LEAST_SHARE * whole)
     return;
+  IsoFinding *finding =
+      report (inquiry, lost_time (worst) / whole, iso_team_job_place (worst, inquiry->recorded),
+              worst->library_body != 0);
+  const IsoProfile *profile = inquiry->recorded->profile;
+
   iso_finding_say (
-      report (inquiry, lost_time (worst) / whole, iso_team_job_place (worst, inquiry->recorded)),
-      _ ("One of %s threads does %s of this parallel work, and the others wait for it."),
+      finding, _ ("One of %s threads does %s of this parallel work, and the others wait for it."),
       iso_format_count (worst->n_threads).text,
       iso_format_share (iso_share (worst->most, worst->all)).text);
+  if (worst->library_body != 0)
+    iso_finding_say (finding, _ ("The work is in %s."),
+                     iso_path_last_part (iso_module_path (
+                         profile, profile->functions.data[worst->library_body].module)));
 }
 
 static double
@@ -81,7 +92,7 @@ find_in_spans (IsoInquiry *inquiry)
 
   if (given->ownership->own_function[worst->caller])
     place = iso_own_place (given, (IsoFrame){ 0, worst->caller, caller->file, caller->line });
-  iso_finding_say (report (inquiry, lost_by_spread (worst) / whole, place),
+  iso_finding_say (report (inquiry, lost_by_spread (worst) / whole, place, false),
                    _ ("In the parallel loop of %s, the average thread has %s as much to do as the "
                       "busiest."),
                    name, iso_format_share (worst->evenness).text);
