@@ -112,7 +112,7 @@ class Inputs:
     def frames(self, path: Path) -> None:
         saved = path.with_suffix(".isotherm")
         self.run(self.build / "src/cli/isotherm-cli", "record", "-F", 25000, "--stack-size", 8192,
-                 "-o", saved, "--", self.get("tiles"), self.times(6500), 4096)
+                 "-o", saved, "--", self.get("tiles"), self.times(5500), 4096)
         saved.rename(path)
 
     def clang_trace(self, path: Path) -> None:

@@ -80,6 +80,16 @@ find (const Subject *subject)
   iso_findings_free (iso_findings_new (subject->whole, subject->finder, NULL));
 }
 
+/* What a call tree keeps would make every time but the first a quick one. */
+static void
+start_afresh (Subject *subject)
+{
+  IsoAnalysis *used = subject->whole;
+
+  subject->whole = iso_analysis_new (subject->profile, used->selection, NULL);
+  iso_analysis_unref (used);
+}
+
 static const struct {
   const char *name;
   void (*run) (const Subject *subject);
@@ -95,11 +105,12 @@ compare_times (const void *a, const void *b)
 }
 
 static double
-median_milliseconds (void (*run) (const Subject *), const Subject *subject)
+median_milliseconds (void (*run) (const Subject *), Subject *subject)
 {
   gint64 times[REPEATS];
 
   for (int i = 0; i < REPEATS; i++) {
+    start_afresh (subject);
     times[i] = -g_get_monotonic_time ();
     run (subject);
     times[i] += g_get_monotonic_time ();
@@ -129,7 +140,7 @@ main (int argc, char **argv)
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, &(IsoSourceOptions){ 0 });
   g_auto (IsoIds) ranked = iso_analysis_rank (whole, false);
   g_auto (IsoRegionList) regions = iso_region_list_new (profile);
-  Subject subject = { profile, whole, finder, ranked.data[0] };
+  Subject subject = { profile, iso_analysis_ref (whole), finder, ranked.data[0] };
 
   if (regions.len > 0)
     subject.region =
@@ -141,5 +152,6 @@ main (int argc, char **argv)
         (queries[i].run != choose_region || subject.region != NULL))
       printf ("  %s %.0f ms", queries[i].name, median_milliseconds (queries[i].run, &subject));
   }
+  iso_analysis_unref (subject.whole);
   return putchar ('\n') == EOF;
 }

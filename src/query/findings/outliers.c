@@ -166,17 +166,35 @@ try_region (IsoInquiry *inquiry, IsoFunctionId region, double whole)
   return true;
 }
 
+static gpointer
+list_own_regions (gconstpointer data)
+{
+  const IsoAnalysis *analysis = data;
+  IsoRegionList list =
+      iso_region_list_of_functions (analysis->profile, analysis->ownership->own_function);
+
+  return g_memdup2 (&list, sizeof list);
+}
+
+static void
+free_regions (gpointer list)
+{
+  iso_vector_free (list);
+  g_free (list);
+}
+
 /* A library's function is called with all kinds of input, so only the user's own regions count. The
  * longest comes first, and stands for those inside it. */
 void
 iso_find_outliers (IsoInquiry *inquiry)
 {
+  static const IsoDerivation own_regions = { list_own_regions, free_regions };
   const IsoAnalysis *given = inquiry->given;
   const IsoProfile *profile = given->profile;
   double whole = 0;
   guint n_tried = 0;
 
-  if (profile->lanes.len == 0 || given->runs.side != ISO_AFTER ||
+  if (profile->lanes.len == 0 || given->tree == NULL || given->runs.side != ISO_AFTER ||
       iso_selection_is_partial (given->selection))
     return;
   for (IsoRunId run = 0; run < profile->runs.len; run++)
@@ -184,13 +202,12 @@ iso_find_outliers (IsoInquiry *inquiry)
 
   whole -= (double) inquiry->elapsed.of_program[ISO_STATE_STARVED];
 
-  g_auto (IsoRegionList) regions =
-      iso_region_list_of_functions (profile, given->ownership->own_function);
+  const IsoRegionList *regions = iso_call_tree_derive (given->tree, &own_regions, given);
   bool starved_team =
       inquiry->teamwork.team_size > 1 && iso_earlier_finding (inquiry, ISO_FINDING_STARVED) != NULL;
 
-  for (gsize i = 0; whole > 0 && i < regions.len && n_tried < MAX_REGIONS; i++) {
-    const IsoRegionSummary *region = &regions.data[i];
+  for (gsize i = 0; whole > 0 && i < regions->len && n_tried < MAX_REGIONS; i++) {
+    const IsoRegionSummary *region = &regions->data[i];
 
     if (region->count < LEAST_INSTANCES ||
         region->median < (starved_team ? LEAST_MEDIAN_OF_STARVED_TEAM : LEAST_MEDIAN) ||

@@ -23,6 +23,8 @@ typedef struct {
   IsoIdMap by_name;
   guint32 *by_stack; /* both give a region's index plus one */
 
+  ISO_VECTOR (IsoSpanRef) rows; /* that have a span which counts */
+
   IsoStarving *starving;
   IsoRegionList *list; /* set for the second pass, which counts the outliers */
 } Gatherer;
@@ -52,7 +54,8 @@ add_length (Lengths *region, IsoThreadId thread, IsoTime length, IsoTime unstarv
   iso_vector_push (&region->unstarved, unstarved);
 }
 
-static void
+/* Returns whether any of its spans counts. */
+static bool
 add_row (Gatherer *self, const IsoProfile *profile, guint32 lane, guint32 depth)
 {
   IsoThreadId thread = profile->lanes.data[lane]->thread;
@@ -61,11 +64,14 @@ add_row (Gatherer *self, const IsoProfile *profile, guint32 lane, guint32 depth)
                             ? iso_selection_spans (self->analysis->selection, row)
                             : (IsoIndexRange){ 0, row->stack.len };
 
+  bool any = false;
+
   for (gsize i = spans.first; i < spans.end; i++) {
     guint32 *region = &self->by_stack[row->stack.data[i]];
 
-    if (self->analysis != NULL &&
-        !iso_analysis_is_within (self->analysis, thread, row->start.data[i], row->end.data[i]))
+    if (*region == UNWANTED ||
+        (self->analysis != NULL &&
+         !iso_analysis_is_within (self->analysis, thread, row->start.data[i], row->end.data[i])))
       continue;
 
     if (*region == 0) {
@@ -86,12 +92,14 @@ add_row (Gatherer *self, const IsoProfile *profile, guint32 lane, guint32 depth)
     IsoSpanRef span = { lane, depth, i };
     IsoTime length = row->end.data[i] - row->start.data[i];
 
+    any = true;
     if (self->list != NULL)
       count_outlier (self, *region - 1, span, length);
     else
       add_length (&self->regions.data[*region - 1], thread, length,
                   iso_span_unstarved_length (self->starving, span));
   }
+  return any;
 }
 
 static IsoRegionSummary
@@ -125,8 +133,10 @@ add_lanes (Gatherer *self, const IsoProfile *profile)
     bool shown = self->analysis != NULL ? iso_analysis_selects_thread (self->analysis, lane->thread)
                                         : iso_thread_side (profile, lane->thread) == ISO_AFTER;
 
-    for (gsize depth = 0; shown && depth < lane->rows.len; depth++)
-      add_row (self, profile, i, depth);
+    for (gsize depth = 0; shown && depth < lane->rows.len; depth++) {
+      if (add_row (self, profile, i, depth))
+        iso_vector_push (&self->rows, (IsoSpanRef){ i, depth });
+    }
   }
 }
 
@@ -147,7 +157,9 @@ list_regions (const IsoProfile *profile, const IsoAnalysis *analysis, const bool
     iso_vector_free (&gatherer.regions.data[i].unstarved);
   }
   gatherer.list = &list;
-  add_lanes (&gatherer, profile);
+  for (gsize i = 0; i < gatherer.rows.len; i++)
+    add_row (&gatherer, profile, gatherer.rows.data[i].lane, gatherer.rows.data[i].depth);
+  iso_vector_free (&gatherer.rows);
   iso_vector_free (&gatherer.regions);
   iso_id_map_clear (&gatherer.by_name);
   iso_vector_sort (&list, compare_sums, NULL);
