@@ -60,6 +60,7 @@ core_sources += files(
   'gprof/vtune.c',
   'heap/dhat.c',
   'heap/heap.c',
+  'heap/heaptrack-functions.c',
   'heap/heaptrack.c',
   'heap/massif.c',
   'heap/valgrind-frames.c',

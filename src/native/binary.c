@@ -1,4 +1,5 @@
 #include "native/binary-private.h"
+#include "native/demangle.h"
 #include "native/elf-symbols.h"
 
 #include <sys/auxv.h>
@@ -175,6 +176,27 @@ get_symbols (IsoBinary *binary)
     g_once_init_leave (&binary->symbols_once, 1);
   }
   return &binary->symbols;
+}
+
+bool
+iso_binary_has_part_of (IsoBinary *binary, const char *function)
+{
+  if (!iso_binary_has_symbols (binary))
+    return false;
+  for (gsize i = 0; i < binary->symbols.symbols.len; i++) {
+    const char *symbol = binary->symbols.symbols.data[i].name;
+
+    if (symbol == NULL || !iso_symbol_is_split_off (symbol))
+      continue;
+
+    g_autofree char *whole = iso_symbol_function_name (symbol),
+                    *bare = iso_symbol_bare_name (symbol);
+    const char *scope = g_strrstr (bare, "::");
+
+    if (g_str_equal (whole, function) || g_str_equal (scope != NULL ? scope + 2 : bare, function))
+      return true;
+  }
+  return false;
 }
 
 bool

@@ -43,6 +43,10 @@ bool iso_binary_address_of_symbol (IsoBinary *binary, const char *name, guint64 
  * no name. NULL if there is none. It lasts as long as the binary. */
 const IsoSymbol *iso_binary_function_at (IsoBinary *binary, guint64 address);
 
+/* Whether the compiler split a part off the function, whose name may lack its arguments. Looks at
+ * every symbol in turn. */
+bool iso_binary_has_part_of (IsoBinary *binary, const char *function);
+
 /* Whether there are names for more than the exported functions. */
 bool iso_binary_has_symbols (IsoBinary *binary);
 

@@ -2,6 +2,7 @@
 
 #include "support/profiles.h"
 #include "support/programs.h"
+#include "support/traces.h"
 
 static void
 build (void)
@@ -54,6 +55,24 @@ test_heaptrack (void)
     g_assert_cmpint (total (profile, metrics[i], NULL), ==, printed (metrics[i]));
 }
 
+/* `split` gets past its test 21 times, and then allocates twice. */
+static void
+test_a_function_in_pieces_is_one (void)
+{
+  for (int debug = false; debug <= true; debug++) {
+    must_run ("gcc", "-O2", debug ? "-g" : "-g0", "-o", "parts",
+              test_file ("workloads", "heap-parts.c"));
+    must_run (CLI, "record", "--with", "heap", "-o", "parts.zst", "--", "./parts");
+
+    g_autoptr (IsoProfile) profile = profile_from_file ("parts.zst");
+    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+    g_autofree char *stacks = folded_text (analysis);
+
+    assert_contains (stacks, "main;split 42\n");
+    g_assert_cmpint (self_of (profile, "parse"), ==, 2);
+  }
+}
+
 static void
 test_runs_and_comparisons (void)
 {
@@ -102,6 +121,7 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   g_test_add_func ("/heap-tools/heaptrack", test_heaptrack);
+  g_test_add_func ("/heap-tools/pieces", test_a_function_in_pieces_is_one);
   g_test_add_func ("/heap-tools/massif", test_massif);
   g_test_add_func ("/heap-tools/dhat", test_dhat);
   g_test_add_func ("/heap-tools/runs-and-comparisons", test_runs_and_comparisons);

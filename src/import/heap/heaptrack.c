@@ -6,6 +6,7 @@
 #include "base/lines.h"
 #include "import/bad-lines.h"
 #include "import/heap/heap.h"
+#include "import/heap/heaptrack-functions.h"
 #include "import/scan.h"
 
 #include <glib/gi18n.h>
@@ -31,6 +32,7 @@ typedef struct {
 
 typedef struct {
   IsoBuilder *builder;
+  IsoHeaptrackFunctions functions;
   guint64 version;
   IsoIds strings;      /* these are numbered from 1, as are the next two */
   IsoIds first_frames; /* of each address, in `frames`, innermost first; then their end */
@@ -99,8 +101,9 @@ read_address (Reader *reader, IsoText text)
     bool placed =
         take_id (&text, &reader->strings, &source) && take_number (&text, &line, G_MAXUINT32);
     IsoFileId file = iso_builder_file (builder, placed ? source : 0);
-    IsoFunctionId function = name != 0 ? iso_builder_function (builder, name, module, file)
-                                       : iso_heap_unnamed_function (builder, module);
+    IsoFunctionId function = name != 0
+                                 ? iso_heaptrack_function (&reader->functions, name, module, file)
+                                 : iso_heap_unnamed_function (builder, module);
 
     iso_vector_push (
         &reader->frames,
@@ -126,7 +129,7 @@ read_trace (Reader *reader, IsoText text)
   for (guint32 i = whole ? reader->first_frames.data[address + 1] : 0;
        whole && i > reader->first_frames.data[address] && iso_builder_goes_on (reader->builder);
        i--)
-    stack = iso_builder_stack (reader->builder, stack, reader->frames.data[i - 1]);
+    stack = iso_heaptrack_stack (&reader->functions, stack, reader->frames.data[i - 1]);
   iso_vector_push (&reader->traces, stack);
   return whole;
 }
@@ -362,7 +365,9 @@ read_heaptrack (const IsoImport *import, GError **error)
 {
   g_auto (IsoLines) lines =
       iso_lines_open (import->sources[0], 0, import->sources[0]->size, import->job);
-  Reader reader = { import->builder, .heap = iso_heap_add_counter (import->builder),
+  Reader reader = { import->builder,
+                    { import->builder },
+                    .heap = iso_heap_add_counter (import->builder),
                     .latest_kind = -1 };
 
   for (IsoHeapMetric metric = 0; metric < ISO_N_HEAP_METRICS; metric++)
@@ -373,6 +378,7 @@ read_heaptrack (const IsoImport *import, GError **error)
 
   bool done = read_lines (&reader, &lines, error);
 
+  iso_heaptrack_functions_clear (&reader.functions);
   iso_vector_free (&reader.strings);
   iso_vector_free (&reader.first_frames);
   iso_vector_free (&reader.traces);
