@@ -154,6 +154,7 @@ core_sources += files(
   'tables/siblings.c',
   'tables/spread-rows.c',
   'threads.c',
+  'timeline/duration.c',
   'timeline/ledger.c',
   'timeline/overview.c',
   'timeline/process-tree.c',

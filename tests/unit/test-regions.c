@@ -4,6 +4,7 @@
 #include "query/compare/verdict.h"
 #include "query/instances/histogram.h"
 #include "query/instances/region-list.h"
+#include "query/timeline/duration.h"
 #include "query/timeline/timeline.h"
 #include "support/programs.h"
 #include "support/timed-profiles.h"
@@ -48,6 +49,19 @@ test_a_region_has_its_samples_and_its_workers (void)
   assert_text (folded_text (both), "main;first 1000000\nmain;second 1000000\nwork 1000000\n");
   assert_text (folded_text (first), "main;first 1000000\n");
   assert_text (folded_text (second), "main;second 1000000\nwork 1000000\n");
+}
+
+static void
+test_duration_is_that_of_the_chosen_instances (void)
+{
+  g_autoptr (IsoProfile) profile = timed_profile (two_frames);
+  g_autoptr (IsoAnalysis) whole = analyse (profile, "cpu");
+  g_autoptr (IsoAnalysis) both = analyse_in (profile, "cpu", "frame", 0);
+  g_autoptr (IsoAnalysis) second = analyse_in (profile, "cpu", "frame", 2);
+
+  g_assert_cmpint (iso_measure_duration (whole).low, ==, 30 * MS);
+  g_assert_cmpint (iso_measure_duration (both).low, ==, 16 * MS);
+  g_assert_cmpint (iso_measure_duration (second).low, ==, 8 * MS);
 }
 
 static void
@@ -418,6 +432,7 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
+  g_test_add_func ("/regions/duration", test_duration_is_that_of_the_chosen_instances);
   g_test_add_func ("/regions/a-frame-is-picked-before-its-parts",
                    test_a_frame_is_picked_before_its_parts);
   g_test_add_func ("/regions/slow-instances-are-never-within-noise",

@@ -9,11 +9,12 @@
 #include "app/views/summary/problem-list.h"
 #include "app/widgets/common/widget-walk.h"
 #include "app/widgets/table/table.h"
+#include "query/metric-table.h"
 #include "query/names/metric-title.h"
 #include "query/names/names.h"
 #include "query/tables/own-calls.h"
 #include "query/tables/row-kinds.h"
-#include "query/timeline/stretches.h"
+#include "query/timeline/duration.h"
 
 #include "model/quantity.h"
 #include "query/threads.h"
@@ -22,6 +23,7 @@
 #include <glib/gi18n.h>
 
 #define N_HOTTEST 6
+#define N_SIZE_TILES 3
 #define MAX_BUILDS 24
 #define LONG_COMMAND 40
 
@@ -127,16 +129,40 @@ set_tile (GtkWidget *tile, const char *title, const char *value, bool known)
   return gtk_widget_get_next_sibling (tile);
 }
 
+/* The other metrics in bytes, such as a heap's peak and its leaks. Returns the next tile. */
+static GtkWidget *
+show_sizes (GtkWidget *tile, const IsoAnalysis *analysis)
+{
+  const IsoProfile *profile = analysis->profile;
+  g_autoptr (IsoMetricTable) table = NULL;
+  int n = 0;
+
+  for (IsoMetricId id = 0; id < profile->metrics.len && table == NULL; id++) {
+    if (profile->metrics.data[id].unit == ISO_UNIT_BYTES)
+      table = iso_metric_table_new (analysis, 0);
+  }
+  for (gsize i = 0; table != NULL && i < table->metrics.len && n < N_SIZE_TILES; i++) {
+    const IsoMetricRow *row = &table->metrics.data[i];
+
+    if (row->metric == analysis->selection->metric ||
+        profile->metrics.data[row->metric].unit != ISO_UNIT_BYTES ||
+        !iso_value_is_known (row->total))
+      continue;
+    tile = set_tile (tile, iso_metric_title (profile, row->metric),
+                     iso_value_text (row->total).text, true);
+    n++;
+  }
+  for (; n < N_SIZE_TILES; n++)
+    tile = set_tile (tile, NULL, "", false);
+  return tile;
+}
+
 static void
 show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
   const IsoSelection *selection = analysis->selection;
-  IsoValue duration =
-      iso_selection_has_range (selection)
-          ? iso_value_time (MAX (0, MIN (selection->to, iso_side_duration (analysis)) -
-                                        MAX (selection->from, 0)))
-          : iso_measure_elapsed (analysis);
+  IsoValue duration = iso_measure_duration (analysis);
   guint32 n_threads;
   gint64 n_functions = 0;
   GtkWidget *tile = gtk_widget_get_first_child (GTK_WIDGET (self->tiles));
@@ -147,6 +173,7 @@ show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
 
   tile = set_tile (tile, iso_metric_title (profile, selection->metric),
                    iso_value_text (iso_measure_selection (analysis)).text, true);
+  tile = show_sizes (tile, analysis);
   tile = set_tile (tile, NULL, iso_value_text (duration).text, !iso_value_is_nothing (duration));
   tile = set_tile (tile, NULL, iso_format_count (analysis->runs.n).text, analysis->runs.n > 1);
   tile = set_tile (

@@ -104,6 +104,8 @@ show_tools (GtkBuilder *parts, const IsoRenumbering *renumbering, IsoSession *se
     add_categories (session, parts);
   g_object_set (gtk_builder_get_object (parts, "instances"), "visible",
                 iso_session_get_profile (session)->lanes.len > 0, NULL);
+  g_object_set (gtk_builder_get_object (parts, "marking"), "visible",
+                iso_session_get_profile (session)->lanes.len == 0, NULL);
 }
 
 static IsoFileWriter
