@@ -45,6 +45,7 @@ past_run_free (gpointer data)
   g_free (run->cost);
   g_free (run->comment);
   g_free (run->build);
+  g_free (run->timed);
   g_free (run);
 }
 
@@ -92,6 +93,8 @@ iso_run_history_list (void)
       .comment = g_key_file_get_string (note, GROUP, "comment", NULL),
       .build = g_strconcat (paths->pdata[i], BUILD_SUFFIX, NULL),
       .recipe = iso_recipe_restore (note),
+      .timed_since = g_key_file_get_uint64 (note, GROUP, "timed-since", NULL),
+      .timed = g_key_file_get_string (note, GROUP, "timed", NULL),
     };
 
     run.size += iso_kept_build_size (run.build);
@@ -240,6 +243,23 @@ iso_run_history_comment (const char *path, const char *comment, GError **error)
     return iso_fail (error, ISO_ERROR_FAILED, _ ("%s is no longer in the history"), path);
   g_key_file_set_string (note, GROUP, "comment", comment);
   return write_note (path, note, error);
+}
+
+void
+iso_run_history_keep_timing (const char *before, const char *after, const char *words)
+{
+  g_autoptr (GPtrArray) history = iso_run_history_list ();
+  const IsoPastRun *run = iso_run_history_find (history, after);
+  const IsoPastRun *previous = run != NULL ? iso_run_history_previous (history, run) : NULL;
+
+  if (previous == NULL || previous != iso_run_history_find (history, before))
+    return;
+
+  g_autoptr (GKeyFile) note = read_note (run->path);
+
+  g_key_file_set_uint64 (note, GROUP, "timed-since", previous->number);
+  g_key_file_set_string (note, GROUP, "timed", words);
+  write_note (run->path, note, NULL);
 }
 
 static guint64

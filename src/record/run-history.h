@@ -22,6 +22,10 @@ typedef struct {
   char *comment; /* the user's; may be NULL */
   char *build;   /* the folder of the copy, which may not exist */
   IsoRecipe *recipe;
+
+  /* What timing it against an earlier entry gave, such as "1.33× faster"; 0 and NULL if nothing. */
+  guint64 timed_since;
+  char *timed;
 } IsoPastRun;
 
 /* Makes the folder if need be. */
@@ -43,6 +47,9 @@ char *iso_run_history_add (const IsoProfile *profile, const IsoRecipe *recipe,
 
 bool iso_run_history_pin (const char *path, bool pinned, GError **error);
 bool iso_run_history_comment (const char *path, const char *comment, GError **error);
+
+/* Keeps the result of timing an entry against the one before it; any other pair is left out. */
+void iso_run_history_keep_timing (const char *before, const char *after, const char *words);
 
 /* Removes the oldest entries, pinned ones last, until the rest fit. The newest always stays. */
 void iso_run_history_trim (guint max_entries, guint64 max_bytes);

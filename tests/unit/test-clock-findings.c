@@ -78,6 +78,45 @@ test_serial (void)
   assert_findings (profile, "serial 0.60 0\n");
 }
 
+/* Of 500 ms, the first thread is alone for 200 ms on one line and 100 ms on another. */
+static void
+test_serial_work_on_several_lines (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 200, OWN ("load") "  a.c:7\n");
+  add_time (script, 1, 200, 301, OWN ("plan") "  a.c:9\n");
+  add_time (script, 2, 300, 501, SPAWNED ("work"));
+  add_time (script, 3, 300, 501, SPAWNED ("work"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  assert_findings (profile, "serial 0.60 7\n");
+  g_assert_true (g_regex_match_simple ("(39|40)\\.\\d% is at this line",
+                                       findings->items.data[0].detail, 0, 0));
+}
+
+/* gcc and clang turn pow (x, 2) into a product from -O1 on. */
+static void
+test_optimising_comes_before_rewriting_pow (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 200, "\t1 pow (/usr/lib/libm.so.6)\n" OWN ("main") "  a.c:7\n");
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+
+  for (int unoptimized = false; unoptimized <= true; unoptimized++) {
+    for (IsoFrameId id = 1; id < profile->frames.len; id++)
+      profile->frames.data[id].unoptimized = unoptimized && profile->frames.data[id].line == 7;
+
+    g_autoptr (IsoFindings) findings = findings_of (profile);
+
+    assert_contains (findings->items.data[0].advice, unoptimized ? "-O2 first" : "x * x");
+  }
+}
+
 static void
 test_outliers (void)
 {
@@ -320,5 +359,9 @@ main (int argc, char **argv)
   g_test_add_func ("/clock-findings/elapsed-time", test_elapsed_time_is_divided);
   g_test_add_func ("/clock-findings/crowded-and-idle-threads", test_crowded_and_idle_threads);
 
+  g_test_add_func ("/clock-findings/serial-work-on-several-lines",
+                   test_serial_work_on_several_lines);
+  g_test_add_func ("/clock-findings/optimising-comes-before-rewriting-pow",
+                   test_optimising_comes_before_rewriting_pow);
   return g_test_run ();
 }

@@ -124,11 +124,12 @@ side_new (const IsoAnalysis *analysis, bool rates)
   return side;
 }
 
+/* For each function whether either measure changed, and then for each whether its total did. */
 static bool *
 find_significant (const IsoAnalysis *both)
 {
   gsize n_functions = both->profile->functions.len, n_rows = 1;
-  bool *significant = g_new0 (bool, n_functions), rates = iso_compares_rates (both);
+  bool *significant = g_new0 (bool, n_functions * 2), rates = iso_compares_rates (both);
   Test test = { side_new (both->baseline, rates), side_new (both, rates) };
   double whole =
       MAX (test.before.batch.mean * test.before.scale, test.after.batch.mean * test.after.scale);
@@ -143,8 +144,10 @@ find_significant (const IsoAnalysis *both)
   test.least = whole * (test.after.batch.counted                         ? LEAST_COUNTED
                         : both->metric->evidence != ISO_EVIDENCE_SAMPLES ? LEAST_UNSAMPLED
                                                                          : 0);
-  for (IsoFunctionId id = 1; id < n_functions; id++)
-    significant[id] = has_changed (&test, id, 0) || has_changed (&test, id, 1);
+  for (IsoFunctionId id = 1; id < n_functions; id++) {
+    significant[n_functions + id] = has_changed (&test, id, 1);
+    significant[id] = significant[n_functions + id] || has_changed (&test, id, 0);
+  }
   g_free (test.before.squares);
   g_free (test.after.squares);
   return significant;
@@ -158,4 +161,10 @@ iso_significant_functions (const IsoAnalysis *both)
   if (g_once_init_enter (kept))
     g_once_init_leave (kept, find_significant (both));
   return *kept;
+}
+
+bool
+iso_total_is_significant (const IsoAnalysis *both, IsoFunctionId function)
+{
+  return iso_significant_functions (both)[both->profile->functions.len + function];
 }

@@ -74,6 +74,11 @@ iso_find_serial (IsoInquiry *inquiry)
 
   iso_finding_say (finding, _ ("That is %s. The program’s parallel parts have %s threads."), thread,
                    iso_format_count (teamwork->team_size).text);
+  double here = limiter.alone * iso_tally_heaviest (&tally).cost / MAX (tally.total, 1);
+
+  if (finding->line != 0 && here < 0.8 * limiter.alone)
+    iso_finding_say (finding, _ ("%s is at this line, and the rest at others."),
+                     iso_format_share (here / whole).text);
   finding->importance *= 1 - 1.0 / teamwork->team_size;
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
 }

@@ -147,12 +147,15 @@ function_change_cell (const IsoRows *rows, const IsoRow *row, guint32 measure)
   };
 }
 
+/* Beside the change of the total alone, "beyond" would be read as said of that. */
 static IsoCell
-noise_cell (const IsoRows *rows, const IsoRow *row, guint32 unused)
+noise_cell (const IsoRows *rows, const IsoRow *row, guint32 beside_total)
 {
-  bool beyond =
-      iso_significant_functions (iso_analysis_of_both (rows->query.analysis))[row->function];
+  const IsoAnalysis *both = iso_analysis_of_both (rows->query.analysis);
+  bool beyond = iso_significant_functions (both)[row->function];
 
+  if (beyond && beside_total && !iso_total_is_significant (both, row->function))
+    return (IsoCell){ C_ ("noise", "self only"), iso_value_tally (true) };
   return (IsoCell){ row->function == 0 ? ""
                     : beyond           ? C_ ("noise", "beyond")
                                        : C_ ("noise", "within"),
@@ -175,9 +178,10 @@ iso_columns_add_function_change (IsoRows *rows)
                                         analysis->flat ? ISO_SELF : ISO_TOTAL,
                                         _ ("After less before. Sorted by size.") });
   iso_columns_add (
-      rows, (IsoColumn){ N_ ("Noise"), ISO_CELL_AMOUNT, noise_cell, 0,
-                         _ ("Whether the change of its self cost or its total is beyond noise, "
-                            "allowing for the number of functions") });
+      rows,
+      (IsoColumn){ N_ ("Noise"), ISO_CELL_AMOUNT, noise_cell, both != analysis && !analysis->flat,
+                   _ ("Whether the change of its self cost or its total is beyond noise, "
+                      "allowing for the number of functions") });
 }
 
 void

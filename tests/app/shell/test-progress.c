@@ -73,6 +73,18 @@ test_the_views_show_now_until_they_are_switched (void)
 }
 
 static void
+test_a_total_that_stayed_is_not_beyond_noise (void)
+{
+  iso_run_history_clear ();
+  add_run ("sh", "main;fit 5000\n");
+  add_run ("sh", "main;fit 1000\nmain;fit;step 4010\n");
+
+  g_autoptr (TestWindow) window = open_last_run ();
+
+  assert_contains (table_text (LIST, false), "Total Change +10, Noise self only");
+}
+
+static void
 test_any_two_runs_can_be_compared_and_noted (void)
 {
   g_autoptr (TestWindow) window = open_four_runs ();
@@ -143,6 +155,12 @@ test_prove_it_times_the_kept_builds_when_asked (void)
   press ("space");
   g_assert_true (g_regex_match_simple ("Timed: [0-9.]+× faster.* since run 1\n.* pairs: CPU time −",
                                        shown_text (), 0, 0));
+
+  g_autoptr (GPtrArray) history = iso_run_history_list ();
+  const IsoPastRun *last = history->pdata[0];
+
+  assert_contains (last->timed, "faster");
+  g_assert_cmpuint (last->timed_since, ==, 1);
 }
 
 int
@@ -159,5 +177,7 @@ main (int argc, char **argv)
   g_test_add_func ("/progress/prove-it-says-why-it-cant", test_prove_it_says_why_it_cant);
   g_test_add_func ("/progress/prove-it-times-the-kept-builds-when-asked",
                    test_prove_it_times_the_kept_builds_when_asked);
+  g_test_add_func ("/progress/a-total-that-stayed-is-not-beyond-noise",
+                   test_a_total_that_stayed_is_not_beyond_noise);
   return g_test_run ();
 }

@@ -4,6 +4,7 @@
 #include "export/bench-report.h"
 #include "query/core/value-text.h"
 #include "record/bench/past-runs.h"
+#include "record/run-history.h"
 
 #include <glib/gi18n.h>
 
@@ -101,6 +102,8 @@ were_timed (gpointer owner, gpointer taken, const GError *error)
     describe (&proof->state, result);
   else if (proof->timing->controls.stops == 0)
     proof->state.failure = g_utf8_make_valid (error->message, -1);
+  if (result != NULL && proof->timing->controls.stops == 0)
+    iso_run_history_keep_timing (proof->timing->before, proof->timing->after, proof->state.words);
   proof->changed (proof->owner);
 }
 

@@ -95,7 +95,7 @@ remove_rows (IsoSeriesButton *self)
     gtk_box_remove (self->rows, row);
 }
 
-/* Notes may have been written since the series was read. */
+/* Notes and timings may have been written since the series was read. */
 static void
 add_rows (IsoSeriesButton *self)
 {
@@ -107,7 +107,7 @@ add_rows (IsoSeriesButton *self)
     const IsoPastRun *run = iso_run_history_find (history, point->run->path);
 
     if (run != NULL)
-      gtk_box_prepend (self->rows, iso_series_row_new (self->document, point, run->comment));
+      gtk_box_prepend (self->rows, iso_series_row_new (self->document, point, run));
   }
 }
 

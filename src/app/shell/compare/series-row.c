@@ -134,15 +134,18 @@ name_widget (gpointer widget, const char *format, guint number)
 }
 
 static void
-show_step (IsoSeriesRow *self, const IsoRunStep *step)
+show_step (IsoSeriesRow *self, const IsoRunStep *step, const IsoPastRun *entry)
 {
+  g_autofree char *words = entry->timed != NULL && entry->timed_since == step->since
+                               ? g_strdup_printf (_ ("Timed: %s"), entry->timed)
+                               : g_strdup (step->words);
   g_autoptr (GString) flags = g_string_new (NULL);
 
   if (step->flags != NULL)
     g_string_printf (flags, _ ("Build: %s"), step->flags);
   if (step->variables != NULL)
     g_string_append_printf (flags, "%s%s", flags->len > 0 ? "\n" : "", step->variables);
-  gtk_label_set_text (self->step, step->words != NULL ? step->words : "");
+  gtk_label_set_text (self->step, words != NULL ? words : "");
   gtk_label_set_text (self->flags, flags->str);
   gtk_widget_set_visible (GTK_WIDGET (self->flags), flags->len > 0);
   gtk_widget_set_visible (GTK_WIDGET (self->edited), step->diff != NULL);
@@ -158,7 +161,7 @@ show_step (IsoSeriesRow *self, const IsoRunStep *step)
 }
 
 GtkWidget *
-iso_series_row_new (IsoDocument *document, const IsoSeriesPoint *point, const char *note)
+iso_series_row_new (IsoDocument *document, const IsoSeriesPoint *point, const IsoPastRun *entry)
 {
   IsoSeriesRow *self = g_object_new (ISO_TYPE_SERIES_ROW, NULL);
   guint number = point->run->number;
@@ -169,12 +172,12 @@ iso_series_row_new (IsoDocument *document, const IsoSeriesPoint *point, const ch
   self->document = g_object_ref (document);
   self->path = g_strdup (point->run->path);
   gtk_label_set_text (self->title, title);
-  gtk_editable_set_text (self->note, note != NULL ? note : "");
+  gtk_editable_set_text (self->note, entry->comment != NULL ? entry->comment : "");
   self->note_is_saved = true;
   name_widget (self->before, _ ("Compare from run %u"), number);
   name_widget (self->after, _ ("Compare to run %u"), number);
   name_widget (self->note, _ ("Note on run %u"), number);
-  show_step (self, &point->step);
+  show_step (self, &point->step, entry);
   show_sides (self);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_sides), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);

@@ -47,6 +47,27 @@ static const struct {
   [ISO_SLOWER] = { "slower", "dialog-warning-symbolic" },
 };
 
+/* No line ends between a number and its unit. */
+static void
+keep_units (GtkLabel *label)
+{
+  g_autoptr (GRegex) quantity = g_regex_new ("\\d \\w{1,2}\\b", 0, 0, NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (quantity, gtk_label_get_text (label), 0, &match);
+       g_match_info_matches (match); g_match_info_next (match, NULL)) {
+    PangoAttribute *unbroken = pango_attr_allow_breaks_new (false);
+    int start, end;
+
+    g_match_info_fetch_pos (match, 0, &start, &end);
+    unbroken->start_index = start;
+    unbroken->end_index = end;
+    pango_attr_list_insert (attributes, unbroken);
+  }
+  gtk_label_set_attributes (label, attributes);
+}
+
 static void
 show_lines (IsoVerdictBar *self, IsoOutcome outcome, const char *headline, const char *detail)
 {
@@ -58,6 +79,7 @@ show_lines (IsoVerdictBar *self, IsoOutcome outcome, const char *headline, const
   gtk_image_set_from_icon_name (self->icon, looks[outcome].icon);
   gtk_label_set_text (self->headline, headline);
   gtk_label_set_text (self->detail, detail);
+  keep_units (self->detail);
   gtk_label_set_text (self->in_full, in_full);
 }
 
