@@ -12,6 +12,7 @@
 
 #include <glib/gi18n.h>
 
+#define BYTES_BETWEEN_CHECKS (8 << 20)
 #define NONE G_MAXUINT32
 
 /* A row of the arc set's self costs, or one of its arcs after those. */
@@ -243,10 +244,11 @@ append_header (Writer *writer, const IsoExportArcs *arcs)
   append_events (writer);
 }
 
-static void
-append_all (Writer *writer, const IsoExportArcs *arcs)
+static bool
+append_all (Writer *writer, const IsoExportArcs *arcs, GError **error)
 {
   ISO_AUTO_VECTOR (Row) rows = { 0 };
+  gsize checked = 0;
 
   for (gsize i = 0; i < writer->set->frames.len + writer->set->arcs.len; i++) {
     iso_vector_push (&rows, make_row (writer, i));
@@ -254,12 +256,20 @@ append_all (Writer *writer, const IsoExportArcs *arcs)
   }
   iso_vector_sort (&rows, compare_rows, NULL);
   append_header (writer, arcs);
-  for (gsize i = 0; i < rows.len; i++)
+  for (gsize i = 0; i < rows.len; i++) {
     append_row (writer, &rows.data[i]);
+    if (writer->out->len < checked + BYTES_BETWEEN_CHECKS)
+      continue;
+    /* The text grows by doubling, so it must fit once more. */
+    checked = writer->out->len;
+    if (!iso_export_check_size (checked, error))
+      return false;
+  }
   g_string_append (writer->out, "\ntotals:");
   for (gsize i = 0; i < writer->totals.len; i++)
     g_string_append_printf (writer->out, " %" G_GINT64_FORMAT, writer->totals.data[i]);
   g_string_append_c (writer->out, '\n');
+  return true;
 }
 
 GBytes *
@@ -283,8 +293,9 @@ iso_export_callgrind (IsoExportRequest *request, GError **error)
   };
 
   iso_vector_extend (&writer.totals, columns.len);
-  append_all (&writer, &arcs);
+  bool whole = append_all (&writer, &arcs, error);
+  g_autoptr (GBytes) file = g_string_free_to_bytes (writer.out);
   iso_vector_free (&writer.totals);
   request->estimated = arcs.estimated;
-  return g_string_free_to_bytes (writer.out);
+  return whole ? g_steal_pointer (&file) : NULL;
 }

@@ -12,6 +12,7 @@
 #include "draw/timeline/picture.h"
 #include "export/paper.h"
 #include "query/core/measure.h"
+#include "query/core/memory-check.h"
 #include "query/core/value-text.h"
 #include "query/names/metric-title.h"
 
@@ -162,6 +163,9 @@ add_timeline_tips (IsoPaper *paper, const IsoTimelinePicture *picture)
   }
 }
 
+/* cairo keeps every shape until the end, and busy rows have one for nearly each column. */
+#define TIMELINE_BYTES_PER_PIXEL 10
+
 /* The analysis's selection, with the times that the picture is to show as its range. */
 static IsoSelection *
 times_to_show (const IsoAnalysis *analysis, const IsoPictureOptions *options)
@@ -202,7 +206,9 @@ iso_export_timeline (const IsoAnalysis *analysis, const IsoPictureOptions *optio
 
   if (!options->has_coloring)
     emphasis.coloring = iso_timeline_default_coloring (analysis->profile);
-  if (!iso_paper_begin (paper, picture.width, picture.height, error))
+  if (!iso_check_memory ((guint64) (picture.width * picture.height) * TIMELINE_BYTES_PER_PIXEL,
+                         error) ||
+      !iso_paper_begin (paper, picture.width, picture.height, error))
     return NULL;
   iso_timeline_picture_paint (&picture, &paper->painter, analysis, emphasis);
   add_timeline_tips (paper, &picture);

@@ -11,7 +11,7 @@ iso_export_check_size (guint64 size, GError **error)
   if (size <= ISO_MAX_EXPORT_BYTES)
     return iso_check_memory (size, error);
   return iso_fail (error, ISO_ERROR_LIMIT,
-                   _ ("the export would be larger than the limit of %d GiB; select less, or export "
-                      "to Callgrind’s format, which doesn’t repeat stacks"),
+                   _ ("the export would be larger than the limit of %d GiB; select less, or save "
+                      "the profile as .isotherm, which repeats nothing"),
                    (int) (ISO_MAX_EXPORT_BYTES >> 30));
 }

@@ -1,7 +1,10 @@
 #include "export/table-csv.h"
 
+#include "base/error.h"
 #include "export/csv.h"
 #include "export/json.h"
+
+#include <errno.h>
 
 typedef struct {
   FILE *out;
@@ -113,13 +116,18 @@ iso_table_write_csv (FILE *out, const IsoRows *rows)
 }
 
 GBytes *
-iso_rows_csv (const IsoRows *rows)
+iso_rows_csv (const IsoRows *rows, GError **error)
 {
   char *text = NULL;
   size_t size = 0;
   FILE *out = open_memstream (&text, &size);
 
   iso_table_write_csv (out, rows);
-  fclose (out);
-  return g_bytes_new_take (text, size);
+  bool whole = !ferror (out);
+
+  if (fclose (out) == 0 && whole)
+    return g_bytes_new_take (text, size);
+  free (text);
+  iso_fail (error, ISO_ERROR_LIMIT, "%s", g_strerror (ENOMEM));
+  return NULL;
 }

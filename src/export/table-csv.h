@@ -10,5 +10,5 @@
  * upper ends of ranges, for depths and for the mark of an estimate, where it has such. */
 void iso_table_write_csv (FILE *out, const IsoRows *rows);
 
-/* The same in memory. */
-GBytes *iso_rows_csv (const IsoRows *rows);
+/* The same in memory. Fails if there is not enough. */
+GBytes *iso_rows_csv (const IsoRows *rows, GError **error);

@@ -158,7 +158,7 @@ assert_outputs_agree (const IsoAnalysis *analysis)
   g_autoptr (IsoRows) table = iso_rows_new (
       &iso_function_rows,
       &(IsoRowsQuery){ iso_analysis_ref (analysis), .variant = ISO_FUNCTIONS_UNGROUPED }, NULL);
-  g_autoptr (GBytes) sheet = iso_rows_csv (table);
+  g_autoptr (GBytes) sheet = iso_rows_csv (table, NULL);
   g_autoptr (IsoGraphSlice) slice = iso_graph_slice_new (analysis, ISO_SLICE_DEFAULTS);
   bool compared = analysis->baseline != NULL;
 

@@ -7,6 +7,7 @@
 #include "app/state/strv.h"
 #include "app/state/worker.h"
 #include "query/analyse.h"
+#include "query/core/memory-check.h"
 
 #include <glib/gi18n.h>
 
@@ -164,6 +165,10 @@ read_and_analyse (gpointer input, IsoJob *job, GError **error)
 
   if (profile == NULL)
     return NULL;
+  if (!iso_check_memory_for_analysis (profile, error)) {
+    g_prefix_error_literal (error, _ ("the profile can’t be shown: "));
+    return NULL;
+  }
   if (reading->replacement != NULL) {
     iso_replacement_prepare (reading->replacement, profile);
   } else {

@@ -3,6 +3,9 @@
 #include "app/state/session-finder.h"
 #include "query/compare/combination.h"
 #include "query/compare/comparison.h"
+#include "query/core/memory-check.h"
+
+#include <glib/gi18n.h>
 
 /* In an atomic rc-box. The lock is held while it is carried out, because a cancelled attempt may
  * still be running when the next begins. */
@@ -102,6 +105,16 @@ read_into (IsoInputFile **place, char **path, GStrv processes, const IsoLoadOpti
   return *place != NULL;
 }
 
+/* A joined profile is a copy of its parts. */
+static bool
+has_memory_to_join (const IsoProfile *one, const IsoProfile *other, GError **error)
+{
+  if (iso_check_memory_for_analysis (one, error) && iso_check_memory_for_analysis (other, error))
+    return true;
+  g_prefix_error_literal (error, _ ("the profiles can’t be put together: "));
+  return false;
+}
+
 static IsoProfile *
 join (const IsoInputs *inputs, const IsoSourceOptions *sources, GError **error)
 {
@@ -109,15 +122,18 @@ join (const IsoInputs *inputs, const IsoSourceOptions *sources, GError **error)
 
   for (guint i = 0; profile != NULL && i < inputs->added->len; i++) {
     g_autoptr (IsoProfile) base = profile;
+    const IsoProfile *added = ((IsoInputFile *) inputs->added->pdata[i])->profile;
 
     profile =
-        iso_profile_combine (base, ((IsoInputFile *) inputs->added->pdata[i])->profile, error);
+        has_memory_to_join (base, added, error) ? iso_profile_combine (base, added, error) : NULL;
   }
   if (profile == NULL || inputs->baseline == NULL)
     return profile;
 
   g_autoptr (IsoProfile) after = profile;
 
+  if (!has_memory_to_join (inputs->baseline->profile, after, error))
+    return NULL;
   return iso_profile_compare (inputs->baseline->profile, after,
                               iso_input_file_sources (inputs->baseline, sources), error);
 }

@@ -48,7 +48,7 @@ analyse (gpointer input, IsoJob *job, GError **error)
   if (iso_profile_as_recorded (question->earlier->profile) == question->profile &&
       iso_selection_equal (question->earlier->selection, question->selection))
     return iso_analysis_ref (question->earlier);
-  if (!iso_check_memory_for_stacks (question->profile, error))
+  if (!iso_check_memory_for_analysis (question->profile, error))
     return NULL;
   return iso_analysis_new (question->profile, question->selection, question->earlier);
 }

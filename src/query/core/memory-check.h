@@ -6,5 +6,8 @@
  * fails if the process can't take that much more, by the limits in base/budget.h. */
 bool iso_check_memory (guint64 n_bytes, GError **error);
 
-/* For analysing the profile, or for gathering its stacks for an export. */
-bool iso_check_memory_for_stacks (const IsoProfile *profile, GError **error);
+/* For an analysis of the profile together with its views, or for an export but for its file. */
+bool iso_check_memory_for_analysis (const IsoProfile *profile, GError **error);
+
+/* For any one view of an analysis that is there. */
+bool iso_check_memory_for_view (const IsoProfile *profile, GError **error);

@@ -218,19 +218,26 @@ test_source_keeps_its_line (void)
 }
 
 static void
-test_a_selection_without_memory_is_refused (void)
+test_work_without_memory_is_refused (void)
 {
   g_autoptr (GString) text = g_string_new ("main;hot 50000\n");
 
-  for (int i = 0; i < 20000; i++)
+  for (int i = 0; i < 40000; i++)
     g_string_append_printf (text, "main;f%d;g%d 1\n", i / 200, i % 200);
 
   g_autoptr (TestWindow) window = open_text (text->str, "functions");
 
   g_setenv (ISO_BUDGET_VARIABLE, "1", true);
   press ("f");
-  assert_shows ("Could not change the selection: it needs about 1.4");
+  assert_shows ("Could not change the selection: it may need");
   g_assert_false (shows ("Focus: hot"));
+  press ("alt+4 alt+7");
+  assert_shows ("Could not show the view: it may need");
+  assert_shows ("All Functions");
+  press ("ctrl+e");
+  choose_file ("table.csv");
+  assert_shows ("Could Not Export");
+  gtk_window_destroy (top_window ());
   gtk_widget_activate_action (GTK_WIDGET (window), "win.export", "s", "folded");
   choose_file ("stacks");
   assert_shows ("Could Not Export");
@@ -311,7 +318,7 @@ main (int argc, char **argv)
   g_test_add_func ("/session/range-threads-and-time-zoom", test_range_threads_and_time_zoom);
   g_test_add_func ("/session/snapshots", test_snapshots);
   g_test_add_func ("/session/source-keeps-its-line", test_source_keeps_its_line);
-  g_test_add_func ("/session/no-memory", test_a_selection_without_memory_is_refused);
+  g_test_add_func ("/session/no-memory", test_work_without_memory_is_refused);
   g_test_add_func ("/session/click-during-a-reload", test_a_click_during_a_reload_counts);
   g_test_add_func ("/session/ended-thread",
                    test_an_ended_thread_has_a_successor_only_in_another_run);

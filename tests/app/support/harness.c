@@ -46,17 +46,20 @@ start_x_server (void)
 }
 
 /* GTK 4.8's path bar warns if it is drawn before it has looked up its first folder, as on a busy
- * machine. The same warning about a widget of ours stays fatal. */
+ * machine. The same warning about a widget of ours stays fatal, and says where that is. */
 static GLogWriterOutput
 write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer unused)
 {
   for (gsize i = 0; i < n_fields; i++) {
-    gpointer button;
+    gpointer widget;
 
-    if (g_str_equal (fields[i].key, "MESSAGE") && fields[i].length < 0 &&
-        sscanf (fields[i].value, "Trying to snapshot GtkButton %p", &button) == 1 &&
-        g_str_equal (G_OBJECT_TYPE_NAME (gtk_widget_get_parent (button)), "GtkPathBar"))
+    if (!g_str_equal (fields[i].key, "MESSAGE") || fields[i].length >= 0 ||
+        sscanf (fields[i].value, "Trying to snapshot %*s %p", &widget) != 1)
+      continue;
+    if (g_str_equal (G_OBJECT_TYPE_NAME (gtk_widget_get_parent (widget)), "GtkPathBar"))
       return G_LOG_WRITER_HANDLED;
+    for (; widget != NULL; widget = gtk_widget_get_parent (widget))
+      g_printerr ("in %s\n", G_OBJECT_TYPE_NAME (widget));
   }
   return g_log_writer_default (level, fields, n_fields, NULL);
 }

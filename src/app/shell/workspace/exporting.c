@@ -5,7 +5,6 @@
 #include "app/widgets/common/file-dialog.h"
 #include "app/widgets/export/file-writer.h"
 #include "export/formats.h"
-#include "query/core/memory-check.h"
 
 #include <glib/gi18n.h>
 
@@ -30,9 +29,7 @@ make_file (gpointer input, GCancellable *cancellable, GError **error)
   Export *export = input;
   IsoExportRequest request = { export->analysis->profile, export->analysis,
                                iso_picture_options_default () };
-  GBytes *bytes = iso_check_memory_for_stacks (request.profile, error)
-                      ? export->format->write (&request, error)
-                      : NULL;
+  GBytes *bytes = export->format->write (&request, error);
 
   export->estimated = request.estimated;
   return bytes;
@@ -45,8 +42,9 @@ path_chosen (gpointer workspace, const char *path)
   Export *export = g_new (Export, 1);
 
   *export = (Export){ g_object_get_data (workspace, KEY), iso_analysis_ref (analysis) };
-  iso_file_writer_export ((IsoFileWriter){ make_file, export, export_free, &export->estimated },
-                          workspace, path);
+  iso_file_writer_export (
+      (IsoFileWriter){ analysis->profile, make_file, export, export_free, &export->estimated },
+      workspace, path);
 }
 
 static void

@@ -72,9 +72,9 @@ path_chosen (gpointer workspace, const char *path)
                       { saving->with_sources ? saving->copies->texts : NULL,
                         saving->copies->checksums } };
 
-  iso_file_writer_save (
-      (IsoFileWriter){ make_file, g_memdup2 (&writing, sizeof writing), writing_free }, workspace,
-      path);
+  iso_file_writer_save ((IsoFileWriter){ saving->profile, make_file,
+                                         g_memdup2 (&writing, sizeof writing), writing_free },
+                        workspace, path);
 }
 
 static void

@@ -18,6 +18,7 @@
 #include "app/widgets/common/panes.h"
 #include "app/widgets/common/widget-walk.h"
 #include "app/widgets/export/view-export.h"
+#include "query/core/memory-check.h"
 
 #include <glib/gi18n.h>
 
@@ -111,13 +112,30 @@ show_pane (IsoWorkspace *self, GtkWidget *pane, bool shown)
   gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), close_misplaced_menus, NULL, NULL);
 }
 
+/* Views can't fail, so what they may need is asked for before one is shown. For the first, and for
+ * those on show when the selection changes, that was done with the analysis. */
+static bool
+has_memory_for_view (IsoWorkspace *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (gtk_stack_get_visible_child (self->views) == NULL ||
+      iso_check_memory_for_view (iso_session_get_profile (self->session), &error))
+    return true;
+
+  g_autofree char *message = g_strdup_printf (_ ("Could not show the view: %s"), error->message);
+
+  iso_session_message (self->session, message);
+  return false;
+}
+
 static void
 change_view (GSimpleAction *action, GVariant *id, gpointer data)
 {
   IsoWorkspace *self = data;
   const IsoView *view = iso_view_find (g_variant_get_string (id, NULL));
 
-  if (view == NULL)
+  if (view == NULL || !has_memory_for_view (self))
     return;
   if (gtk_stack_get_child_by_name (self->views, view->id) == NULL)
     gtk_stack_add_titled (self->views, view->create (self->session), view->id, _ (view->title));
@@ -135,6 +153,8 @@ change_source (GSimpleAction *action, GVariant *state, gpointer data)
   IsoWorkspace *self = data;
   bool shown = g_variant_get_boolean (state);
 
+  if (shown && !has_memory_for_view (self))
+    return;
   g_simple_action_set_state (action, state);
   if (gtk_paned_get_end_child (self->paned) == NULL)
     gtk_paned_set_end_child (self->paned, iso_source_pane_new (self->session));
@@ -151,11 +171,13 @@ change_source_fill (GSimpleAction *action, GVariant *state, gpointer data)
   IsoWorkspace *self = data;
   bool fills = g_variant_get_boolean (state);
 
-  g_simple_action_set_state (action, state);
-  if (fills) {
+  if (fills)
     switch_on (self, "source", true);
+  if (fills && !is_on (self, "source"))
+    return;
+  g_simple_action_set_state (action, state);
+  if (fills)
     gtk_widget_grab_focus (GTK_WIDGET (self));
-  }
   show_pane (self, GTK_WIDGET (self->views), !fills);
 }
 
@@ -175,6 +197,8 @@ change_regions (GSimpleAction *action, GVariant *state, gpointer data)
   IsoWorkspace *self = data;
   bool shown = g_variant_get_boolean (state);
 
+  if (shown && !has_memory_for_view (self))
+    return;
   g_simple_action_set_state (action, state);
   if (gtk_paned_get_start_child (self->beside) == NULL)
     gtk_paned_set_start_child (self->beside, iso_regions_pane_new (self->session));

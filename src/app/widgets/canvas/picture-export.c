@@ -57,5 +57,5 @@ iso_canvas_file_writer (gpointer canvas, IsoPictureExporter *exporter,
                   iso_matches_copy (profile, options->emphasis.matches),
                   g_memdup2 (options->open, (profile->threads.len + 1) * sizeof (bool)) };
 
-  return (IsoFileWriter){ make_picture, g_memdup2 (&order, sizeof order), order_free };
+  return (IsoFileWriter){ profile, make_picture, g_memdup2 (&order, sizeof order), order_free };
 }

@@ -5,6 +5,7 @@
 #include "app/widgets/common/background-task.h"
 #include "app/widgets/common/requests.h"
 #include "base/replace.h"
+#include "query/core/memory-check.h"
 
 #include <glib/gi18n.h>
 
@@ -30,6 +31,9 @@ write_file (gpointer input, IsoJob *job, GError **error)
 {
   const Writing *writing = input;
   const IsoFileWriter *writer = &writing->writer;
+  if (!iso_check_memory_for_analysis (writer->profile, error))
+    return NULL;
+
   g_autoptr (GBytes) bytes = writer->make (writer->input, job->cancellable, error);
   g_autofree char *name = g_filename_display_basename (writing->path);
 

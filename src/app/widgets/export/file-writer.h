@@ -1,10 +1,12 @@
 #pragma once
 
+#include "model/profile.h"
+
 #include <gtk/gtk.h>
-#include <stdbool.h>
 
 /* A file that is yet to be made, on another thread, from nothing but its input. */
 typedef struct {
+  const IsoProfile *profile; /* which the input holds; its size says what memory `make` needs */
   GBytes *(*make) (gpointer input, GCancellable *cancellable, GError **error);
   gpointer input;
   GDestroyNotify free_input;

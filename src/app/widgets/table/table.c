@@ -216,14 +216,16 @@ make_csv (gpointer input, GCancellable *cancellable, GError **error)
   const Order *order = input;
   g_autoptr (IsoRows) rows = order->kind != NULL ? build_rows (input, NULL, NULL) : NULL;
 
-  return rows != NULL ? iso_rows_csv (rows) : g_bytes_new (NULL, 0);
+  return rows != NULL ? iso_rows_csv (rows, error) : g_bytes_new (NULL, 0);
 }
 
 /* The rows on show belong to the main thread, so the file gets rows of its own. */
 static IsoFileWriter
 csv_writer (gpointer widget, const char *extension)
 {
-  return (IsoFileWriter){ make_csv, order_new (widget), order_free };
+  Order *order = order_new (widget);
+
+  return (IsoFileWriter){ order->query.analysis->profile, make_csv, order, order_free };
 }
 
 void
