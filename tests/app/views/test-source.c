@@ -281,6 +281,43 @@ test_long_file_opens_at_its_hot_line (void)
   wait_until (is_highlighted (7));
 }
 
+static void
+shorten_first_line (GdkFrameClock *clock, GtkTextBuffer *buffer)
+{
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_iter_at_offset (buffer, &start, 1);
+  gtk_text_buffer_get_iter_at_offset (buffer, &end, 300);
+  gtk_text_buffer_delete (buffer, &start, &end);
+  g_signal_handlers_disconnect_by_func (clock, shorten_first_line, buffer);
+}
+
+/* The view then moves back while it is painted. GTK warns if its scrollbar hears of that. */
+static void
+test_text_narrows_between_layout_and_painting (void)
+{
+  g_autofree char *line = g_strnfill (400, 'x');
+
+  write_sources ("a.c", "b.h");
+  write_file ("a.c", line);
+  write_file ("profile", "events: Ir\nfl=a.c\nfn=f\n1 9\n");
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+  GtkWidget *view = find_widget (ISO_TYPE_CODE_VIEW);
+  GtkAdjustment *across = gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (view));
+
+  gtk_adjustment_set_value (across, gtk_adjustment_get_upper (across));
+  settle ();
+  g_assert_cmpfloat (gtk_adjustment_get_value (across), >, 1000);
+  g_signal_connect_after (gtk_widget_get_frame_clock (view), "layout",
+                          G_CALLBACK (shorten_first_line),
+                          gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)));
+  gtk_widget_queue_allocate (view);
+  gtk_widget_queue_draw (view);
+  wait_until (gtk_adjustment_get_value (across) == 0);
+  settle ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -289,6 +326,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/calls", test_calls_are_followed_and_left);
   g_test_add_func ("/source/selection", test_follows_the_selection);
   g_test_add_func ("/source/layout", test_text_arrives_while_the_window_is_laid_out);
+  g_test_add_func ("/source/narrowing", test_text_narrows_between_layout_and_painting);
   g_test_add_func ("/source/function-keys", test_function_keys_act_on_what_is_shown);
   g_test_add_func ("/source/combined", test_combined_recordings_share_a_line);
   g_test_add_func ("/source/newer", test_newer_file_needs_one_click);

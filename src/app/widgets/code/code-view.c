@@ -282,17 +282,28 @@ iso_code_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnap
 }
 
 static void
+deafen (GtkWidget *scrollbar, bool deaf)
+{
+  (deaf ? g_signal_handlers_block_matched : g_signal_handlers_unblock_matched) (
+      gtk_scrollbar_get_adjustment (GTK_SCROLLBAR (scrollbar)), G_SIGNAL_MATCH_DATA, 0, 0, NULL,
+      NULL, gtk_widget_get_first_child (scrollbar));
+}
+
+static void
 iso_code_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (widget));
-  GtkWidget *slider = gtk_widget_get_first_child (
-      gtk_scrolled_window_get_vscrollbar (GTK_SCROLLED_WINDOW (gtk_widget_get_parent (widget))));
+  GtkScrolledWindow *frame = GTK_SCROLLED_WINDOW (gtk_widget_get_parent (widget));
+  GtkWidget *down = gtk_scrolled_window_get_vscrollbar (frame);
+  GtkWidget *across = gtk_scrolled_window_get_hscrollbar (frame);
 
-  /* Lines that are laid out above the view move it too, and the scrollbar is yet to be painted. */
+  /* Lines that are laid out now can move the view either way, and the scrollbars are yet to be
+   * painted. */
   iso_code_hold_ranges (ISO_CODE_VIEW (widget));
-  g_signal_handlers_block_matched (down, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, slider);
+  deafen (down, true);
+  deafen (across, true);
   GTK_WIDGET_CLASS (iso_code_view_parent_class)->snapshot (widget, snapshot);
-  g_signal_handlers_unblock_matched (down, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, slider);
+  deafen (down, false);
+  deafen (across, false);
   iso_code_highlight_soon (ISO_CODE_VIEW (widget));
 }
 
