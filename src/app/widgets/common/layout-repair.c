@@ -2,10 +2,15 @@
 
 #define KEY "iso-layout-repair"
 
+/* One for a divider that moves, and one for what then changes beside it. There must be a limit,
+ * because a scrolled window can allocate its child anew in every pass. */
+#define MAX_REPAIRS_IN_A_FRAME 2
+
 /* Each surface has one. */
 typedef struct {
   GPtrArray *widgets;
-  gint64 repaired_frame;
+  gint64 frame;
+  int n_repairs; /* in that frame */
 } Repair;
 
 static void
@@ -15,19 +20,19 @@ repair_free (gpointer data)
   g_free (data);
 }
 
-/* Once a frame, because a scrolled window can allocate its child anew in every pass. */
 static void
 mark_ancestors (GdkSurface *surface, int width, int height, Repair *repair)
 {
   gint64 frame = gdk_frame_clock_get_frame_counter (gdk_surface_get_frame_clock (surface));
 
-  for (guint i = 0; i < repair->widgets->len && frame != repair->repaired_frame; i++) {
+  if (frame != repair->frame)
+    *repair = (Repair){ repair->widgets, frame };
+  for (guint i = 0; i < repair->widgets->len && repair->n_repairs < MAX_REPAIRS_IN_A_FRAME; i++) {
     for (GtkWidget *ancestor = gtk_widget_get_parent (repair->widgets->pdata[i]); ancestor != NULL;
          ancestor = gtk_widget_get_parent (ancestor))
       gtk_widget_queue_allocate (ancestor);
   }
-  if (repair->widgets->len > 0)
-    repair->repaired_frame = frame;
+  repair->n_repairs += repair->widgets->len > 0;
   g_ptr_array_set_size (repair->widgets, 0);
 }
 
