@@ -206,6 +206,27 @@ test_a_divider_that_uncovers_lines (void)
   g_assert_cmpint (gtk_widget_get_height (table), >, height + 100);
 }
 
+static void
+test_a_menu_whose_button_goes (void)
+{
+  write_file ("one-thread", "p 7/7 1.0: 1 cpu-clock:\n\t1 f (/p)\n\n");
+
+  g_autoptr (TestWindow) window = open_text ("p 7/7 1.0: 1 cpu-clock:\n\t1 f (/p)\n\n"
+                                             "p 7/8 1.1: 1 cpu-clock:\n\t1 f (/p)\n\n",
+                                             "functions");
+
+  press ("ctrl+t");
+
+  GtkWidget *menu = find_widget (GTK_TYPE_POPOVER);
+
+  iso_document_change_inputs (iso_window_get_document (window),
+                              (IsoInputsChange){ .own_path = "one-thread" });
+  settle ();
+  g_assert_false (gtk_widget_get_visible (menu));
+  click (find_named ("Call Tree"));
+  assert_shows ("Top-Down");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -213,6 +234,7 @@ main (int argc, char **argv)
   named_files = argv + 1;
 
   g_test_add_func ("/monkey/a-divider-that-uncovers-lines", test_a_divider_that_uncovers_lines);
+  g_test_add_func ("/monkey/a-menu-whose-button-goes", test_a_menu_whose_button_goes);
   g_test_add_func ("/monkey/random-input", test_random_input);
   g_test_add_func ("/monkey/random-input-while-recording", test_random_input_while_recording);
   g_test_add_func ("/monkey/menu-in-the-frame-of-a-view-switch",

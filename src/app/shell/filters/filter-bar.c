@@ -18,7 +18,6 @@ struct _IsoFilterBar {
   GtkBox parent_instance;
 
   GtkMenuButton *threads;
-
   GtkBox *chips;
   GtkMenuButton *problems;
   GtkLabel *problem_count;
@@ -63,7 +62,6 @@ iso_filter_bar_class_init (IsoFilterBarClass *class)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/isotherm/shell/filters/filter-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoFilterBar, threads);
-
   gtk_widget_class_bind_template_child (widget_class, IsoFilterBar, chips);
   gtk_widget_class_bind_template_child (widget_class, IsoFilterBar, problems);
   gtk_widget_class_bind_template_child (widget_class, IsoFilterBar, problem_count);
@@ -85,6 +83,16 @@ iso_filter_bar_init (IsoFilterBar *self)
                                 : GTK_TEXT_DIR_RTL);
 }
 
+/* GTK 4.8 never frees a button that is hidden with its menu open, and the menu holds the profile.
+ */
+static void
+offer_menu (GtkMenuButton *button, bool offered)
+{
+  if (!offered)
+    gtk_menu_button_popdown (button);
+  gtk_widget_set_visible (GTK_WIDGET (button), offered);
+}
+
 static void
 profile_changed (gpointer widget, IsoChanges changes)
 {
@@ -94,11 +102,11 @@ profile_changed (gpointer widget, IsoChanges changes)
   g_autofree char *problems =
       g_strdup_printf (ngettext ("%u Problem", "%u Problems", n_problems), n_problems);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->threads), iso_thread_choices_exist (profile));
+  offer_menu (self->threads, iso_thread_choices_exist (profile));
   gtk_menu_button_set_label (
       self->threads, iso_profile_has_parts (profile) ? _ ("Parts and Threads") : _ ("Threads"));
 
-  gtk_widget_set_visible (GTK_WIDGET (self->problems), n_problems > 0);
+  offer_menu (self->problems, n_problems > 0);
   gtk_label_set_label (self->problem_count, problems);
 }
 
