@@ -5,8 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* The most that analyses and exports take of the benchmark's profiles. Views take under half. */
-#define BYTES_PER_STACK 72
+/* The most that an analysis with its Summary, or an export, takes of the benchmark's profiles. */
+#define BYTES_PER_STACK 128
 #define BYTES_PER_SAMPLE 16
 #define BYTES_PER_SPAN 40
 #define BYTES_PER_ARC_OR_SELF_COST 240

@@ -124,7 +124,8 @@ static void
 test_cancelling_spares_the_old_file (void)
 {
   g_autoptr (TestWindow) window = open_text ("main;a 3\n", NULL);
-  IsoFileWriter writer = { make_until_cancelled, NULL, g_free };
+  IsoFileWriter writer = { iso_session_get_profile (iso_window_get_session (window)),
+                           make_until_cancelled, NULL, g_free };
 
   write_file ("old", "precious");
   for (int saves = 0; saves < 2; saves++) {
