@@ -26,7 +26,10 @@ build_pipeline (void)
 static const char *
 name_or_nameless (const char *name)
 {
-  return strstr (name, "0x") != NULL || g_str_has_suffix (name, "@plt") ? "nameless" : name;
+  return strstr (name, "0x") != NULL || g_str_has_suffix (name, "@plt") ||
+                 g_str_equal (name, "_init") || g_str_equal (name, "_fini")
+             ? "nameless"
+             : name;
 }
 
 static void

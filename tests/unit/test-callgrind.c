@@ -379,12 +379,16 @@ test_addresses_are_named_as_in_other_formats (void)
       "cob=???\ncfn=0x0000000000009001\ncalls=1 0\n0 550\n"
       "ob=???\nfn=0x0000000000004001\n0 4\ncob=/l/libz.so.1\ncfn=crc32\ncalls=2 0\n0 100\n"
       "fn=0x0000000000009001\n0 500\ncob=/l/libz.so.1\ncfn=crc32\ncalls=1 0\n0 50\n"
+      "fn=0x0000000000005000\n0 6\nfn=0x0000000000006000\n0 6\n"
+      "ob=/l/ld.so\nfn=_dl_init\ncob=???\ncfn=0x0000000000005000\ncalls=1 0\n0 6\n"
+      "cob=???\ncfn=0x0000000000006000\ncalls=1 0\n0 6\n"
       "ob=/l/libz.so.1\nfn=crc32\n0 30\ncfn=0x0000000000002f40\ncalls=3 0\n0 120\n"
       "fn=0x0000000000002f40\n0 120\n");
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
 
   g_assert_cmpint (analysis->functions[function_named (profile, "libz.so.1+0x2f40")].self, ==, 120);
   g_assert_cmpint (analysis->functions[function_named (profile, "crc32@plt")].total, ==, 104);
+  g_assert_cmpint (analysis->functions[function_named (profile, "_init")].self, ==, 12);
   g_assert_cmpint (analysis->functions[function_named (profile, "0x0000000000009001")].self, ==,
                    500);
 }

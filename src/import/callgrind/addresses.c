@@ -1,5 +1,6 @@
 /* Callgrind calls code that has no symbol by its address, in sixteen digits. In an object that is
- * the address in the file. The stubs of a procedure linkage table are in no object. */
+ * the address in the file. The stubs of a procedure linkage table are in no object, and nor are
+ * the sections .init and .fini. */
 
 #include "import/callgrind/reader.h"
 #include "import/scan.h"
@@ -9,9 +10,12 @@
 /* With the branch target's mark, and the way to the loader on the first call. */
 #define MAX_STUB_INSTRUCTIONS 8
 
+#define INIT_CALLERS "^(call_init|_dl_init|__libc_start_main|__libc_csu_init)\\b"
+#define FINI_CALLERS "^(_dl_fini|_dl_call_fini|call_destructors)\\b"
+
 typedef struct {
   IsoFunctionId callee; /* or SEVERAL */
-  IsoModuleId module;   /* of its caller */
+  IsoFunctionId caller; /* any one */
   double calls;
   double instructions;
 } Stub;
@@ -44,7 +48,7 @@ add_rows (const IsoProfile *profile, const IsoArcSet *set, const bool *homeless,
     Stub *stub = &stubs[caller];
 
     if (homeless[arc->callee])
-      stubs[arc->callee].module = profile->functions.data[caller].module;
+      stubs[arc->callee].caller = caller;
     if (!homeless[caller])
       continue;
     stub->calls += (double) arc->calls;
@@ -53,8 +57,8 @@ add_rows (const IsoProfile *profile, const IsoArcSet *set, const bool *homeless,
   }
 }
 
-/* Takes over the name. `taken` keeps two functions of a module from getting the same. */
-static void
+/* Takes over the name. Returns the function that has it, which may be an earlier one. */
+static IsoFunctionId
 rename_function (IsoBuilder *builder, IsoIdMap *taken, IsoFunctionId id, IsoModuleId module,
                  char *text)
 {
@@ -67,28 +71,64 @@ rename_function (IsoBuilder *builder, IsoIdMap *taken, IsoFunctionId id, IsoModu
     builder->profile->functions.data[id].module = module;
   }
   g_free (text);
+  return *owner;
+}
+
+/* NULL if it stays an address. */
+static char *
+name_stub (const IsoProfile *profile, const Stub *stub, const bool *homeless)
+{
+  const char *caller = iso_function_name (profile, stub->caller);
+
+  if (stub->caller == 0 || homeless[stub->caller])
+    return NULL;
+  if (stub->callee == 0 && g_regex_match_simple (INIT_CALLERS, caller, G_REGEX_RAW, 0))
+    return g_strdup ("_init");
+  if (stub->callee == 0 && g_regex_match_simple (FINI_CALLERS, caller, G_REGEX_RAW, 0))
+    return g_strdup ("_fini");
+  if (stub->callee == 0 || stub->callee == SEVERAL || homeless[stub->callee] ||
+      stub->instructions > stub->calls * MAX_STUB_INSTRUCTIONS)
+    return NULL;
+
+  const char *callee = iso_function_name (profile, stub->callee);
+
+  return g_strdup_printf ("%.*s@plt", (int) strcspn (callee, "@"), callee);
 }
 
 static void
+move_rows (IsoProfile *profile, const IsoFunctionId *heirs)
+{
+  for (IsoFrameId id = 1; id < profile->frames.len; id++)
+    profile->frames.data[id].function = heirs[profile->frames.data[id].function];
+  for (gsize i = 0; i < profile->arc_sets.len; i++) {
+    IsoArcSet *set = profile->arc_sets.data[i];
+
+    for (gsize row = 0; row < set->arcs.len; row++)
+      set->arcs.data[row].callee = heirs[set->arcs.data[row].callee];
+    for (gsize row = 0; row < set->members.len; row++)
+      set->members.data[row].function = heirs[set->members.data[row].function];
+  }
+}
+
+/* Each counts to its caller's module, where those of one name become one. */
+static void
 name_stubs (IsoBuilder *builder, IsoIdMap *taken, const bool *homeless)
 {
-  const IsoProfile *profile = builder->profile;
+  IsoProfile *profile = builder->profile;
   g_autofree Stub *stubs = g_new0 (Stub, profile->functions.len);
+  g_autofree IsoFunctionId *heirs = g_new0 (IsoFunctionId, profile->functions.len);
 
   for (gsize i = 0; i < profile->arc_sets.len; i++)
     add_rows (profile, profile->arc_sets.data[i], homeless, stubs);
   for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
-    const Stub *stub = &stubs[id];
+    char *name = name_stub (profile, &stubs[id], homeless);
 
-    if (stub->callee == 0 || stub->callee == SEVERAL || homeless[stub->callee] ||
-        stub->module == 0 || stub->instructions > stub->calls * MAX_STUB_INSTRUCTIONS)
-      continue;
-
-    const char *callee = iso_function_name (profile, stub->callee);
-
-    rename_function (builder, taken, id, stub->module,
-                     g_strdup_printf ("%.*s@plt", (int) strcspn (callee, "@"), callee));
+    heirs[id] = name != NULL
+                    ? rename_function (builder, taken, id,
+                                       profile->functions.data[stubs[id].caller].module, name)
+                    : id;
   }
+  move_rows (profile, heirs);
 }
 
 void
