@@ -141,6 +141,28 @@ test_spinning_is_shown_where_threads_wait (void)
 }
 
 static void
+test_waiting_belongs_to_the_pragma (void)
+{
+  static const char source[] = "int n = size ();\n// Each has its own.\n#pragma omp parallel for\n";
+  static const char *const causes[] = { "100% waiting for the threads of line 3",
+                                        "100% waiting for other threads" };
+
+  for (int i = 0; i < 2; i++) {
+    g_autofree char *text = g_strdup_printf (
+        "a 1/1 1.0: 9 cpu-clock:\n" GOMP ("GOMP_parallel") OWN ("main") "  a.c:%d\n", 1 + 2 * i);
+    g_autoptr (IsoProfile) profile = profile_from_text (text);
+
+    profile->files.data[1].text = g_bytes_new_static (source, strlen (source));
+
+    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+    g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+    g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, finder, NULL);
+
+    g_assert_cmpstr (hot->lines.data[0].cause, ==, causes[i]);
+  }
+}
+
+static void
 test_sleeping_threads_are_not_told_to_sleep (void)
 {
   g_autoptr (GString) script = g_string_new (NULL);
@@ -305,5 +327,6 @@ main (int argc, char **argv)
                    test_a_calls_share_includes_its_page_faults);
   g_test_add_func ("/line-findings/loading-is-a-finding", test_loading_is_a_finding);
   g_test_add_func ("/line-findings/advice-fits-who-allocates", test_advice_fits_who_allocates);
+  g_test_add_func ("/line-findings/pragma", test_waiting_belongs_to_the_pragma);
   return g_test_run ();
 }

@@ -56,10 +56,29 @@ test_shapes (void)
   }
 }
 
+static void
+test_few_rounds (void)
+{
+  static const struct {
+    const char *test;
+    guint few_rounds;
+  } cases[] = { { "cmp $0x18,%rax", 3 }, { "cmp $0x2000,%rax", 0 }, { "cmp %rdx,%rax", 0 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    const char *code[] = { "movsd (%rdi,%rax,1),%xmm0", "mulsd %xmm0,%xmm0", "add $0x8,%rax",
+                           "addsd %xmm0,%xmm8",         cases[i].test,       "jne 10" };
+    IsoLoopShape shape = iso_loop_shape (code, G_N_ELEMENTS (code));
+
+    g_assert_cmpint (shape.kind, ==, ISO_LOOP_ELEMENTWISE);
+    g_assert_cmpuint (shape.few_rounds, ==, cases[i].few_rounds);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   g_test_add_func ("/loop-shape/shapes", test_shapes);
+  g_test_add_func ("/loop-shape/few-rounds", test_few_rounds);
   return g_test_run ();
 }

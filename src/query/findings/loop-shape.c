@@ -4,6 +4,7 @@
 #include "query/findings/x86.h"
 
 #define MAX_INSTRUCTIONS 128
+#define FEW_ROUNDS 4
 
 /* What a register holds at some point of a round. */
 typedef struct {
@@ -191,6 +192,19 @@ only_polls (const IsoX86Instruction *body, const char *const *texts, gsize n)
   return loads;
 }
 
+/* As over the three coordinates of a point: a counter goes up to a small constant. */
+static guint
+count_few_rounds (const Round *round, const IsoX86Instruction *test)
+{
+  guint8 counter = round->counts[test->inputs[0]] ? test->inputs[0] : test->inputs[1];
+  gint64 stride = round->counts[counter] ? round->registers[counter].stride : 0;
+
+  return test->operation == ISO_X86_COMPARE && test->has_constant && stride > 0 &&
+                 test->constant > stride && test->constant / stride <= FEW_ROUNDS
+             ? test->constant / stride
+             : 0;
+}
+
 IsoLoopShape
 iso_loop_shape (const char *const *instructions, gsize n)
 {
@@ -198,6 +212,7 @@ iso_loop_shape (const char *const *instructions, gsize n)
   Round round = { 0 };
   bool understood = n > 1 && n <= MAX_INSTRUCTIONS, exits_on_data = false;
   IsoLoopKind kind = ISO_LOOP_OTHER;
+  guint few_rounds = 0;
 
   for (gsize i = 0; understood && i < n - 1; i++)
     body[i] = iso_x86_parse (instructions[i] != NULL ? instructions[i] : "");
@@ -207,14 +222,17 @@ iso_loop_shape (const char *const *instructions, gsize n)
     begin_round (&round, body, n - 1);
   for (gsize i = 0; understood && i < n - 1; i++) {
     /* The last instruction that sets the flags decides whether there is another round. */
-    if (body[i].operation == ISO_X86_COMPARE || (body[i].operation >= ISO_X86_ADD && !body[i].real))
+    if (body[i].operation == ISO_X86_COMPARE ||
+        (body[i].operation >= ISO_X86_ADD && !body[i].real)) {
+      few_rounds = count_few_rounds (&round, &body[i]);
       exits_on_data = round.registers[body[i].inputs[0]].kind != LINEAR ||
                       round.registers[body[i].inputs[1]].kind != LINEAR ||
                       (body[i].loads && address_of (&round, &body[i]).stride != 0);
+    }
     understood = execute (&round, &body[i]);
   }
   if (understood && !exits_on_data && is_elementwise (&round))
     kind = ISO_LOOP_ELEMENTWISE;
   iso_vector_free (&round.accesses);
-  return (IsoLoopShape){ kind, round.sums_reals };
+  return (IsoLoopShape){ kind, round.sums_reals, few_rounds };
 }

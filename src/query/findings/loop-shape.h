@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
   IsoLoopKind kind;
   bool sums_reals;
+  guint few_rounds; /* the most that it can have, if those are too few for vectors; otherwise 0 */
 } IsoLoopShape;
 
 /* What an x86-64 loop does, from its instructions as objdump writes them in AT&T syntax. The last

@@ -1,5 +1,20 @@
 #include "query/findings/hot-loops.h"
 
+static void
+report_short_loop (IsoInquiry *inquiry, const IsoHotLoop *loop)
+{
+  g_autofree char *advice =
+      g_strdup_printf (_ ("Put “#pragma GCC unroll %u” before the loop, or compile with -O3."),
+                       loop->shape.few_rounds);
+  IsoFinding *finding =
+      iso_report_cost (inquiry, ISO_FINDING_NOT_VECTORIZED, loop->share, loop->place,
+                       _ ("%s is in a very short loop that isn’t unrolled."), advice);
+
+  iso_finding_say (finding, _ ("With %u rounds at most, it gains little from vector instructions."),
+                   loop->shape.few_rounds);
+  finding->seen_in = ISO_SEEN_IN_ASSEMBLY;
+}
+
 void
 iso_find_not_vectorized (IsoInquiry *inquiry)
 {
@@ -7,6 +22,10 @@ iso_find_not_vectorized (IsoInquiry *inquiry)
 
   if (iso_value_is_nothing (loop.share))
     return;
+  if (loop.shape.few_rounds > 0) {
+    report_short_loop (inquiry, &loop);
+    return;
+  }
 
   IsoFinding *finding = iso_report_cost (
       inquiry, ISO_FINDING_NOT_VECTORIZED, loop.share, loop.place,

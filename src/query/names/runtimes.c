@@ -185,6 +185,15 @@ iso_outlined_owner_name (const char *name)
 }
 
 bool
+iso_function_only_schedules (const IsoProfile *profile, IsoFunctionId function)
+{
+  const char *path = iso_module_path (profile, profile->functions.data[function].module);
+
+  return apply (module_rules, G_N_ELEMENTS (module_rules), iso_path_last_part (path)) &
+         ISO_RUNTIME_SCHEDULER;
+}
+
+bool
 iso_function_starts_loader (const IsoProfile *profile, IsoFunctionId function)
 {
   const char *path = iso_module_path (profile, profile->functions.data[function].module);

@@ -20,6 +20,9 @@ typedef enum {
 /* IsoRuntimeKind flags for each function of the profile. */
 guint32 *iso_runtime_kinds_new (const IsoProfile *profile);
 
+/* Whether it is in a library that does nothing but run others' work on threads. */
+bool iso_function_only_schedules (const IsoProfile *profile, IsoFunctionId function);
+
 /* Whether a stack with this at its root is the dynamic loader's, before the program begins. */
 bool iso_function_starts_loader (const IsoProfile *profile, IsoFunctionId function);
 

@@ -25,6 +25,7 @@ typedef struct {
 
 struct IsoLineCauses {
   const IsoAnalysis *analysis;
+  IsoSourceFinder *finder;
   IsoIdMap index;
   ISO_VECTOR (Line) lines;
 };
@@ -132,9 +133,33 @@ counts_allocations (const IsoMetric *metric)
          (metric->flags & (ISO_METRIC_COUNTED | ISO_METRIC_BUSY_TIME)) == ISO_METRIC_COUNTED;
 }
 
-static char *
-word_cause (const Line *line, const IsoAnalysis *analysis)
+/* gcc gives the start of a parallel region the line of the statement before it. Returns the line of
+ * the pragma, or 0 if this is no such line. */
+static guint32
+find_pragma_after (const IsoLineCauses *causes, IsoOwnPlace place)
 {
+  g_autoptr (IsoSourceText) source =
+      place.line != 0 ? iso_source_finder_find_here (causes->finder, place.function, place.file)
+                      : NULL;
+  const char *text = iso_source_text_line (source, place.line);
+
+  if (text == NULL || strstr (text, "omp ") != NULL)
+    return 0;
+  for (guint32 line = place.line + 1; (text = iso_source_text_line (source, line)) != NULL;
+       line++) {
+    text += strspn (text, " \t\r");
+    if (*text == '#' && strstr (text, "omp parallel") != NULL)
+      return line;
+    if (*text != '\0' && strchr ("#/*", *text) == NULL)
+      break;
+  }
+  return 0;
+}
+
+static char *
+word_cause (const Line *line, const IsoLineCauses *causes, IsoOwnPlace place)
+{
+  const IsoAnalysis *analysis = causes->analysis;
   const IsoProfile *profile = analysis->profile;
   const Part *main = line->parts.data;
 
@@ -151,6 +176,10 @@ word_cause (const Line *line, const IsoAnalysis *analysis)
 
   if (lifetime != NULL || pair != NULL)
     return lifetime != NULL ? lifetime : pair;
+  guint32 pragma = main->purpose == ISO_PURPOSE_SPINNING ? find_pragma_after (causes, place) : 0;
+
+  if (pragma != 0)
+    return g_strdup_printf (_ ("%s waiting for the threads of line %u"), percent, pragma);
   if (main->purpose == ISO_PURPOSE_SPINNING)
     return g_strdup_printf (_ ("%s waiting for other threads"), percent);
   if (main->purpose == ISO_PURPOSE_PAGE_FAULT)
@@ -171,6 +200,7 @@ iso_line_causes_new (const IsoAnalysis *analysis, IsoSourceFinder *finder)
   IsoLineCauses *causes = g_new0 (IsoLineCauses, 1);
 
   causes->analysis = analysis;
+  causes->finder = iso_source_finder_ref (finder);
 
   /* Without calls, a line's cost is its own code's by definition, and gprof only guesses at calls.
    */
@@ -210,6 +240,7 @@ iso_line_causes_free (IsoLineCauses *causes)
   }
   iso_vector_free (&causes->lines);
   iso_id_map_clear (&causes->index);
+  iso_source_finder_unref (causes->finder);
   g_free (causes);
 }
 
@@ -222,5 +253,5 @@ iso_line_cause (const IsoLineCauses *causes, IsoOwnPlace place, IsoCost shown)
   if (line.parts.len == 0 || line.cost < shown / 2)
     return NULL;
   line.cost = MAX (line.cost, shown);
-  return word_cause (&line, causes->analysis);
+  return word_cause (&line, causes, place);
 }

@@ -1,4 +1,5 @@
 #include "query/names/purposes.h"
+#include "query/names/runtimes.h"
 #include "query/tables/columns.h"
 #include "query/tables/own-calls.h"
 #include "query/tables/row-kinds.h"
@@ -72,6 +73,8 @@ describe (const IsoRows *rows, IsoRow *row)
   if (row->figures->self != analysis->functions[row->id].self ||
       (row->before != NULL && row->before->self != analysis->baseline->functions[row->id].self))
     row->tag = self->tag;
+  if (iso_function_only_schedules (analysis->profile, row->id))
+    row->tag = _ ("parallel runtime: waits, and hands out work");
 }
 
 const IsoRowsKind iso_hot_function_rows = { sizeof (HotFunctionRows), init, clear, list_children,
