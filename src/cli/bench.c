@@ -18,6 +18,7 @@
 #include "record/command-line.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -194,6 +195,28 @@ time_pairs (IsoBench *bench, GError **error)
   return result;
 }
 
+static double
+self_change (const IsoAnalysis *both, IsoFunctionId function)
+{
+  return fabs (iso_mean (both, both->functions[function].self) -
+               iso_mean (both->baseline, both->baseline->functions[function].self));
+}
+
+/* Among the rows that would be listed, which go by the change of their self cost. */
+static bool
+any_stands_out (const IsoAnalysis *both)
+{
+  const bool *significant = iso_significant_functions (both);
+  double largest = 0;
+  guint n_larger = 0;
+
+  for (IsoFunctionId id = 1; id < both->profile->functions.len; id++)
+    largest = MAX (largest, significant[id] ? self_change (both, id) : 0);
+  for (IsoFunctionId id = 1; id < both->profile->functions.len; id++)
+    n_larger += self_change (both, id) >= largest;
+  return largest > 0 && n_larger <= CHANGE_ROWS;
+}
+
 static void
 write_changes (const IsoProfile *comparison, int format)
 {
@@ -204,7 +227,7 @@ write_changes (const IsoProfile *comparison, int format)
   g_autoptr (GString) text = g_string_new (NULL);
 
   /* A list of chance changes would be taken for the cause. */
-  if (memchr (iso_significant_functions (analysis), true, comparison->functions.len) == NULL) {
+  if (!any_stands_out (analysis)) {
     printf ("\n%s\n",
             _ ("Under the profiler, no function stands out from the noise. To find a small change, "
                "give the program more work, or compare two recordings made with Callgrind."));

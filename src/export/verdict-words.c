@@ -315,6 +315,11 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   add_sentence (details, describe_elapsed (&verdict->elapsed));
   if (verdict->starved)
     add_sentence (details, g_strdup (_ ("Much of that was waiting for a processor.")));
+  if (verdict->spinning[ISO_BEFORE] != verdict->spinning[ISO_AFTER])
+    add_sentence (details, g_strdup_printf (_ ("Allows for spinning, which grows when threads lack "
+                                               "a processor: %s of the cost before, %s after."),
+                                            iso_format_share (verdict->spinning[ISO_BEFORE]).text,
+                                            iso_format_share (verdict->spinning[ISO_AFTER]).text));
   add_sentence (details, describe_threads (verdict));
   for (char **difference = differences; *difference != NULL; difference++)
     add_sentence (details, g_strdup (*difference));

@@ -247,10 +247,8 @@ test_chance_changes_alone_are_not_listed (void)
 
   g_autofree char *text = output_of (CLI, "bench", "--budget", "0.1", "--format", "markdown", "-o",
                                      "same.isotherm", "./work 50 0", "./work 50 0");
-  g_autofree char *all = output_of (CLI, "compare", "same.isotherm", "--limit", "0");
-
-  assert_contains (text, strstr (all, "  beyond  ") != NULL ? "these functions changed most"
-                                                            : "no function stands out");
+  assert_contains (text, strstr (text, "| beyond |") != NULL ? "these functions changed most"
+                                                             : "no function stands out");
 }
 
 int

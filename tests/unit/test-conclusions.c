@@ -6,6 +6,7 @@
 #include "query/compare/differences.h"
 #include "query/compare/edits.h"
 #include "query/compare/significance.h"
+#include "support/findings.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -407,6 +408,43 @@ test_more_threads_are_not_slower_for_their_cpu_time (void)
       "part of the work went from 100% to 25.0%");
 }
 
+/* Both pools grew by 8 bytes, and only `parse` got dearer. */
+static void
+test_cost_that_moves_to_a_namesake_is_no_cause (void)
+{
+  assert_verdict (compare ((Program){ { { "Pool<104>::clear()@1", 10 },
+                                        { "Pool<112>::clear()@2", 500 },
+                                        { "parse@3", 490 } } },
+                           (Program){ { { "Pool<112>::clear()@1", 10 },
+                                        { "Pool<120>::clear()@2", 500 },
+                                        { "parse@3", 790 } } }),
+                  ISO_SLOWER,
+                  "1.30× slower: 1.00 s → 1.30 s of CPU time; parse went from 490 ms to 790 ms",
+                  NULL);
+}
+
+/* The same work, first beside other programs and then alone. */
+static void
+test_spinning_on_a_busy_machine_is_no_change (void)
+{
+  g_autoptr (GString) busy = g_string_new (NULL), calm = g_string_new (NULL);
+
+  for (int tid = 1; tid <= 2; tid++) {
+    add_time (busy, tid, 0, 200, OWN ("work"));
+    add_time (busy, tid, 200, 600, GOMP ("gomp_team_barrier_wait_end") OWN ("work"));
+    add_time (calm, tid, 0, 200, OWN ("work"));
+  }
+
+  IsoProfile *before = profile_from_text (busy->str), *after = profile_from_text (calm->str);
+  IsoRun *run = &before->runs.data[0];
+
+  run->arithmetic_pace = run->memory_pace = 1000;
+  run->pace_elapsed = 4000;
+  assert_verdict (compare_taken (before, after), ISO_NO_CHANGE,
+                  "No detectable change: 1.20 s → 400 ms of CPU time",
+                  "66.7% of the cost before, 0% after");
+}
+
 static void
 test_what_else_differed (void)
 {
@@ -470,5 +508,9 @@ main (int argc, char **argv)
                    test_a_cheaper_library_call_is_named);
   g_test_add_func ("/conclusions/more-threads-are-not-slower-for-their-cpu-time",
                    test_more_threads_are_not_slower_for_their_cpu_time);
+  g_test_add_func ("/conclusions/cost-that-moves-to-a-namesake-is-no-cause",
+                   test_cost_that_moves_to_a_namesake_is_no_cause);
+  g_test_add_func ("/conclusions/spinning-on-a-busy-machine-is-no-change",
+                   test_spinning_on_a_busy_machine_is_no_change);
   return g_test_run ();
 }

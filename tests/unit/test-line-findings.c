@@ -274,6 +274,21 @@ test_advice_fits_who_allocates (void)
   }
 }
 
+static void
+test_allocation_may_be_mostly_fresh_pages (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 20, SYSTEM ("malloc") OWN ("f"));
+  add_time (script, 1, 20, 100, KERNEL ("asm_exc_page_fault") SYSTEM ("malloc") OWN ("f"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  assert_contains (findings->items.data[0].detail, "80.0% of it is page faults");
+  assert_contains (findings->items.data[0].advice, "less memory");
+}
+
 #define IN_LOADER(name) "\t3 " name " (/usr/lib/ld-linux-x86-64.so.2)\n"
 #define IN_APP(name) "\t1 " name " (/home/ada/app)\n  a.c:4\n"
 
@@ -328,5 +343,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/loading-is-a-finding", test_loading_is_a_finding);
   g_test_add_func ("/line-findings/advice-fits-who-allocates", test_advice_fits_who_allocates);
   g_test_add_func ("/line-findings/pragma", test_waiting_belongs_to_the_pragma);
+  g_test_add_func ("/findings/allocation-may-be-mostly-fresh-pages",
+                   test_allocation_may_be_mostly_fresh_pages);
   return g_test_run ();
 }

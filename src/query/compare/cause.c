@@ -4,6 +4,7 @@
 #include "query/compare/significance.h"
 #include "query/core/absence.h"
 #include "query/core/call-graph.h"
+#include "query/names/spelling.h"
 
 #include <math.h>
 
@@ -17,6 +18,9 @@
 
 /* A renamed function costs the same, but for this part. */
 #define RENAME_SLACK 5
+
+/* A function that changed by less than this part of the whole hides no other's change. */
+#define NEGLIGIBLE_SHARE 0.001
 
 /* The two sides of a change. */
 typedef struct {
@@ -167,6 +171,37 @@ total_gap (Sides sides, IsoFunctionId function)
          iso_value_middle (iso_measure_function (sides.low, function, ISO_TOTAL));
 }
 
+/* With a new signature or new template arguments, cost only moves to a namesake. That may be one
+ * that both sides have, as when Pool<104> and Pool<112> become Pool<112> and Pool<120>. */
+static void
+mark_moves_to_namesakes (Sides sides, bool *renamed)
+{
+  const IsoProfile *profile = sides.high->profile;
+  g_autoptr (GHashTable) firsts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree IsoFunctionId *first = g_new0 (IsoFunctionId, profile->functions.len);
+  g_autofree double *net = g_new0 (double, profile->functions.len);
+  double least = total_of (sides.high, 0) * NEGLIGIBLE_SHARE;
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    double gap = total_of (sides.high, id) - total_of (sides.low, id);
+
+    if (fabs (gap) <= least)
+      continue;
+
+    char *name = iso_name_respell (iso_function_name (profile, id), ISO_SPELLING_NO_TEMPLATES);
+
+    first[id] = GPOINTER_TO_UINT (g_hash_table_lookup (firsts, name));
+    first[id] = first[id] != 0 ? first[id] : id;
+    g_hash_table_insert (firsts, name, GUINT_TO_POINTER (first[id]));
+    net[first[id]] += gap;
+  }
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++) {
+    double gap = total_of (sides.high, id) - total_of (sides.low, id);
+
+    renamed[id] |= first[id] != 0 && gap > 0 && net[first[id]] < gap / 2;
+  }
+}
+
 /* Of the edited functions that account for most, the innermost. */
 static IsoFunctionId
 find_edited (Sides sides)
@@ -227,6 +262,7 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
       direction == ISO_FASTER ? (Sides){ both->baseline, both } : (Sides){ both, both->baseline };
   g_autofree bool *renamed = find_renamed (sides);
 
+  mark_moves_to_namesakes (sides, renamed);
   sides = (Sides){ sides.high, sides.low, cut_off, renamed, allowed, least };
 
   IsoFunctionId edited = find_edited (sides), vanished = find_widest (sides, vanished_total),

@@ -127,6 +127,11 @@ iso_batch_of_elapsed (const IsoAnalysis *side)
   batch.mean = iso_value_middle (iso_measure_elapsed (side));
   batch.deviation = iso_deviation (times, n);
   batch.starved = (double) elapsed.of_program[ISO_STATE_STARVED] / batch.n_runs;
+  /* Without states, the fixed loops stand in for the threads. */
+  double ready = elapsed.of_threads[ISO_STATE_STARVED] + elapsed.of_threads[ISO_STATE_RUNNING];
+
+  batch.threads_starved =
+      ready > 0 ? elapsed.of_threads[ISO_STATE_STARVED] / ready : 1 - 1 / MAX (batch.crowding, 1);
   return batch;
 }
 

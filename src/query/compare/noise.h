@@ -19,8 +19,9 @@ typedef struct {
   double lost_share; /* of its samples */
   double crowding;   /* elapsed time for each second of CPU time in the fixed loops; 0 if unknown */
   double starved;    /* of elapsed time, the mean for which a run was ready and had no processor */
-  double system_mean;   /* the mean by the system's own account; 0 if there is none */
-  double busiest_share; /* of the cost, that of each run's busiest thread */
+  double threads_starved; /* the part of its threads' ready time in which they had none */
+  double system_mean;     /* the mean by the system's own account; 0 if there is none */
+  double busiest_share;   /* of the cost, that of each run's busiest thread */
 } IsoBatch;
 
 /* The selected cost of a side. Under a filter, this weighs each run again. */

@@ -1,5 +1,8 @@
 #include "query/compare/verdict.h"
 
+#include "model/quantity.h"
+#include "query/source/charges.h"
+
 #include <math.h>
 
 /* Counted runs that differ by more than this part weren't of the same work. */
@@ -12,6 +15,10 @@
 
 /* From this part of it on, elapsed time tells more of the machine than of the program. */
 #define MUCH_STARVING 0.25
+
+/* From these parts on, threads that lack a processor may be why others spin. */
+#define SOME_STARVING 0.1
+#define SOME_SPINNING 0.05
 
 static bool
 is_repeatable (const IsoBatch *before, const IsoBatch *after)
@@ -55,6 +62,38 @@ is_time_of_whole_runs (const IsoAnalysis *both)
              ISO_METRIC_BUSY_TIME;
 }
 
+static double
+share_of_spinning (const IsoAnalysis *side)
+{
+  g_auto (IsoCharges) charges = iso_charges_new (side, NULL);
+  IsoCost spinning = 0, all = 0;
+
+  for (gsize i = 0; i < charges.charges.len; i++) {
+    all += charges.charges.data[i].cost;
+    if (charges.charges.data[i].activity.purpose == ISO_PURPOSE_SPINNING)
+      spinning += charges.charges.data[i].cost;
+  }
+  return MIN (iso_share (spinning, all), 1 - SOME_SPINNING);
+}
+
+/* Threads spin for as long as the one that they wait for has no processor, which other programs
+ * decide. So either ratio may as well be that of the rest of the cost. */
+static void
+allow_for_spinning (const IsoAnalysis *both, IsoVerdict *verdict)
+{
+  double before = share_of_spinning (both->baseline), after = share_of_spinning (both);
+  double shift = (1 - after) / (1 - before);
+  IsoInterval *cost = &verdict->cost.interval, *elapsed = &verdict->elapsed.interval;
+
+  if (fabs (after - before) < SOME_SPINNING)
+    return;
+  verdict->spinning[ISO_BEFORE] = before;
+  verdict->spinning[ISO_AFTER] = after;
+  *elapsed = (IsoInterval){ MIN (elapsed->low, cost->low * shift),
+                            MAX (elapsed->high, cost->high * shift) };
+  *cost = (IsoInterval){ cost->low * MIN (shift, 1), cost->high * MAX (shift, 1) };
+}
+
 static void
 judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
 {
@@ -70,6 +109,9 @@ judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
   verdict->elapsed = (IsoChange){ iso_measure_elapsed (both->baseline), iso_measure_elapsed (both),
                                   iso_elapsed_interval (&before, &after, busy),
                                   before.n_runs > 1 && after.n_runs > 1 };
+  if (!verdict->instances && MAX (before.threads_starved, after.threads_starved) >= SOME_STARVING &&
+      MIN (verdict->before.busiest_share, verdict->after.busiest_share) < 1 - SOME_SPINNING)
+    allow_for_spinning (both, verdict);
 }
 
 /* A run lasts at least as long as its busiest thread works. */
@@ -217,7 +259,8 @@ iso_verdict_new (const IsoAnalysis *analysis)
   verdict.outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cost, verdict.cost_tells_speed);
   if (verdict.n_moved > 0)
     follow_moved (analysis, &verdict);
-  else
+  else if (direction != ISO_NO_CHANGE ||
+           verdict.spinning[ISO_BEFORE] == verdict.spinning[ISO_AFTER])
     verdict.cause =
         iso_find_cause (analysis, direction, direction != ISO_NO_CHANGE && direction == profiled);
   return verdict;

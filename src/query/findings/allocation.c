@@ -1,5 +1,9 @@
+#include "model/quantity.h"
+#include "query/core/weigh.h"
 #include "query/findings/purpose-cost.h"
 #include "query/source/line-causes.h"
+
+#define MOSTLY 0.5
 
 /* Memory that is faulted in again was given back, and what is copied is first allocated. */
 static bool
@@ -27,18 +31,55 @@ is_inside_library (const IsoInquiry *inquiry, const IsoActivity *activity)
   return lifetime == NULL && !g_str_has_prefix (name, "std::") && strstr (name, "operator") == NULL;
 }
 
+/* Of the allocator's cost, the part that is the kernel's, for pages that it touches first. */
+static double
+share_of_page_faults (const IsoAnalysis *work)
+{
+  enum { OTHER, ALLOCATING, FAULTING, N_GROUPS };
+
+  if (work->tree == NULL)
+    return 0;
+
+  const IsoProfile *profile = work->profile;
+  const IsoActivities *activities = iso_activities_of (work);
+  g_autofree guint32 *groups = g_new0 (guint32, profile->stacks.parent.len);
+  IsoNodeCost costs[N_GROUPS] = { 0 };
+
+  for (IsoStackId stack = 1; stack < profile->stacks.parent.len; stack++) {
+    IsoFunctionId function = profile->frames.data[profile->stacks.frame.data[stack]].function;
+
+    if (iso_activity_of_stack (activities, stack).purpose == ISO_PURPOSE_ALLOCATION)
+      groups[stack] = groups[profile->stacks.parent.data[stack]] == FAULTING ||
+                              iso_analysis_purpose (work, function) == ISO_PURPOSE_PAGE_FAULT
+                          ? FAULTING
+                          : ALLOCATING;
+  }
+  iso_weigh (work, groups, costs);
+  return iso_share (costs[FAULTING].self, costs[FAULTING].self + costs[ALLOCATING].self);
+}
+
 void
 iso_find_allocation (IsoInquiry *inquiry)
 {
   IsoPurposeCost cost = iso_purpose_cost (inquiry, ISO_PURPOSE_ALLOCATION);
 
-  if (iso_purpose_cost_matters (inquiry, &cost, ISO_LEAST_SHARE) &&
-      !is_side_effect (inquiry, &cost))
-    iso_report_purpose (
-        inquiry, ISO_FINDING_ALLOCATION, &cost, _ ("%s is allocation."),
-        is_inside_library (inquiry, &cost.activity)
-            ? _ ("The memory is allocated inside that call. If it fills an output of yours, keep "
-                 "that and pass it again; otherwise call it less often, or with less input.")
-            : _ ("Make the object once, outside the loop, and use it again; reserve a "
-                 "container’s room in advance; or keep small objects on the stack."));
+  if (!iso_purpose_cost_matters (inquiry, &cost, ISO_LEAST_SHARE) ||
+      is_side_effect (inquiry, &cost))
+    return;
+
+  double faults = share_of_page_faults (inquiry->work);
+  IsoFinding *finding = iso_report_purpose (
+      inquiry, ISO_FINDING_ALLOCATION, &cost, _ ("%s is allocation."),
+      faults > MOSTLY ? _ ("Hold less memory at once, as with smaller or fewer objects. If it is "
+                           "freed and then needed again, keep it and use it again.")
+      : is_inside_library (inquiry, &cost.activity)
+          ? _ ("The memory is allocated inside that call. If it fills an output of yours, keep "
+               "that and pass it again; otherwise call it less often, or with less input.")
+          : _ ("Make the object once, outside the loop, and use it again; reserve a "
+               "container’s room in advance; or keep small objects on the stack."));
+
+  if (faults > MOSTLY)
+    iso_finding_say (finding,
+                     _ ("%s of it is page faults, which grow with the amount of fresh memory."),
+                     iso_format_share (faults).text);
 }
