@@ -273,6 +273,24 @@ test_a_frame_is_held_up_by_a_worker_with_work (void)
   g_assert_true (iso_instance_is_outlier (instances, &instances->spans.data[1]));
 }
 
+/* The two threads take turns on one processor, and do 20 ms of work where others have 2 ms. */
+static void
+test_more_work_is_slow_though_the_team_is_starved (void)
+{
+  g_autoptr (GString) text =
+      g_string_new ("span 1 0 20 frame\nspan 1 0 20 frame;loop\n"
+                    "part 2 0 20 share 1\nstarved 1 0 10\nstarved 2 10 20\n");
+
+  for (int i = 2; i < 12; i++)
+    g_string_append_printf (text, "span 1 %d %d frame\n", i * 20, i * 20 + 2);
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+  g_autoptr (IsoInstances) instances = iso_instances_new (profile, "frame", selection, NULL);
+
+  g_assert_true (iso_instance_is_outlier (instances, &instances->spans.data[0]));
+}
+
 /* In the sixth loop, the two threads lack a processor in turn. In the seventh, both at once, and
  * for less than it is too long. */
 static void
@@ -448,6 +466,8 @@ main (int argc, char **argv)
   g_test_add_func ("/regions/starved", test_a_starved_instance_is_no_outlier);
   g_test_add_func ("/regions/busy-machine", test_outliers_are_found_on_a_busy_machine);
   g_test_add_func ("/regions/starved-worker", test_a_frame_is_held_up_by_a_worker_with_work);
+  g_test_add_func ("/regions/starved-team-with-more-work",
+                   test_more_work_is_slow_though_the_team_is_starved);
   g_test_add_func ("/regions/starved-team", test_a_loop_is_held_up_by_its_team);
   g_test_add_func ("/regions/unlike-outliers", test_unlike_outliers_are_given_as_a_range);
   g_test_add_func ("/regions/range", test_a_range_keeps_numbers_and_outliers);

@@ -37,8 +37,8 @@ iso_instances_new (const IsoProfile *profile, const char *region, const IsoSelec
 {
   IsoInstances *self = g_atomic_rc_box_new (IsoInstances);
   g_autoptr (IsoStarving) starving = iso_starving_new (profile);
-  g_auto (IsoNumbers) lengths = { 0 }, unstarved = { 0 };
-  IsoTime unstarved_limit = G_MAXINT64;
+  g_auto (IsoNumbers) lengths = { 0 }, unstarved = { 0 }, work = { 0 };
+  IsoTime unstarved_limit = G_MAXINT64, work_limit = G_MAXINT64;
 
   *self = (IsoInstances){ iso_profile_ref (profile), g_strdup (region),
                           selection->shown == ISO_SHOW_BEFORE &&
@@ -57,6 +57,7 @@ iso_instances_new (const IsoProfile *profile, const char *region, const IsoSelec
       continue;
     iso_vector_push (&lengths, span.end - span.start);
     iso_vector_push (&unstarved, iso_span_unstarved_length (starving, span.span));
+    iso_vector_push (&work, iso_span_team_work (starving, span.span));
     if (is_shown (profile, selection, within, &span))
       self->spans.data[self->spans.len++] = span;
   }
@@ -65,12 +66,13 @@ iso_instances_new (const IsoProfile *profile, const char *region, const IsoSelec
     self->outlier_limit = iso_lengths_outlier_limit (lengths.data, lengths.len);
     self->unstarved_median = iso_lengths_median (unstarved.data, unstarved.len);
     unstarved_limit = iso_lengths_outlier_limit (unstarved.data, unstarved.len);
+    work_limit = iso_lengths_outlier_limit (work.data, work.len);
   }
   for (gsize i = 0; i < self->spans.len; i++) {
     IsoRegionSpan *span = &self->spans.data[i];
 
     span->held_up = iso_instance_is_outlier (self, span) &&
-                    iso_span_was_held_up (starving, span->span, unstarved_limit);
+                    iso_span_was_held_up (starving, span->span, unstarved_limit, work_limit);
     self->n_outliers += iso_instance_is_outlier (self, span);
   }
   return self;

@@ -11,6 +11,8 @@ typedef struct {
   IsoNumbers unstarved;
   IsoTime limit; /* of an outlier */
   IsoTime unstarved_limit;
+  IsoNumbers work;
+  IsoTime work_limit;
   IsoThreadId thread;
   IsoTime on_thread; /* so far */
   IsoTime thread_sum;
@@ -36,14 +38,14 @@ count_outlier (Gatherer *self, guint32 region, IsoSpanRef span, IsoTime length)
   const Lengths *lengths = &self->regions.data[region];
 
   if (length > lengths->limit &&
-      !iso_span_was_held_up (self->starving, span, lengths->unstarved_limit)) {
+      !iso_span_was_held_up (self->starving, span, lengths->unstarved_limit, lengths->work_limit)) {
     summary->n_outliers++;
     summary->excess += MIN (length - summary->median, G_MAXINT64 - summary->excess);
   }
 }
 
 static void
-add_length (Lengths *region, IsoThreadId thread, IsoTime length, IsoTime unstarved)
+add_length (Lengths *region, IsoThreadId thread, IsoTime length, IsoTime unstarved, IsoTime work)
 {
   if (region->thread != thread)
     region->on_thread = 0;
@@ -52,6 +54,7 @@ add_length (Lengths *region, IsoThreadId thread, IsoTime length, IsoTime unstarv
   region->thread_sum = MAX (region->thread_sum, region->on_thread);
   iso_vector_push (&region->lengths, length);
   iso_vector_push (&region->unstarved, unstarved);
+  iso_vector_push (&region->work, work);
 }
 
 /* Returns whether any of its spans counts. */
@@ -97,7 +100,8 @@ add_row (Gatherer *self, const IsoProfile *profile, guint32 lane, guint32 depth)
       count_outlier (self, *region - 1, span, length);
     else
       add_length (&self->regions.data[*region - 1], thread, length,
-                  iso_span_unstarved_length (self->starving, span));
+                  iso_span_unstarved_length (self->starving, span),
+                  iso_span_team_work (self->starving, span));
   }
   return any;
 }
@@ -111,6 +115,7 @@ summarize (Lengths *region)
                                .median = iso_lengths_median (lengths, n) };
   region->limit = iso_lengths_outlier_limit (lengths, n);
   region->unstarved_limit = iso_lengths_outlier_limit (region->unstarved.data, n);
+  region->work_limit = iso_lengths_outlier_limit (region->work.data, n);
 
   for (gsize i = 0; i < n; i++) {
     summary.sum += MIN (lengths[i], G_MAXINT64 - summary.sum);
@@ -155,6 +160,7 @@ list_regions (const IsoProfile *profile, const IsoAnalysis *analysis, const bool
     iso_vector_push (&list, summarize (&gatherer.regions.data[i]));
     iso_vector_free (&gatherer.regions.data[i].lengths);
     iso_vector_free (&gatherer.regions.data[i].unstarved);
+    iso_vector_free (&gatherer.regions.data[i].work);
   }
   gatherer.list = &list;
   for (gsize i = 0; i < gatherer.rows.len; i++)

@@ -149,11 +149,45 @@ iso_span_unstarved_length (IsoStarving *self, IsoSpanRef span)
   return length_of (self->profile, span) - starved_time (self, span, false);
 }
 
+static IsoTime
+time_in_spans (const IsoSpanRow *row, IsoTime start, IsoTime end)
+{
+  IsoTime time = 0;
+
+  for (gsize i = iso_lower_bound (row->end.data, row->end.len, start);
+       i < row->start.len && row->start.data[i] < end; i++)
+    time += MIN (row->end.data[i], end) - MAX (row->start.data[i], start);
+  return time;
+}
+
+IsoTime
+iso_span_team_work (IsoStarving *self, IsoSpanRef span)
+{
+  const IsoSpanRow *row = row_of (self->profile, span);
+  const IsoIds *helpers = &self->helpers[self->profile->lanes.data[span.lane]->thread];
+  IsoTime start = row->start.data[span.index], end = row->end.data[span.index], work = 0;
+
+  if (helpers->len == 0)
+    return 0;
+  for (gsize i = 0; i < helpers->len; i++) {
+    const IsoLane *lane = self->profile->lanes.data[helpers->data[i]];
+    IsoTime busy = time_in_spans (&lane->rows.data[0], start, end);
+
+    self->gaps.len = 0;
+    add_gaps (self, lane->thread, start, end, &lane->rows.data[0]);
+    for (gsize j = 0; j < self->gaps.len; j++)
+      busy -= self->gaps.data[j].end - self->gaps.data[j].start;
+    work += CLAMP (busy, 0, G_MAXINT64 / 2 - work);
+  }
+  return work + MIN (end - start - starved_time (self, span, true), G_MAXINT64 / 2);
+}
+
 bool
-iso_span_was_held_up (IsoStarving *self, IsoSpanRef span, IsoTime limit)
+iso_span_was_held_up (IsoStarving *self, IsoSpanRef span, IsoTime limit, IsoTime work_limit)
 {
   IsoTime starved = starved_time (self, span, true);
 
   return starved > 0 &&
-         length_of (self->profile, span) - starved - MIN (starved, SWITCHING_TIME) <= limit;
+         length_of (self->profile, span) - starved - MIN (starved, SWITCHING_TIME) <= limit &&
+         iso_span_team_work (self, span) - SWITCHING_TIME <= work_limit;
 }

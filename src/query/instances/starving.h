@@ -16,6 +16,11 @@ IsoTime iso_span_unstarved_length (IsoStarving *self, IsoSpanRef span);
 /* Whether the span would have stayed within `limit`, that of an outlier among unstarved lengths,
  * had its thread always had a processor. A parallel loop is held up by any thread of its team, and
  * what is around it by a thread that has begun its share. */
-bool iso_span_was_held_up (IsoStarving *self, IsoSpanRef span, IsoTime limit);
+bool iso_span_was_held_up (IsoStarving *self, IsoSpanRef span, IsoTime limit, IsoTime work_limit);
+
+/* The time in which none of its team was starved, and on top what its helpers ran of their spans;
+ * 0 if its thread has no helpers. Work moves between a team's threads as they get processors, and
+ * this sum stays. A span whose sum is above `work_limit` wasn't merely held up. */
+IsoTime iso_span_team_work (IsoStarving *self, IsoSpanRef span);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoStarving, iso_starving_free)
