@@ -179,6 +179,16 @@ start_reading_delays (Watch *watch)
   iso_delay_meter_read (&watch->delays);
 }
 
+static void
+note_attachment (const IsoExecution *run, bool begins)
+{
+  if (run->invocation == NULL && run->follower != NULL) {
+    IsoPerfAttachment *attachment = run->follower->stream.attachment;
+
+    *(begins ? &attachment->from : &attachment->to) = g_get_monotonic_time () * 1000;
+  }
+}
+
 /* perf was confined by taskset, which as a part of the program would be recorded. */
 static void
 share_processors (const Watch *watch)
@@ -202,6 +212,7 @@ start (Watch *watch, GError **error)
     if (!attach (watch, true, error))
       return false;
     start_reading_delays (watch);
+    note_attachment (run, true);
     return true;
   }
   IsoInvocation invocation = *run->invocation;
@@ -367,6 +378,7 @@ iso_execution_run (IsoExecution *run, GError **error)
   if (!start (&watch, error))
     return false;
   watch_until_end (&watch, child);
+  note_attachment (run, false);
 
   bool perf_failed = run->perf == ISO_PERF_ATTACHES && !watch.perf.process.running &&
                      watch.perf.process.report.status != 0;

@@ -169,10 +169,11 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
   IsoPerfRole role = role_of_perf (recorder);
   g_autoptr (IsoInvocation) invocation = make_invocation (recorder);
   g_auto (IsoRunDelayQueue) run_delays = { 0 };
+  IsoPerfAttachment attachment = { 0 };
   IsoFollower follower = {
     .stream = { "perf", options, (IsoTime) (recipe->keep_last * 1e9),
                 .starts_at_exec = role == ISO_PERF_ATTACHES && invocation != NULL,
-                .run_delays = &run_delays },
+                .run_delays = &run_delays, .attachment = &attachment },
     .command = recorder->runs.command,
   };
   g_auto (IsoExecution) run = {

@@ -271,7 +271,7 @@ test_idleness_hides_no_wait (void)
   g_assert_cmpstr (of_calm->items.data[1].detail, ==,
                    "Nothing runs for 80.0 ms, in 10 waits. That is 80.0% of the time in which the "
                    "program isn’t idle.");
-  assert_findings (busy, "waiting 0.90 0\nwaiting 0.04 0\nstarved 0.83 0\n");
+  assert_findings (busy, "waiting 0.90 0\nstarved 0.83 0\nwaiting 0.04 0\n");
 
   g_autoptr (IsoAnalysis) evidence = iso_analysis_new (calm, of_calm->items.data[1].evidence, NULL);
 

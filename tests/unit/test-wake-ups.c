@@ -13,6 +13,7 @@
 typedef struct {
   PerfWriter writer;
   IsoRunDelayQueue delays;
+  IsoPerfAttachment attachment;
 } Recording;
 
 static void
@@ -52,8 +53,8 @@ static IsoProfile *
 finish (Recording *recording)
 {
   g_autoptr (GBytes) bytes = perf_writer_finish (&recording->writer);
-  g_autoptr (IsoPerfStream) stream =
-      iso_perf_stream_new (&(IsoPerfStreamOptions){ "perf", .run_delays = &recording->delays });
+  g_autoptr (IsoPerfStream) stream = iso_perf_stream_new (&(IsoPerfStreamOptions){
+      "perf", .run_delays = &recording->delays, .attachment = &recording->attachment });
 
   g_assert_true (iso_perf_stream_feed (stream, g_bytes_get_data (bytes, NULL),
                                        g_bytes_get_size (bytes), NULL));
@@ -104,6 +105,36 @@ test_run_delay_is_starving (void)
   g_assert_cmpint (total_in (profile, "off-cpu").low, ==, 900 * MS);
   g_assert_true (total_in (profile, "blocked").flags & ISO_VALUE_ESTIMATED);
   g_assert_false (total_in (profile, "off-cpu").flags & ISO_VALUE_ESTIMATED);
+}
+
+static void
+test_starving_precedes_the_waits_that_it_outweighs (void)
+{
+  g_autoptr (IsoProfile) mostly = server_profile (7 * MS, true),
+                         partly = server_profile (2 * MS, true);
+
+  assert_findings (mostly, "starved 0.87 0\nwaiting 0.20 0\n");
+  assert_findings (partly, "waiting 0.70 0\nstarved 0.66 0\n");
+}
+
+/* It is watched for a second, and runs for 100 ms of that. */
+static void
+test_a_server_that_is_idle_at_both_ends (void)
+{
+  Recording recording;
+
+  begin (&recording);
+  put_switch (&recording, 100 * MS, PERF_MISC_SWITCH_OUT);
+  recording.writer.time = 0;
+  put_name (&recording.writer, "server", false);
+  recording.attachment.from = START - 300 * MS;
+  recording.attachment.to = START + 700 * MS;
+
+  g_autoptr (IsoProfile) profile = finish (&recording);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  g_assert_cmpint (profile->duration, ==, 1000 * MS);
+  g_assert_cmpint (findings->time.parts[ISO_STATE_BLOCKED].low, ==, 900 * MS);
 }
 
 static void
@@ -186,5 +217,7 @@ main (int argc, char **argv)
   g_test_add_func ("/wake-ups/unknown", test_without_readings_the_split_is_unknown);
   g_test_add_func ("/wake-ups/room", test_delay_is_shared_as_far_as_waits_have_room);
   g_test_add_func ("/wake-ups/new-thread", test_a_new_thread_starts_from_nothing);
+  g_test_add_func ("/wake-ups/order", test_starving_precedes_the_waits_that_it_outweighs);
+  g_test_add_func ("/wake-ups/idle-ends", test_a_server_that_is_idle_at_both_ends);
   return g_test_run ();
 }

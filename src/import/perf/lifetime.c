@@ -29,12 +29,16 @@ iso_perf_note_lifetime (IsoPerfRecording *recording)
     return;
   if (event->monotonic_clock)
     run->clock_origin = 0;
+  if (recording->attachment != NULL && !recording->growing)
+    end = recording->attachment->to;
+  recording->tally.last_time = MAX (recording->tally.last_time, end);
   if (profile->tracks.len == 0)
     return;
   for (gsize i = 0; i < recording->switches.len; i++) {
     if (recording->switches.data[i].kind == ISO_PERF_SWITCH_EXIT)
       end = MAX (end, recording->switches.data[i].time);
   }
+
   run->duration = end;
   run->partial = watches_running_programs (recording);
 

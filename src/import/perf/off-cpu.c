@@ -289,7 +289,8 @@ static IsoTime
 find_start (const IsoPerfRecording *recording)
 {
   const IsoProfile *profile = recording->builder->profile;
-  IsoTime start = G_MAXINT64;
+  IsoTime attached = recording->attachment != NULL ? recording->attachment->from : 0;
+  IsoTime start = attached != 0 ? attached : G_MAXINT64;
 
   if (recording->starts_at_exec && recording->history.first_exec > 0 &&
       recording->history.first_exec <= ISO_MAX_COST)

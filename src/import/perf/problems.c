@@ -190,7 +190,9 @@ add_scarcity (IsoPerfRecording *recording)
   }
   if (n == 0)
     iso_builder_add_problem (recording->builder, -1,
-                             _ ("let the program run longer, or record more often with “-F”"),
+                             recording->attachment != NULL && recording->attachment->from != 0
+                                 ? _ ("the process was idle or stuck: record it while it works")
+                                 : _ ("let the program run longer, or record more often with “-F”"),
                              _ ("the recording has no samples"));
   else if (n < ENOUGH_SAMPLES && !exact)
     iso_builder_add_problem (recording->builder, 1,

@@ -195,9 +195,10 @@ typedef struct {
   IsoIds thread_lives; /* for each of the profile's threads */
 
   IsoPerfArgumentFinder argument_finder;
-  bool streamed;       /* records arrive as they are made */
-  bool growing;        /* and more may come */
-  bool starts_at_exec; /* what precedes the first exec is no part of the program */
+  const IsoPerfAttachment *attachment; /* may be NULL */
+  bool streamed;                       /* records arrive as they are made */
+  bool growing;                        /* and more may come */
+  bool starts_at_exec;                 /* what precedes the first exec is no part of the program */
 } IsoPerfRecording;
 
 /* Whether moments are times. */

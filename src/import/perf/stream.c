@@ -60,6 +60,7 @@ iso_perf_stream_new (const IsoPerfStreamOptions *options)
   stream->scan.recording->streamed = stream->scan.recording->growing = true;
   stream->scan.recording->starts_at_exec = options->starts_at_exec;
   stream->scan.recording->argument_finder = options->argument_finder;
+  stream->scan.recording->attachment = options->keep_last == 0 ? options->attachment : NULL;
   stream->scan.recording->modules.debuginfod = options->debuginfod;
   iso_perf_records_open (&stream->scan.records, stream->part, ISO_PERF_PIPE_HEADER_SIZE);
   return stream;

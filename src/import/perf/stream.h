@@ -16,6 +16,13 @@ typedef struct {
   void *context;
 } IsoPerfArgumentFinder;
 
+/* When perf began and ceased to watch processes that were running already, on the recording's
+ * clock; 0 until it has. No record tells that, if they were idle then. */
+typedef struct {
+  _Atomic IsoTime from;
+  _Atomic IsoTime to;
+} IsoPerfAttachment;
+
 typedef struct {
   const char *name;           /* for messages */
   const IsoLoadOptions *load; /* may be NULL */
@@ -23,7 +30,8 @@ typedef struct {
   bool starts_at_exec;        /* perf watched a process that had yet to become the program */
   IsoDebuginfod *debuginfod;  /* for the files that are missing; may be NULL */
   IsoPerfArgumentFinder argument_finder;
-  IsoRunDelayQueue *run_delays; /* of the recorded threads; may be NULL */
+  IsoRunDelayQueue *run_delays;  /* of the recorded threads; may be NULL */
+  IsoPerfAttachment *attachment; /* may be NULL */
 } IsoPerfStreamOptions;
 
 #define ISO_PERF_PIPE_HEADER_SIZE 16

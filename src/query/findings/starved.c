@@ -2,6 +2,8 @@
 #include "query/findings/rule.h"
 #include "query/findings/tally.h"
 
+#include <math.h>
+
 #define LEAST_SHARE 0.25
 #define LEAST_TIME 5e7
 
@@ -17,6 +19,23 @@ hottest_place (const IsoInquiry *inquiry)
     iso_tally_add (&tally, inquiry->charges.charges.data[i].place,
                    (double) inquiry->charges.charges.data[i].cost, 0);
   return iso_tally_heaviest (&tally).place;
+}
+
+/* Starving that other programs cause is the machine's fault, so it comes last. But it goes before
+ * the waits that it outweighs, which would otherwise pass for the reason. */
+static double
+importance_of_load (const IsoInquiry *inquiry, double share)
+{
+  double importance = 0;
+
+  for (gsize i = 0; i < inquiry->findings->items.len; i++) {
+    const IsoFinding *finding = &inquiry->findings->items.data[i];
+
+    if ((finding->kind == ISO_FINDING_WAITING || finding->kind == ISO_FINDING_LOCK) &&
+        iso_value_middle (finding->share) < share)
+      importance = MAX (importance, nextafter (finding->importance, INFINITY));
+  }
+  return importance;
 }
 
 void
@@ -67,9 +86,8 @@ iso_find_starved (IsoInquiry *inquiry)
     iso_finding_say (finding, _ ("For %s of the elapsed time, none of them has one."),
                      iso_format_share (all_starved).text);
 
-  /* It is the machine's fault, not the program's. */
   if (!crowded)
-    finding->importance = 0;
+    finding->importance = importance_of_load (inquiry, all_starved);
   finding->evidence->metric = iso_find_event (inquiry->recorded, ISO_EVENT_STARVED);
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
 }

@@ -78,7 +78,7 @@ ask_for_stacks (IsoFinding *finding)
   finding->advice = g_strdup (_ ("To see which line waits, and for what, record with --off-cpu. "
                                  "That needs the right to sample the kernel."));
   finding->window_advice =
-      g_strdup (_ ("To see which line waits, and for what, turn on “Record Waiting” and record "
+      g_strdup (_ ("To see which line waits, and for what, choose “Why It Waits” and record "
                    "again. That needs the right to sample the kernel."));
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
 }
