@@ -312,7 +312,8 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   add_sentence (details, iso_verdict_caveat (verdict));
   if (verdict->cost.knows_noise && !verdict->one_sided && !verdict->incomplete)
     add_sentence (details, describe_confidence (verdict));
-  add_sentence (details, describe_elapsed (&verdict->elapsed));
+  if (verdict->elapsed.knows_noise || !leads_with_elapsed (verdict))
+    add_sentence (details, describe_elapsed (&verdict->elapsed));
   if (verdict->starved)
     add_sentence (details, g_strdup (_ ("Much of that was waiting for a processor.")));
   if (verdict->spinning[ISO_BEFORE] != verdict->spinning[ISO_AFTER])

@@ -7,7 +7,7 @@
 
 #define CHANCE_OF_ERROR 0.05
 
-/* Runs that took turns met the same machine, and only their layout in memory differs. */
+/* Runs that took turns met the same machine, and so did the instances of one run. */
 #define INTERLEAVED_ALLOWANCE 1.05
 
 /* A change must also be this part of the whole: what the environment's size does to a count, and
@@ -138,7 +138,8 @@ find_significant (const IsoAnalysis *both)
     n_rows += iso_figures_present (&both->functions[id]) ||
               iso_figures_present (&both->baseline->functions[id]);
   test.quantile = iso_normal_quantile (CHANCE_OF_ERROR / (double) (n_rows * 2));
-  test.allowance = both->profile->pairs.len > 0 && !test.after.batch.counted
+  test.allowance = (both->profile->pairs.len > 0 || both->profile->runs.data[0].instance) &&
+                           !test.after.batch.counted
                        ? (IsoInterval){ 1 / INTERLEAVED_ALLOWANCE, INTERLEAVED_ALLOWANCE }
                        : iso_allowance (&test.before.batch, &test.after.batch);
   test.least = whole * (test.after.batch.counted                         ? LEAST_COUNTED
