@@ -237,6 +237,25 @@ test_a_chart_bridges_starving_but_no_sleep (void)
   assert_level (&view, ISO_BAND_CHART, 0, "main 0-5;main 8-10;");
 }
 
+static void
+test_rows_of_one_time_last_to_the_next (void)
+{
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+  IsoMetricId metric = add_metric (builder, "allocations", ISO_EVIDENCE_SAMPLES);
+  IsoTrack *track = iso_builder_track (builder, iso_builder_only_thread (builder), metric);
+  IsoStackId top = add_call (builder, 0, "main");
+
+  builder->profile->metrics.data[metric].unit = ISO_UNIT_COUNT;
+  builder->profile->runs.data[0].duration = 10000;
+  for (IsoTime row = 0; row < 40; row++)
+    iso_track_add_timed (track, row / 4 * 1000, top, 1);
+
+  g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+  g_auto (View) view = view_of (profile);
+
+  assert_level (&view, ISO_BAND_CHART, 0, "main 0-10;");
+}
+
 /* No call lasts over 1 µs, and each pixel has several. */
 static void
 test_a_thinned_chart_claims_no_duration (void)
@@ -507,6 +526,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/busy", test_busy_share_is_of_the_range);
   g_test_add_func ("/timeline/flame-chart", test_samples_make_a_flame_chart);
   g_test_add_func ("/timeline/bridges", test_a_chart_bridges_starving_but_no_sleep);
+  g_test_add_func ("/timeline/rows-of-one-time", test_rows_of_one_time_last_to_the_next);
   g_test_add_func ("/timeline/thinned", test_a_thinned_chart_claims_no_duration);
   g_test_add_func ("/timeline/folding", test_boxes_follow_pixels_not_spans);
   g_test_add_func ("/timeline/bands", test_each_band_tells_what_is_there);

@@ -33,8 +33,13 @@ usual_gap (const IsoProfile *profile, const IsoTrack *track)
 {
   g_auto (IsoNumbers) gaps = { 0 };
 
-  for (gsize i = 1; i < track->time.len; i += 1 + track->time.len / GAPS_EXAMINED)
-    iso_vector_push (&gaps, track->time.data[i] - track->time.data[i - 1]);
+  /* A tool that adds events up gives all those of one period the same time. */
+  for (gsize i = 1; i < track->time.len; i += 1 + track->time.len / GAPS_EXAMINED) {
+    gsize next = first_later (&track->time, i, track->time.data[i - 1]);
+
+    if (next < track->time.len)
+      iso_vector_push (&gaps, track->time.data[next] - track->time.data[i - 1]);
+  }
   iso_vector_sort (&gaps, compare_times, NULL);
 
   /* The gaps between a few samples say more about pauses than about the sampling. */

@@ -162,7 +162,10 @@ show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
   const IsoSelection *selection = analysis->selection;
-  IsoValue duration = iso_measure_duration (analysis);
+  /* A tool that counts every event sets the pace itself. */
+  IsoValue duration = analysis->metric->flags & ISO_METRIC_COUNTED
+                          ? iso_value_unknown ()
+                          : iso_measure_duration (analysis);
   guint32 n_threads;
   gint64 n_functions = 0;
   GtkWidget *tile = gtk_widget_get_first_child (GTK_WIDGET (self->tiles));
