@@ -314,6 +314,11 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     add_sentence (details, describe_confidence (verdict));
   if (verdict->elapsed.knows_noise || !leads_with_elapsed (verdict))
     add_sentence (details, describe_elapsed (&verdict->elapsed));
+  if (verdict->left_out[ISO_BEFORE] + verdict->left_out[ISO_AFTER] > 0)
+    add_sentence (details, g_strdup_printf (_ ("Elapsed time leaves out waits for a processor: %s "
+                                               "in a typical one, %s in a slow one."),
+                                            iso_format_time (verdict->left_out[ISO_BEFORE]).text,
+                                            iso_format_time (verdict->left_out[ISO_AFTER]).text));
   if (verdict->starved)
     add_sentence (details, g_strdup (_ ("Much of that was waiting for a processor.")));
   if (verdict->spinning[ISO_BEFORE] != verdict->spinning[ISO_AFTER])

@@ -430,6 +430,32 @@ test_slow_instances_are_never_within_noise (void)
   }
 }
 
+/* Two frames work for 3 and 21 ms in place of 1, and the second waits for as long again. 24 and 18
+ * samples give a ratio of 12 within a factor of exp (1.96 × √(1/24 + 1/18)) = 1.84. */
+static void
+test_slow_instances_are_judged_without_their_waits (void)
+{
+  g_autoptr (GString) text = g_string_new ("starved 1 471 492\n");
+
+  for (int frame = 0; frame < 20; frame++) {
+    int work = frame == 3 ? 3 : frame == 9 ? 21 : 1;
+
+    g_string_append_printf (text, "span 1 %d %d frame\n", frame * 50,
+                            frame * 50 + (frame == 9 ? 42 : work));
+    for (int i = 0; i < work; i++)
+      g_string_append_printf (text, "sample 1 %d main\n", frame * 50 + i);
+  }
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_autoptr (IsoAnalysis) whole = analyse (profile, NULL);
+  g_autoptr (IsoProfile) both = iso_compare_slow_instances (whole, "frame", NULL);
+  g_autoptr (IsoAnalysis) analysis = analyse (both, "cpu");
+  IsoVerdict verdict = iso_verdict_new (analysis);
+
+  g_assert_cmpfloat_with_epsilon (iso_change_ratio (&verdict.elapsed), 12, 1e-6);
+  g_assert_cmpfloat_with_epsilon (verdict.cost.interval.high, 12 * 1.84, 0.05);
+}
+
 static void
 test_chosen_instances_stand_for_the_slow (void)
 {
@@ -468,6 +494,8 @@ main (int argc, char **argv)
   g_test_add_func ("/regions/starved-worker", test_a_frame_is_held_up_by_a_worker_with_work);
   g_test_add_func ("/regions/starved-team-with-more-work",
                    test_more_work_is_slow_though_the_team_is_starved);
+  g_test_add_func ("/regions/slow-without-waits",
+                   test_slow_instances_are_judged_without_their_waits);
   g_test_add_func ("/regions/starved-team", test_a_loop_is_held_up_by_its_team);
   g_test_add_func ("/regions/unlike-outliers", test_unlike_outliers_are_given_as_a_range);
   g_test_add_func ("/regions/range", test_a_range_keeps_numbers_and_outliers);

@@ -34,7 +34,7 @@ static IsoBatch
 describe_runs (const IsoAnalysis *side)
 {
   const IsoProfile *profile = side->profile;
-  IsoBatch batch = { MAX (side->runs.n, 1) };
+  IsoBatch batch = { MAX (side->runs.n, 1), .instances = profile->runs.data[0].instance };
   IsoTime pace_elapsed = 0;
 
   for (IsoRunId id = 0; id < profile->runs.len; id++) {
@@ -110,6 +110,39 @@ iso_batch_of_cost (const IsoAnalysis *side)
   return batch;
 }
 
+/* Of each instance's own thread, which is the one with the longest span. */
+static IsoTime
+starved_time_of_instances (const IsoAnalysis *side)
+{
+  const IsoProfile *profile = side->profile;
+  g_autofree IsoTime *longest = g_new0 (IsoTime, profile->runs.len);
+  g_autofree IsoThreadId *own = g_new0 (IsoThreadId, profile->runs.len);
+  IsoTime starved = 0;
+
+  for (gsize i = 0; i < profile->lanes.len; i++) {
+    const IsoLane *lane = profile->lanes.data[i];
+    IsoRunId run = profile->threads.data[lane->thread].run;
+
+    for (gsize j = 0; lane->rows.len > 0 && j < lane->rows.data[0].start.len; j++) {
+      IsoTime length = lane->rows.data[0].end.data[j] - lane->rows.data[0].start.data[j];
+
+      own[run] = length > longest[run] ? lane->thread : own[run];
+      longest[run] = MAX (longest[run], length);
+    }
+  }
+  for (gsize i = 0; i < profile->tracks.len; i++) {
+    const IsoTrack *track = profile->tracks.data[i];
+    IsoRunId run = profile->threads.data[track->thread].run;
+
+    if (profile->metrics.data[track->metric].event != ISO_EVENT_STARVED ||
+        !side->runs.selected[run] || own[run] != track->thread)
+      continue;
+    for (gsize j = 0; j < track->weight.len; j++)
+      starved += track->weight.data[j];
+  }
+  return starved;
+}
+
 IsoBatch
 iso_batch_of_elapsed (const IsoAnalysis *side)
 {
@@ -126,7 +159,9 @@ iso_batch_of_elapsed (const IsoAnalysis *side)
   }
   batch.mean = iso_value_middle (iso_measure_elapsed (side));
   batch.deviation = iso_deviation (times, n);
-  batch.starved = (double) elapsed.of_program[ISO_STATE_STARVED] / batch.n_runs;
+  batch.starved = (double) (batch.instances ? starved_time_of_instances (side)
+                                            : elapsed.of_program[ISO_STATE_STARVED]) /
+                  batch.n_runs;
   /* Without states, the fixed loops stand in for the threads. */
   double ready = elapsed.of_threads[ISO_STATE_STARVED] + elapsed.of_threads[ISO_STATE_RUNNING];
 
@@ -243,11 +278,25 @@ iso_allowance (const IsoBatch *before, const IsoBatch *after)
                         drift.high * MAX (kept, 1) * exp (margin) };
 }
 
+/* How much instances differ among themselves leaves no doubt about their mean. */
+static IsoInterval
+interval_of_samples (const IsoBatch *before, const IsoBatch *after)
+{
+  double ratio = after->mean / before->mean;
+  double noise = exp (iso_normal_quantile (CHANCE_OF_ERROR) *
+                      sqrt (1.0 / (double) before->n_samples + 1.0 / (double) after->n_samples));
+
+  return (IsoInterval){ ratio / noise, ratio * noise };
+}
+
 IsoInterval
 iso_ratio_interval (const IsoBatch *before, const IsoBatch *after)
 {
   if (before->mean <= 0 || after->mean <= 0)
     return interval_around_nothing (before, after);
+
+  if (after->instances && MIN (before->n_samples, after->n_samples) > 0)
+    return interval_of_samples (before, after);
 
   double noise = exp (noise_margin (before, after)), ratio = after->mean / before->mean;
   IsoInterval allowance = iso_allowance (before, after);

@@ -15,6 +15,7 @@ typedef struct {
   IsoTime arithmetic_pace;
   IsoTime memory_pace;
   bool counted;      /* by a simulator, so it doesn't drift */
+  bool instances;    /* of one run: they are all there is, and met one machine */
   bool varies;       /* even its counts depend on how it was scheduled or seeded */
   double lost_share; /* of its samples */
   double crowding;   /* elapsed time for each second of CPU time in the fixed loops; 0 if unknown */

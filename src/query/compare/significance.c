@@ -81,6 +81,8 @@ variance_of (const Side *side, gsize cell, IsoValue value, double level)
   guint32 n = side->batch.n_runs;
   double sampling = sample_weight (side, value) * side->scale * level;
 
+  if (side->batch.instances && sampling > 0)
+    return sampling;
   if (n > 1)
     return MAX (side->squares[cell] * pow (side->scale, 2) / (side->n_weighed - 1) / n, sampling);
   if (side->batch.counted && !side->batch.varies)
@@ -138,10 +140,10 @@ find_significant (const IsoAnalysis *both)
     n_rows += iso_figures_present (&both->functions[id]) ||
               iso_figures_present (&both->baseline->functions[id]);
   test.quantile = iso_normal_quantile (CHANCE_OF_ERROR / (double) (n_rows * 2));
-  test.allowance = (both->profile->pairs.len > 0 || both->profile->runs.data[0].instance) &&
-                           !test.after.batch.counted
-                       ? (IsoInterval){ 1 / INTERLEAVED_ALLOWANCE, INTERLEAVED_ALLOWANCE }
-                       : iso_allowance (&test.before.batch, &test.after.batch);
+  test.allowance =
+      (both->profile->pairs.len > 0 || test.after.batch.instances) && !test.after.batch.counted
+          ? (IsoInterval){ 1 / INTERLEAVED_ALLOWANCE, INTERLEAVED_ALLOWANCE }
+          : iso_allowance (&test.before.batch, &test.after.batch);
   test.least = whole * (test.after.batch.counted                         ? LEAST_COUNTED
                         : both->metric->evidence != ISO_EVIDENCE_SAMPLES ? LEAST_UNSAMPLED
                                                                          : 0);

@@ -94,6 +94,19 @@ allow_for_spinning (const IsoAnalysis *both, IsoVerdict *verdict)
   *cost = (IsoInterval){ cost->low * MIN (shift, 1), cost->high * MAX (shift, 1) };
 }
 
+/* They would make the slow instances seem slower than the program makes them. */
+static void
+leave_out_starving (const IsoBatch *before, const IsoBatch *after, IsoVerdict *verdict)
+{
+  if (MAX (before->starved / before->mean, after->starved / after->mean) < SOME_STARVING ||
+      before->starved >= before->mean || after->starved >= after->mean)
+    return;
+  verdict->left_out[ISO_BEFORE] = llround (before->starved);
+  verdict->left_out[ISO_AFTER] = llround (after->starved);
+  verdict->elapsed.before = iso_value_time (llround (before->mean - before->starved));
+  verdict->elapsed.after = iso_value_time (llround (after->mean - after->starved));
+}
+
 static void
 judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
 {
@@ -109,8 +122,10 @@ judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
   verdict->elapsed = (IsoChange){ iso_measure_elapsed (both->baseline), iso_measure_elapsed (both),
                                   iso_elapsed_interval (&before, &after, busy),
                                   before.n_runs > 1 && after.n_runs > 1 };
-  if (!verdict->instances && MAX (before.threads_starved, after.threads_starved) >= SOME_STARVING &&
-      MIN (verdict->before.busiest_share, verdict->after.busiest_share) < 1 - SOME_SPINNING)
+  if (verdict->instances)
+    leave_out_starving (&before, &after, verdict);
+  else if (MAX (before.threads_starved, after.threads_starved) >= SOME_STARVING &&
+           MIN (verdict->before.busiest_share, verdict->after.busiest_share) < 1 - SOME_SPINNING)
     allow_for_spinning (both, verdict);
 }
 

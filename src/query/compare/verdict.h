@@ -26,6 +26,9 @@ typedef struct {
   bool one_sided;        /* a side has none of what is selected, so there is nothing to judge */
   bool incomplete;       /* a side lacks some of its job, and has no times that would give rates */
 
+  /* By IsoSide, the waits for a processor that were taken off instances' elapsed times; else 0. */
+  IsoTime left_out[2];
+
   /* By IsoSide, the part of the cost that is spinning, where the intervals allow for it; else 0. */
   double spinning[2];
 
