@@ -50,11 +50,12 @@ test_calls_have_their_public_names (void)
     { "_parse_internal", "libmine.so", "_parse_internal" },
     { "_start", "ld-linux-x86-64.so.2", "[dynamic loader]", "dynamic loader" },
     { "_start", "app", "_start" },
+    { "asm_exc_page_fault", "[kernel.kallsyms]", "[page faults]" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autofree char *text =
-        g_strdup_printf ("a 1 1.0: 30 cycles:\n\t1 %s (/usr/lib/%s)\n\n", cases[i][0], cases[i][1]);
+    g_autofree char *text = g_strdup_printf ("a 1 1.0: 30 cycles:\n\t1 %s (%s%s)\n\n", cases[i][0],
+                                             *cases[i][1] == '[' ? "" : "/usr/lib/", cases[i][1]);
     g_autoptr (IsoProfile) profile = profile_from_text (text);
     IsoFunctionId function = function_named (profile, cases[i][0]);
 

@@ -132,40 +132,6 @@ fits_any (const char *name, const char *patterns)
   return false;
 }
 
-const char *
-iso_name_of_call (const IsoProfile *profile, IsoFunctionId function)
-{
-  const char *name = iso_function_name (profile, function);
-  const char *path = iso_module_path (profile, profile->functions.data[function].module);
-
-  if (iso_function_starts_loader (profile, function))
-    return _ ("[dynamic loader]");
-  if (*name != '_' || strchr (name, '@') != NULL ||
-      !fits_any (iso_path_last_part (path), "libc.so*,libc-2*,libm.so*,libm-2*,"))
-    return name;
-
-  g_autofree char *public = iso_public_name (name);
-
-  /* Underscores alone may be a part of the public name. */
-  return g_str_equal (public, name + strspn (name, "_")) ? name : g_intern_string (public);
-}
-
-const char *
-iso_function_tag (const IsoProfile *profile, IsoFunctionId function)
-{
-  const char *call = iso_name_of_call (profile, function);
-
-  if (call == iso_function_name (profile, function))
-    return NULL;
-  if (iso_function_starts_loader (profile, function))
-    return _ ("dynamic loader");
-
-  /* Translators: after the C library's inner name for a function, the one that programs call. */
-  g_autofree char *tag = g_strdup_printf (_ ("for %s"), call);
-
-  return g_intern_string (tag);
-}
-
 static IsoPurpose
 look_up (const Patterns *table, gsize n_rows, const char *name)
 {
@@ -228,6 +194,49 @@ iso_function_is_interrupt (const IsoProfile *profile, IsoFunctionId id)
 {
   return profile->modules.data[profile->functions.data[id].module].kind == ISO_MODULE_KERNEL &&
          iso_function_purpose (profile, id, false) == ISO_PURPOSE_INTERRUPT;
+}
+
+static bool
+is_page_fault (const IsoProfile *profile, IsoFunctionId id)
+{
+  return profile->modules.data[profile->functions.data[id].module].kind == ISO_MODULE_KERNEL &&
+         iso_function_purpose (profile, id, false) == ISO_PURPOSE_PAGE_FAULT;
+}
+
+const char *
+iso_name_of_call (const IsoProfile *profile, IsoFunctionId function)
+{
+  const char *name = iso_function_name (profile, function);
+  const char *path = iso_module_path (profile, profile->functions.data[function].module);
+
+  if (iso_function_starts_loader (profile, function))
+    return _ ("[dynamic loader]");
+  if (is_page_fault (profile, function))
+    return _ ("[page faults]");
+  if (*name != '_' || strchr (name, '@') != NULL ||
+      !fits_any (iso_path_last_part (path), "libc.so*,libc-2*,libm.so*,libm-2*,"))
+    return name;
+
+  g_autofree char *public = iso_public_name (name);
+
+  /* Underscores alone may be a part of the public name. */
+  return g_str_equal (public, name + strspn (name, "_")) ? name : g_intern_string (public);
+}
+
+const char *
+iso_function_tag (const IsoProfile *profile, IsoFunctionId function)
+{
+  const char *call = iso_name_of_call (profile, function);
+
+  if (call == iso_function_name (profile, function) || is_page_fault (profile, function))
+    return NULL;
+  if (iso_function_starts_loader (profile, function))
+    return _ ("dynamic loader");
+
+  /* Translators: after the C library's inner name for a function, the one that programs call. */
+  g_autofree char *tag = g_strdup_printf (_ ("for %s"), call);
+
+  return g_intern_string (tag);
 }
 
 bool

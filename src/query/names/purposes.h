@@ -40,7 +40,8 @@ IsoPurpose iso_purpose_refine (IsoPurpose outer, IsoPurpose inner);
 char *iso_public_name (const char *name);
 
 /* For a row that stands for a call with all that the library does for it. That is the function's
- * own name, unless it is the dynamic loader's start or the C library's inner name for another. */
+ * own name, unless it is the dynamic loader's start, a page fault's handler, or the C library's
+ * inner name for another. */
 const char *iso_name_of_call (const IsoProfile *profile, IsoFunctionId function);
 
 /* What to put after such a function's own name, such as "for fopen"; NULL for any other. */

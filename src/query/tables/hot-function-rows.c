@@ -67,12 +67,15 @@ describe (const IsoRows *rows, IsoRow *row)
   const IsoAnalysis *analysis = rows->query.analysis;
 
   row->function = row->id;
-  row->name = iso_name_of_call (analysis->profile, row->id);
+
   row->figures = &self->figures[row->id];
   row->before = self->before != NULL ? &self->before[row->id] : NULL;
   if (row->figures->self != analysis->functions[row->id].self ||
       (row->before != NULL && row->before->self != analysis->baseline->functions[row->id].self))
     row->tag = self->tag;
+  row->name = row->tag != NULL || row->figures->self == row->figures->total
+                  ? iso_name_of_call (analysis->profile, row->id)
+                  : iso_function_name (analysis->profile, row->id);
   if (iso_function_only_schedules (analysis->profile, row->id))
     row->tag = _ ("parallel runtime: waits, and hands out work");
 }

@@ -211,10 +211,10 @@ describe (const IsoRows *rows, IsoRow *row)
   const Step *step = &self->steps.data[row->id];
 
   iso_describe_path (self->tree, step->path, row);
-  row->name = iso_name_of_call (self->tree->analysis->profile, row->function);
-
-  if (step->note != NULL)
+  if (step->note != NULL) {
+    row->name = iso_name_of_call (self->tree->analysis->profile, row->function);
     row->tag = step->note;
+  }
 }
 
 const IsoRowsKind iso_hot_path_rows = { sizeof (HotPathRows), init, clear, list_children,
