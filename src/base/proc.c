@@ -19,7 +19,6 @@ enum {
   SYSTEM_TICKS = 12,
   N_THREADS = 17,
   START_TICKS = 19,
-  VIRTUAL_SIZE = 20
 };
 
 static char *
@@ -45,14 +44,13 @@ iso_process_status (int pid, IsoProcessStatus *status)
   g_auto (GStrv) fields = name_end != NULL ? g_strsplit (g_strchug (name_end + 1), " ", -1) : NULL;
   struct timespec uptime;
 
-  if (fields == NULL || g_strv_length (fields) <= VIRTUAL_SIZE)
+  if (fields == NULL || g_strv_length (fields) <= START_TICKS)
     return false;
   clock_gettime (CLOCK_BOOTTIME, &uptime);
   *name_end = '\0';
   *status = (IsoProcessStatus){
     .pid = pid,
     .parent = (int) g_ascii_strtoll (fields[PARENT], NULL, 10),
-    .has_memory = !g_str_equal (fields[VIRTUAL_SIZE], "0"),
     .ended = strchr ("ZX", *fields[STATE]) != NULL && g_str_equal (fields[N_THREADS], "1"),
     .cpu_time = read_ticks (fields[USER_TICKS]) + read_ticks (fields[SYSTEM_TICKS]),
     .started_at = g_get_real_time () * 1000 - uptime.tv_sec * NANOSECONDS - uptime.tv_nsec +

@@ -8,7 +8,6 @@ typedef struct {
   int pid;
   int parent;
   char name[16];
-  bool has_memory;   /* a kernel thread has none */
   bool ended;        /* and is yet to be waited for */
   gint64 cpu_time;   /* in nanoseconds, like the next */
   gint64 started_at; /* Unix time, to within a clock tick */

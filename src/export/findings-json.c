@@ -13,8 +13,8 @@ add_place (json_object *array, const IsoProfile *profile, IsoOwnPlace place, con
   return object;
 }
 
-json_object *
-iso_findings_json (const IsoFindings *findings)
+static json_object *
+findings_json (const IsoFindings *findings)
 {
   json_object *array = json_object_new_array ();
 
@@ -96,7 +96,7 @@ iso_explanation_json (GString *out, const IsoExplanation *explanation)
   const IsoProfile *profile = analysis->profile;
   g_autoptr (json_object) root = json_object_new_object ();
 
-  iso_json_set (root, "findings", iso_findings_json (explanation->findings));
+  iso_json_set (root, "findings", findings_json (explanation->findings));
   iso_json_set (root, "time", time_json (&explanation->findings->time));
   iso_json_set (root, "metric",
                 iso_json_text (iso_metric_name (profile, analysis->selection->metric)));

@@ -122,8 +122,8 @@ iso_explanation_text (GString *out, const IsoExplanation *explanation)
   append_hot_lines_text (out, explanation);
 }
 
-void
-iso_findings_append_markdown (GString *out, const IsoFindings *findings)
+static void
+append_markdown_list (GString *out, const IsoFindings *findings)
 {
   for (gsize i = 0; i < findings->items.len; i++) {
     const IsoFinding *finding = &findings->items.data[i];
@@ -189,7 +189,7 @@ iso_explanation_markdown (GString *out, const IsoExplanation *explanation)
     iso_markdown_append_text (out, time);
     g_string_append (out, "\n\n");
   }
-  iso_findings_append_markdown (out, explanation->findings);
+  append_markdown_list (out, explanation->findings);
   if (explanation->findings->items.len == 0)
     g_string_append_printf (out, "%s\n", nothing_found (explanation->findings));
   append_hot_lines_markdown (out, explanation);

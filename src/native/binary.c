@@ -22,7 +22,6 @@ iso_binary_new (IsoElf *file, const char *recorded_path, const IsoSearch *search
     .build_id = file->build_id,
     .machine = file->header.e_machine,
     .word_size = file->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8,
-    .big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB,
     .has_code = file->header.e_shnum == 0 || iso_elf_section (file, ".text", NULL) != NULL,
     .modified = file->stamp.modified / ISO_NANOSECONDS_PER_SECOND,
     .stamp = file->stamp,

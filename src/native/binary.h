@@ -13,10 +13,9 @@ typedef struct {
   const char *build_id; /* in hex; empty if it has none */
   guint16 machine;      /* EM_X86_64 and so on, from <elf.h> */
   guint8 word_size;     /* 4 or 8 */
-  bool big_endian;
-  bool has_code;   /* false for a debug file that stands in for its binary */
-  guint64 base;    /* the address that the start of the file would have */
-  gint64 modified; /* Unix time in seconds */
+  bool has_code;        /* false for a debug file that stands in for its binary */
+  guint64 base;         /* the address that the start of the file would have */
+  gint64 modified;      /* Unix time in seconds */
   IsoFileStamp stamp;
 } IsoBinaryInfo;
 

@@ -9,16 +9,14 @@ typedef struct {
 
 static void
 add_span (IsoRegionStats *stats, Seen *seen, const IsoSpanDetail *detail, IsoThreadId role,
-          IsoSpanRef span, IsoTime length)
+          IsoTime length)
 {
   if (stats->count == 0 || role != seen->latest_role)
     stats->n_threads++;
   if (stats->count == 0 || length < stats->min)
     stats->min = length;
-  if (stats->count == 0 || length > stats->max) {
+  if (stats->count == 0 || length > stats->max)
     stats->max = length;
-    stats->slowest = span;
-  }
   stats->count++;
   stats->sum += length;
   seen->latest_role = role;
@@ -51,8 +49,7 @@ add_lane (const IsoAnalysis *analysis, guint32 index, bool by_path, IsoRegionSta
           iso_analysis_is_within (analysis, lane->thread, row->start.data[i], row->end.data[i]))
         add_span (&stats[key], &seen[key],
                   row->detail.data[i] != 0 ? &profile->details.data[row->detail.data[i]] : NULL,
-                  profile->threads.data[lane->thread].role, (IsoSpanRef){ index, depth, i },
-                  row->end.data[i] - row->start.data[i]);
+                  profile->threads.data[lane->thread].role, row->end.data[i] - row->start.data[i]);
     }
   }
 }

@@ -16,7 +16,6 @@ typedef struct {
   IsoTime sum;
   IsoTime offloaded[ISO_N_OFFLOADS];
   gint64 skipped;
-  IsoSpanRef slowest;
 } IsoRegionStats;
 
 /* One for each function of the profile, or with `by_path` for each node of the analysis's tree.

@@ -220,7 +220,6 @@ test_region_statistics (void)
   g_assert_cmpint (body->max, ==, 90);
   g_assert_cmpint (body->offloaded[ISO_OFFLOAD_IPP], ==, 12);
   g_assert_cmpint (body->skipped, ==, 6);
-  g_assert_cmpuint (body->slowest.lane, ==, 1);
 }
 
 static void

@@ -19,8 +19,8 @@ typedef struct {
   IsoItems items;
 } Collector;
 
-double
-iso_timeline_names_width (double width, IsoFontSize font)
+static double
+names_width (double width, IsoFontSize font)
 {
   return round (fmin (NAME_CHARS * font.char_width, width / 4));
 }
@@ -43,7 +43,7 @@ iso_timeline_picture_area (const IsoTimelinePicture *picture)
 IsoTimeAxis
 iso_timeline_picture_axis (const IsoTimelinePicture *picture)
 {
-  double x = iso_timeline_names_width (picture->width, picture->bands->font);
+  double x = names_width (picture->width, picture->bands->font);
 
   return (IsoTimeAxis){ picture->from, picture->to, x, fmax (picture->width - x, 1) };
 }

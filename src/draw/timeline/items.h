@@ -32,8 +32,6 @@ typedef struct {
   IsoIds links; /* of the selected span; borrowed */
 } IsoTimelinePicture;
 
-double iso_timeline_names_width (double width, IsoFontSize font);
-
 /* What the ruler and the legend take of the height. */
 double iso_timeline_frame_height (IsoFontSize font);
 

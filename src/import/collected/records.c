@@ -55,8 +55,9 @@ iso_collected_free (IsoCollected *collected)
   g_free (collected);
 }
 
-bool
-iso_collected_reserve (IsoCollected *collected, gsize n_bytes)
+/* Counts memory that is about to be taken; false if that is past the limit. */
+static bool
+reserve_memory (IsoCollected *collected, gsize n_bytes)
 {
   bool fits = collected->n_bytes + n_bytes <= MAX_BYTES;
 
@@ -66,12 +67,12 @@ iso_collected_reserve (IsoCollected *collected, gsize n_bytes)
 }
 
 /* ISO_NO_SPAN if there is no room for another. */
-guint32
-iso_collected_thread (IsoCollected *collected, guint32 pid, guint32 tid)
+static guint32
+thread_row (IsoCollected *collected, guint32 pid, guint32 tid)
 {
   guint32 rank = iso_id_map_get (&collected->thread_ranks, iso_pair (pid, tid));
 
-  if (rank == 0 && iso_collected_reserve (collected, 4 * sizeof (IsoCollectedThread))) {
+  if (rank == 0 && reserve_memory (collected, 4 * sizeof (IsoCollectedThread))) {
     iso_vector_push (&collected->threads,
                      (IsoCollectedThread){ pid, tid, .last_ended = ISO_NO_SPAN });
     rank = *iso_id_map_place (&collected->thread_ranks, iso_pair (pid, tid)) =
@@ -123,7 +124,7 @@ begin_span (IsoCollected *collected, IsoCollectedThread *thread, guint32 site, g
   } else if (depth > 0 && innermost (thread) == NULL) {
     collected->n_past_limit++;
     iso_vector_push (&thread->open, ISO_NO_SPAN);
-  } else if (iso_collected_reserve (collected, sizeof (IsoCollectedSpan))) {
+  } else if (reserve_memory (collected, sizeof (IsoCollectedSpan))) {
     iso_vector_push (&thread->open, thread->spans.len);
     iso_vector_push (&thread->spans,
                      (IsoCollectedSpan){ thread->now, ISO_STILL_OPEN, key, NULL, site, depth });
@@ -150,7 +151,7 @@ static IsoCollectedEvent *
 add_event (IsoCollected *collected, IsoCollectedThread *thread, const IsoCollectedRecord *record,
            guint64 key)
 {
-  if (!iso_collected_reserve (collected, sizeof (IsoCollectedEvent)))
+  if (!reserve_memory (collected, sizeof (IsoCollectedEvent)))
     return NULL;
   iso_vector_push (&collected->events,
                    (IsoCollectedEvent){ record->time, record->kind,
@@ -166,7 +167,7 @@ add_argument (IsoCollected *collected, IsoCollectedThread *thread, const IsoColl
   IsoCollectedArguments **arguments = NULL;
 
   if (span != NULL && (key == 0 || key == span->key)) {
-    arguments = iso_collected_reserve (collected, 0) ? &span->arguments : NULL;
+    arguments = reserve_memory (collected, 0) ? &span->arguments : NULL;
   } else if (key != 0 || thread->open.len == 0) {
     IsoCollectedEvent *event = add_event (collected, thread, record, key);
 
@@ -213,7 +214,7 @@ add_site (IsoCollected *collected, const IsoCollectedRecord *record)
       site.head.kind == 0 || site.head.kind > ISO_COLLECT_SITE_OPENCV_LOOP ||
       (is_code && size > 8 * ISO_COLLECT_MAX_FRAMES))
     return false;
-  if (!iso_collected_reserve (collected, 4 * sizeof site + size))
+  if (!reserve_memory (collected, 4 * sizeof site + size))
     return true;
 
   gsize length = is_code ? 0 : strnlen (rest, size);
@@ -295,7 +296,7 @@ void
 iso_collected_add_records (IsoCollected *collected, const IsoCollectOrigin *origin,
                            bool starts_chunk, const guint64 *words, gsize n_words)
 {
-  guint32 index = iso_collected_thread (collected, origin->pid, origin->tid);
+  guint32 index = thread_row (collected, origin->pid, origin->tid);
 
   if (index == ISO_NO_SPAN)
     return;
@@ -325,7 +326,7 @@ void
 iso_collected_set_tally (IsoCollected *collected, guint32 index, guint32 pid, guint32 tid,
                          guint32 site, guint64 count)
 {
-  guint32 thread = iso_collected_thread (collected, pid, tid);
+  guint32 thread = thread_row (collected, pid, tid);
 
   if (thread == ISO_NO_SPAN || index >= ISO_COLLECT_N_TALLIES)
     return;

@@ -99,11 +99,6 @@ iso_collected_site (const IsoCollected *collected, guint32 site)
   return &collected->sites.data[iso_id_map_get (&collected->site_rows, site)];
 }
 
-guint32 iso_collected_thread (IsoCollected *collected, guint32 pid, guint32 tid);
-
-/* Counts memory that is about to be taken; false if that is past the limit. */
-bool iso_collected_reserve (IsoCollected *collected, gsize n_bytes);
-
 /* arguments.c */
 
 /* `body` is an ARGUMENT record's, after its key. Returns the bytes that it added. */

@@ -135,6 +135,23 @@ iso_time_division_clear (IsoTimeDivision *division)
   g_free (division->limiter);
 }
 
+/* Only the part on busy processors and the limiting thread. */
+static char *
+describe_threads (const IsoTimeDivision *division)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, _ ("On average %s processors were busy."),
+                   iso_value_text (division->busy_processors).text);
+  if (division->limiter != NULL) {
+    g_string_append_c (text, ' ');
+    g_string_append_printf (text,
+                            _ ("The thread %s sets the pace: it works alone for %s of the time."),
+                            division->limiter, iso_value_text (division->limiter_alone).text);
+  }
+  return g_string_free (text, FALSE);
+}
+
 char *
 iso_time_division_describe (const IsoTimeDivision *division)
 {
@@ -163,24 +180,8 @@ iso_time_division_describe (const IsoTimeDivision *division)
                             iso_value_text (iso_value_time (division->unrecorded)).text);
   }
 
-  g_autofree char *threads = iso_time_division_describe_threads (division);
+  g_autofree char *threads = describe_threads (division);
 
   g_string_append_printf (text, " %s", threads);
-  return g_string_free (text, FALSE);
-}
-
-char *
-iso_time_division_describe_threads (const IsoTimeDivision *division)
-{
-  GString *text = g_string_new (NULL);
-
-  g_string_printf (text, _ ("On average %s processors were busy."),
-                   iso_value_text (division->busy_processors).text);
-  if (division->limiter != NULL) {
-    g_string_append_c (text, ' ');
-    g_string_append_printf (text,
-                            _ ("The thread %s sets the pace: it works alone for %s of the time."),
-                            division->limiter, iso_value_text (division->limiter_alone).text);
-  }
   return g_string_free (text, FALSE);
 }

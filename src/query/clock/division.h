@@ -25,6 +25,3 @@ const char *iso_state_explanation (IsoThreadState state);
 
 /* "12.0 s elapsed: 4.01 s running, …; 0.33 processors busy." NULL if nothing is known. */
 char *iso_time_division_describe (const IsoTimeDivision *division);
-
-/* Only the part on busy processors and the limiting thread. */
-char *iso_time_division_describe_threads (const IsoTimeDivision *division);

@@ -231,7 +231,6 @@ iso_verdict_new (const IsoAnalysis *analysis)
                          .rates = iso_compares_rates (analysis) };
 
   verdict.cost = judge_cost (analysis, &verdict.before, &verdict.after);
-  verdict.repeatable = is_repeatable (&verdict.before, &verdict.after);
   verdict.one_sided = iso_selection_is_partial (analysis->selection) &&
                       iso_figures_present (&analysis->overall) !=
                           iso_figures_present (&analysis->baseline->overall);

@@ -18,7 +18,6 @@ typedef struct {
   IsoChange elapsed; /* known only for the whole of a run, and beside a metric of time */
   IsoBatch before;
   IsoBatch after;
-  bool repeatable;       /* it is counted, and nothing shows that another run would differ */
   bool instances;        /* the sides are the typical and the slow instances of a region */
   bool rates;            /* the costs are per second, and say nothing of speed */
   bool cost_tells_speed; /* the work lies on its threads much as it did */

@@ -46,6 +46,13 @@ assign_places (Survey *survey, const IsoAnalysis *other)
   return place_of_frame;
 }
 
+/* NULL where the metric has nothing. */
+static const IsoPlace *
+place_in_column (const IsoLineColumn *column, gsize row)
+{
+  return column->places.data[row + 1].function != 0 ? &column->places.data[row + 1] : NULL;
+}
+
 /* The rows where the function has code by any recording's account, and the regions between them. */
 static void
 mark_relevant (IsoLineColumns *columns, Survey *survey)
@@ -71,7 +78,7 @@ mark_relevant (IsoLineColumns *columns, Survey *survey)
 
     for (gsize place = first; place <= last; place++)
       columns->relevant[place - 1] |=
-          (regions || own[place]) && iso_line_column_place (column, place - 1) != NULL;
+          (regions || own[place]) && place_in_column (column, place - 1) != NULL;
   }
 }
 
@@ -139,12 +146,6 @@ iso_line_columns_free (IsoLineColumns *columns)
   g_free (columns);
 }
 
-const IsoPlace *
-iso_line_column_place (const IsoLineColumn *column, gsize row)
-{
-  return column->places.data[row + 1].function != 0 ? &column->places.data[row + 1] : NULL;
-}
-
 guint
 iso_line_columns_count (const IsoLineColumns *columns)
 {
@@ -165,7 +166,7 @@ iso_line_columns_title (const IsoLineColumns *columns, guint n)
 static IsoValue
 count_calls (const IsoLineColumn *column, gsize row, IsoFunctionId callee)
 {
-  const IsoPlace *place = iso_line_column_place (column, row);
+  const IsoPlace *place = place_in_column (column, row);
   IsoFigures sum = { 0 };
 
   for (gsize i = 0; place != NULL && i < place->calls.len; i++) {
@@ -182,7 +183,7 @@ count_calls (const IsoLineColumn *column, gsize row, IsoFunctionId callee)
 static IsoValue
 measure_total (const IsoLineColumn *column, gsize row, IsoFunctionId callee)
 {
-  const IsoPlace *place = iso_line_column_place (column, row);
+  const IsoPlace *place = place_in_column (column, row);
 
   return iso_measure (column->analysis,
                       callee == 0 && place != NULL ? &place->figures

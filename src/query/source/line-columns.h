@@ -24,9 +24,6 @@ IsoLineColumns *iso_line_columns_new (const IsoAnalysis *analysis, const IsoIds 
                                       IsoSourceFinder *finder);
 void iso_line_columns_free (IsoLineColumns *columns);
 
-/* NULL where the metric has nothing. */
-const IsoPlace *iso_line_column_place (const IsoLineColumn *column, gsize row);
-
 /* As they are shown: a total for each metric, then perhaps the calls. NULL has none. */
 guint iso_line_columns_count (const IsoLineColumns *columns);
 const char *iso_line_columns_title (const IsoLineColumns *columns, guint n);

@@ -13,14 +13,6 @@ iso_path_tidy (const char *path)
 }
 
 bool
-iso_path_ends_in (const char *path, const char *tail)
-{
-  gsize before = strlen (path) - strlen (tail);
-
-  return g_str_has_suffix (path, tail) && (before == 0 || path[before - 1] == '/');
-}
-
-bool
 iso_source_map_is_valid (const char *map)
 {
   const char *sign = strchr (map, '=');

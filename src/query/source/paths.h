@@ -16,8 +16,5 @@ char *iso_source_map_apply (const char *map, const char *recorded);
 /* The widest map that moves `recorded` to `actual`, so that it finds that file's siblings too. */
 char *iso_source_map_infer (const char *recorded, const char *actual);
 
-/* Whether `path` is `tail`, or ends in it after a slash. */
-bool iso_path_ends_in (const char *path, const char *tail);
-
 /* An absolute path without its "." and ".." parts; a relative one without a leading "./". */
 char *iso_path_tidy (const char *path);

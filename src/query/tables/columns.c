@@ -4,8 +4,9 @@
 
 #include <glib/gi18n.h>
 
-IsoValue
-iso_rows_whole (const IsoRows *rows, const IsoAnalysis *side, IsoCost parent)
+/* What the shares of a side's costs are of. `parent` may be ISO_UNKNOWN. */
+static IsoValue
+whole_of_side (const IsoRows *rows, const IsoAnalysis *side, IsoCost parent)
 {
   return iso_measure_cost (side, iso_percent_base_cost (rows->query.percent_base, side, parent));
 }
@@ -36,7 +37,7 @@ iso_figure_cell (const IsoRows *rows, const IsoRow *row, guint32 measure)
   IsoCell cell = { .value = iso_measure_side (analysis, ISO_AFTER, row->figures, measure) };
 
   if (measure == ISO_SELF || measure == ISO_TOTAL)
-    cell.whole = iso_rows_whole (rows, analysis, row->parent_total);
+    cell.whole = whole_of_side (rows, analysis, row->parent_total);
   return cell;
 }
 
@@ -64,7 +65,7 @@ before_cell (const IsoRows *rows, const IsoRow *row, guint32 measure)
   const IsoAnalysis *analysis = rows->query.analysis;
 
   return (IsoCell){ .value = iso_measure_side (analysis, ISO_BEFORE, row->before, measure),
-                    .whole = iso_rows_whole (rows, analysis->baseline, ISO_UNKNOWN) };
+                    .whole = whole_of_side (rows, analysis->baseline, ISO_UNKNOWN) };
 }
 
 static IsoCell

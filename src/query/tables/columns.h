@@ -5,9 +5,6 @@
 /* The columns that tables of functions and call paths have in common. Those for which the profile
  * holds nothing at all are left out. */
 
-/* What the shares of a side's costs are of. `parent` may be ISO_UNKNOWN. */
-IsoValue iso_rows_whole (const IsoRows *rows, const IsoAnalysis *side, IsoCost parent);
-
 /* A row's figure by the query's own metric, with its share. The argument is an IsoMeasure. */
 IsoCell iso_figure_cell (const IsoRows *rows, const IsoRow *row, guint32 measure);
 

@@ -5,8 +5,9 @@
 
 #include <glib/gi18n.h>
 
-bool *
-iso_find_span_functions (const IsoProfile *profile)
+/* For each function, whether a span has it. */
+static bool *
+find_span_functions (const IsoProfile *profile)
 {
   g_autofree bool *stacks = g_new0 (bool, profile->stacks.parent.len);
   bool *functions = g_new0 (bool, profile->functions.len);
@@ -31,7 +32,7 @@ iso_find_span_functions (const IsoProfile *profile)
 static bool *
 find_regions (const IsoProfile *profile, const char *name)
 {
-  g_autofree bool *has_spans = iso_find_span_functions (profile);
+  g_autofree bool *has_spans = find_span_functions (profile);
   ISO_AUTO_VECTOR (IsoFunction) rows = { 0 };
   g_auto (IsoIds) ids = { 0 };
   IsoProfile only_regions = *profile;

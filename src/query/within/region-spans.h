@@ -15,9 +15,6 @@ typedef struct {
 
 typedef ISO_VECTOR (IsoRegionSpan) IsoRegionSpans;
 
-/* For each function, whether a span has it. */
-bool *iso_find_span_functions (const IsoProfile *profile);
-
 /* The spans that a user means by `name`, by run and number. Empty if there are none. */
 IsoRegionSpans iso_region_spans_new (const IsoProfile *profile, const char *name);
 
