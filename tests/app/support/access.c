@@ -73,7 +73,7 @@ is_or_holds (GtkWidget *outer, GtkWidget *inner)
          (outer == inner || gtk_widget_is_ancestor (inner, outer));
 }
 
-/* The arrow keys move within a list, and Tab stays within a menu that is open. */
+/* The arrow keys move within a list or a row of tabs, and Tab stays within a menu that is open. */
 static bool
 needs_tab_stop (GtkWidget *widget, GtkNative *native)
 {
@@ -83,6 +83,7 @@ needs_tab_stop (GtkWidget *widget, GtkNative *native)
          gtk_widget_is_sensitive (widget) && gtk_widget_get_native (widget) == native &&
          gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW_CONTROLS) == NULL &&
          gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_VIEW) == NULL &&
+         gtk_widget_get_ancestor (widget, ADW_TYPE_VIEW_SWITCHER) == NULL &&
          gtk_widget_get_ancestor (widget, ADW_TYPE_TAB_BAR) == NULL;
 }
 
