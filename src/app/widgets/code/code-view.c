@@ -318,13 +318,18 @@ static void
 iso_code_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   IsoCodeView *self = ISO_CODE_VIEW (widget);
+  GtkAdjustment *across = gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self));
+  GtkAdjustment *down = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
+  double x = gtk_adjustment_get_value (across), y = gtk_adjustment_get_value (down);
   GdkRectangle before, after;
 
   gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &before);
   iso_code_hold_ranges (self);
   GTK_WIDGET_CLASS (iso_code_view_parent_class)->size_allocate (widget, width, height, baseline);
   gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &after);
-  if (!gdk_rectangle_equal (&before, &after))
+  /* The text view also rounds its place to whole pixels, which moves only the scrollbar. */
+  if (!gdk_rectangle_equal (&before, &after) || x != gtk_adjustment_get_value (across) ||
+      y != gtk_adjustment_get_value (down))
     iso_repair_layout_around (self);
   if (self->callee_menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->callee_menu));
