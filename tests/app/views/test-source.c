@@ -318,6 +318,24 @@ test_text_narrows_between_layout_and_painting (void)
   settle ();
 }
 
+static void
+test_the_menu_key_opens_at_the_cursor (void)
+{
+  write_sources ("a.c", "b.h");
+  write_recording (NULL);
+
+  g_autoptr (TestWindow) window = open_source ("profile");
+  GdkRectangle place;
+
+  point_at (window, 5, 5);
+  press ("Menu");
+  assert_shows ("Follow Call");
+  g_assert_true (gtk_popover_get_pointing_to (find_widget (GTK_TYPE_POPOVER), &place));
+  g_assert_cmpint (place.y, >=, 0);
+  g_assert_cmpint (place.y, <, gtk_widget_get_height (GTK_WIDGET (pane ()->source_view)));
+  press ("ctrl+u Escape");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -327,6 +345,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/selection", test_follows_the_selection);
   g_test_add_func ("/source/layout", test_text_arrives_while_the_window_is_laid_out);
   g_test_add_func ("/source/narrowing", test_text_narrows_between_layout_and_painting);
+  g_test_add_func ("/source/menu-key", test_the_menu_key_opens_at_the_cursor);
   g_test_add_func ("/source/function-keys", test_function_keys_act_on_what_is_shown);
   g_test_add_func ("/source/combined", test_combined_recordings_share_a_line);
   g_test_add_func ("/source/newer", test_newer_file_needs_one_click);

@@ -94,17 +94,16 @@ list_callees (IsoCodeView *self, const IsoCodeRow *row)
   return G_MENU_MODEL (menu);
 }
 
-static void
-ask_for_callee (IsoCodeView *self, const IsoCodeRow *row)
+void
+iso_code_open_menu_at_cursor (IsoCodeView *self, GMenuModel *menu)
 {
-  g_autoptr (GMenuModel) menu = list_callees (self, row);
   GdkRectangle cursor;
 
-  g_clear_pointer (&self->callee_menu, gtk_widget_unparent);
-  self->callee_menu = gtk_popover_menu_new_from_model (menu);
-  gtk_widget_set_parent (self->callee_menu, GTK_WIDGET (self));
-  gtk_widget_set_halign (self->callee_menu, GTK_ALIGN_START);
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->callee_menu), FALSE);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  self->menu = gtk_popover_menu_new_from_model (menu);
+  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
 
   gtk_text_view_get_cursor_locations (GTK_TEXT_VIEW (self), NULL, &cursor, NULL);
   gtk_text_view_buffer_to_window_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET, cursor.x,
@@ -112,8 +111,8 @@ ask_for_callee (IsoCodeView *self, const IsoCodeRow *row)
   cursor.x = CLAMP (cursor.x, 0, gtk_widget_get_width (GTK_WIDGET (self)));
   cursor.y = CLAMP (cursor.y, 0, gtk_widget_get_height (GTK_WIDGET (self)));
   cursor.width = 1;
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->callee_menu), &cursor);
-  gtk_popover_popup (GTK_POPOVER (self->callee_menu));
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &cursor);
+  gtk_popover_popup (GTK_POPOVER (self->menu));
 }
 
 void
@@ -123,9 +122,13 @@ iso_code_view_follow (IsoCodeView *self)
 
   if (row == NULL)
     return;
-  if (iso_code_row_call (row, 1) != NULL)
-    ask_for_callee (self, row);
-  else if (iso_code_row_call (row, 0) != NULL)
+  if (iso_code_row_call (row, 1) != NULL) {
+    g_autoptr (GMenuModel) callees = list_callees (self, row);
+
+    iso_code_open_menu_at_cursor (self, callees);
+    return;
+  }
+  if (iso_code_row_call (row, 0) != NULL)
     g_signal_emit_by_name (self, "follow", iso_code_row_call (row, 0)->callee);
   else if (row->jumps_to != 0)
     iso_code_view_go_to (self, row->jumps_to);

@@ -27,7 +27,7 @@ struct _IsoCodeView {
   GtkWidget *gutter;
   GtkWidget *marks;
   GtkWidget *captions;
-  GtkWidget *callee_menu;
+  GtkWidget *menu;
   GtkTextTag *room_for_notes[ISO_MAX_NOTES];
   GtkTextTag *faded;
 
@@ -114,3 +114,6 @@ void iso_code_watch_pointer (IsoCodeView *self);
 
 /* Gives the figures at the cursor to the status line and to screen readers. */
 void iso_code_describe_cursor (IsoCodeView *self);
+
+/* Or at the nearest edge, if the cursor is out of sight. */
+void iso_code_open_menu_at_cursor (IsoCodeView *self, GMenuModel *menu);

@@ -241,8 +241,8 @@ renumber (gpointer object, const IsoRenumbering *renumbering)
   IsoCodeView *self = object;
 
   self->old_ids |= !renumbering->keeps_ids;
-  if (self->old_ids && self->callee_menu != NULL)
-    gtk_popover_popdown (GTK_POPOVER (self->callee_menu));
+  if (self->old_ids && self->menu != NULL)
+    gtk_popover_popdown (GTK_POPOVER (self->menu));
 }
 
 void
@@ -331,8 +331,8 @@ iso_code_view_size_allocate (GtkWidget *widget, int width, int height, int basel
   if (!gdk_rectangle_equal (&before, &after) || x != gtk_adjustment_get_value (across) ||
       y != gtk_adjustment_get_value (down))
     iso_repair_layout_around (self);
-  if (self->callee_menu != NULL)
-    gtk_popover_present (GTK_POPOVER (self->callee_menu));
+  if (self->menu != NULL)
+    gtk_popover_present (GTK_POPOVER (self->menu));
 
   /* A size can't be changed while sizes are being handed out. */
   if (self->narrow != iso_code_is_narrow (self, width))
@@ -375,7 +375,7 @@ iso_code_view_dispose (GObject *object)
 {
   IsoCodeView *self = ISO_CODE_VIEW (object);
 
-  g_clear_pointer (&self->callee_menu, gtk_widget_unparent);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_handle_id (&self->laying_out, g_source_remove);
   g_clear_handle_id (&self->looking_ahead, g_source_remove);
   g_clear_handle_id (&self->highlighting, g_source_remove);
@@ -394,6 +394,14 @@ follow_callee (GtkWidget *widget, const char *action, GVariant *callee)
   g_signal_emit_by_name (widget, "follow", g_variant_get_uint32 (callee));
 }
 
+/* GTK 4.8 opens its own at the pointer, and sometimes takes that to be off the screen. */
+static void
+open_menu (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  iso_code_open_menu_at_cursor (ISO_CODE_VIEW (widget),
+                                gtk_text_view_get_extra_menu (GTK_TEXT_VIEW (widget)));
+}
+
 static void
 iso_code_view_class_init (IsoCodeViewClass *class)
 {
@@ -408,6 +416,7 @@ iso_code_view_class_init (IsoCodeViewClass *class)
                 G_TYPE_NONE, 0);
   g_signal_new ("follow", ISO_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_UINT);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (class), "menu.popup", NULL, open_menu);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (class), "code.follow", "u", follow_callee);
 }
 
