@@ -91,6 +91,24 @@ iso_weigh_processes (const IsoAnalysis *analysis)
 }
 
 guint32
+iso_count_threads (const IsoProfile *profile, const IsoSelection *selection)
+{
+  g_autofree bool *seen = g_new0 (bool, profile->threads.len);
+  guint32 n = 0, n_stages = 0;
+
+  for (IsoThreadId id = 0; id < profile->threads.len; id++) {
+    const IsoThread *thread = &profile->threads.data[id];
+
+    if (seen[thread->role] || iso_thread_side (profile, id) != ISO_AFTER ||
+        !iso_selection_shows_thread (selection, id))
+      continue;
+    seen[thread->role] = true;
+    *(thread->stage == 0 ? &n : &n_stages) += 1;
+  }
+  return n > 0 ? n : n_stages;
+}
+
+guint32
 iso_count_roles (const IsoProfile *profile, const IsoSelection *selection, guint32 *n_shown)
 {
   g_autofree bool *seen = g_new0 (bool, profile->threads.len);

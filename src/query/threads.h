@@ -15,3 +15,6 @@ IsoFigures *iso_weigh_processes (const IsoAnalysis *analysis);
  * shows. */
 guint32 iso_count_roles (const IsoProfile *profile, const IsoSelection *selection,
                          guint32 *n_shown);
+
+/* Of the roles that are shown. A thread that has several, under several names, counts once. */
+guint32 iso_count_threads (const IsoProfile *profile, const IsoSelection *selection);

@@ -223,11 +223,50 @@ add_track (IsoBuilder *builder, const char *name, IsoEvent event, IsoMetricFlags
 static IsoStackId
 stack_in (IsoBuilder *builder, const char *name)
 {
-  IsoModuleId libc = iso_builder_module (
-      builder, iso_builder_string (builder, "/usr/lib/libc.so.6"), 0, ISO_MODULE_PLAIN);
-  IsoFunctionId id = iso_builder_function (builder, iso_builder_string (builder, name), libc, 0);
+  const char *path =
+      g_str_has_prefix (name, "GOMP_") ? "/usr/lib/libgomp.so.1" : "/usr/lib/libc.so.6";
+  IsoModuleId module =
+      iso_builder_module (builder, iso_builder_string (builder, path), 0, ISO_MODULE_PLAIN);
+  IsoFunctionId id = iso_builder_function (builder, iso_builder_string (builder, name), module, 0);
 
   return iso_builder_stack (builder, 0, iso_builder_frame (builder, (IsoFrame){ .function = id }));
+}
+
+/* One of two threads spins for the last 300 ms of a second, while the other works or is starved. */
+static void
+test_spinning_for_a_starved_thread (void)
+{
+  for (int starves = false; starves <= true; starves++) {
+    g_autoptr (IsoBuilder) builder = iso_builder_new ();
+
+    builder->keeps_times = true;
+    iso_builder_thread (builder, (IsoThread){ 1, 1, .watched_to = 1000 * MS });
+
+    IsoThreadId other = iso_builder_thread (builder, (IsoThread){ 1, 2, .watched_to = 1000 * MS });
+    IsoTrack *running = add_track (builder, "cpu", ISO_EVENT_CPU_TIME, ISO_METRIC_BUSY_TIME);
+    IsoTrack *starved = add_track (builder, "starved", ISO_EVENT_STARVED, ISO_METRIC_WAITING);
+    IsoTrack *working = iso_builder_track (builder, other, running->metric);
+
+    add_track (builder, "blocked", ISO_EVENT_BLOCKED, ISO_METRIC_WAITING);
+    iso_track_add_timed (iso_builder_track (builder, other, starved->metric), 700 * MS, 0,
+                         starves ? 300 * MS : 1);
+    for (IsoTime time = 0; time < 1000 * MS; time += MS) {
+      iso_track_add_timed (running, time,
+                           stack_in (builder, time < 700 * MS ? "strlen" : "GOMP_barrier"), MS);
+      if (time < 700 * MS || !starves)
+        iso_track_add_timed (working, time, stack_in (builder, "strlen"), MS);
+    }
+
+    g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+    g_autoptr (IsoFindings) findings = findings_of (profile);
+    gsize i = 0;
+
+    while (i < findings->items.len && findings->items.data[i].kind != ISO_FINDING_SPINNING)
+      i++;
+    g_assert_cmpuint (i, <, findings->items.len);
+    assert_contains (findings->items.data[i].detail,
+                     starves ? "for 17.6% of the CPU time, another" : "wait for work");
+  }
 }
 
 /* Ten requests, 200 ms apart. Each runs for 2 ms, is starved for a while, and syncs for 8 ms. */
@@ -363,5 +402,7 @@ main (int argc, char **argv)
                    test_serial_work_on_several_lines);
   g_test_add_func ("/clock-findings/optimising-comes-before-rewriting-pow",
                    test_optimising_comes_before_rewriting_pow);
+  g_test_add_func ("/clock-findings/spinning-for-a-starved-thread",
+                   test_spinning_for_a_starved_thread);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 /* Which code and which thread a sample belongs to, as processes and mappings come and go. */
 
 #include "import/perf/modules.h"
+#include "query/threads.h"
 #include "support/perf-recordings.h"
 #include "support/perf-writer.h"
 #include "support/profiles.h"
@@ -137,6 +138,23 @@ test_reused_id_is_another_thread (void)
   g_assert_cmpfloat (problem_with (profile, "doesn’t say what code")->share, ==, 0.5);
   g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[0].name), ==, "first");
   g_assert_cmpstr (iso_profile_string (profile, profile->threads.data[1].name), ==, "second");
+}
+
+static void
+test_a_renamed_thread_is_counted_once (void)
+{
+  g_auto (PerfWriter) writer = perf_writer_new (USUAL_EVENT ());
+
+  for (int i = 0; i < 2; i++) {
+    put_name (&writer, i == 0 ? "taskset" : "app", true);
+    put_sample (&writer, 1, 0x1100);
+  }
+
+  g_autoptr (IsoProfile) profile = perf_writer_load (&writer);
+  g_autoptr (IsoSelection) all = iso_selection_new (profile);
+
+  g_assert_cmpuint (profile->threads.len, ==, 2);
+  g_assert_cmpuint (iso_count_threads (profile, all), ==, 1);
 }
 
 static void
@@ -488,5 +506,6 @@ main (int argc, char **argv)
                    test_binary_overwritten_while_in_use_is_noticed);
   g_test_add_func ("/perf-history/any-wake-ends-a-wait-but-only-a-thread-of-the-program-is-named",
                    test_any_wake_ends_a_wait_but_only_a_thread_of_the_program_is_named);
+  g_test_add_func ("/perf-history/renamed-thread", test_a_renamed_thread_is_counted_once);
   return g_test_run ();
 }

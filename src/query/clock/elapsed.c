@@ -50,6 +50,7 @@ pass_time (Sweep *sweep, const guint32 counts[ISO_N_STATES], IsoTime length)
                                    : ISO_STATE_BLOCKED] += length;
   for (IsoThreadState state = 0; state < ISO_N_STATES; state++)
     result->of_threads[state] += (double) counts[state] * (double) length;
+  result->running_beside_starved += starved > 0 ? (double) running * (double) length : 0;
   iso_vector_extend (&sweep->by_running, running + 1);
   iso_vector_extend (&sweep->by_ready, running + starved + 1);
   iso_vector_extend (&sweep->starved_by_running, running + 1);

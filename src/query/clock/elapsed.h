@@ -23,7 +23,8 @@ typedef struct {
   IsoTime of_program[ISO_N_STATES];
 
   double of_threads[ISO_N_STATES]; /* each thread's time, added up */
-  gint64 n_starvings;              /* the spans that the starved time is in */
+  double running_beside_starved; /* of the running time, that in which another thread was starved */
+  gint64 n_starvings;            /* the spans that the starved time is in */
   double crowded;       /* of the starved time, what the program's own threads were in the way of */
   guint32 n_processors; /* the most threads that ran at once for more than a moment; 0 if unknown */
   guint32 n_ready;      /* the most that were running or starved at once, likewise */

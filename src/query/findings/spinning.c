@@ -76,6 +76,17 @@ mostly_sleeps (const IsoInquiry *inquiry)
   return in_futex > all / 4;
 }
 
+/* A team goes at the pace of its slowest thread, so a little starving makes for as much spinning.
+ */
+static bool
+may_wait_for_starved (const IsoInquiry *inquiry, const IsoPurposeCost *cost)
+{
+  const IsoElapsed *elapsed = &inquiry->elapsed;
+
+  return elapsed->running_beside_starved >
+         iso_value_middle (cost->share) * elapsed->of_threads[ISO_STATE_RUNNING] / 2;
+}
+
 static void
 report_runtime (IsoInquiry *inquiry, IsoPurposeCost *cost)
 {
@@ -90,6 +101,20 @@ report_runtime (IsoInquiry *inquiry, IsoPurposeCost *cost)
                             _ ("Give each parallel loop more work: merge loops, or keep the small "
                                "ones on one thread, as with OpenMP’s if clause.")),
         "%s", _ ("The parallel loops are short, for what it costs to start and end one."));
+    return;
+  }
+
+  if (!starved && may_wait_for_starved (inquiry, cost)) {
+    iso_finding_say (
+        iso_report_purpose (inquiry, ISO_FINDING_SPINNING, cost, _ ("%s is spinning."),
+                            _ ("Before you change the program, record it on a quiet machine, with "
+                               "a processor to spare for recording.")),
+        _ ("That may be no fault of the program’s: for %s of the CPU time, another of its threads "
+           "had no processor."),
+        iso_value_text (iso_plain_share (inquiry->elapsed.running_beside_starved /
+                                             inquiry->elapsed.of_threads[ISO_STATE_RUNNING],
+                                         inquiry->elapsed.wakes_estimated))
+            .text);
     return;
   }
 

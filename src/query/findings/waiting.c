@@ -44,15 +44,14 @@ kind_of (const IsoInquiry *inquiry, const IsoStall *stall)
 
 /* A stall this short may only be one thread's handing over to another. */
 static double
-longest_handover (const IsoElapsed *elapsed)
+longest_handover (const IsoElapsed *elapsed, bool has_wakes)
 {
   double starved = elapsed->of_threads[ISO_STATE_STARVED];
 
-  if (elapsed->wakes_estimated && !elapsed->wakes_unknown)
+  if (!has_wakes && elapsed->wakes_estimated && !elapsed->wakes_unknown)
     return CLAMP (HANDOVER_SPREAD * starved / (double) MAX (elapsed->n_starvings, 1),
                   SHORTEST_HANDOVER, ISO_LONGEST_WAKE_UP);
-  return elapsed->wakes_unknown &&
-                 starved - elapsed->crowded > 0.05 * elapsed->of_threads[ISO_STATE_RUNNING]
+  return !has_wakes && starved - elapsed->crowded > 0.05 * elapsed->of_threads[ISO_STATE_RUNNING]
              ? ISO_LONGEST_WAKE_UP
              : SHORTEST_HANDOVER;
 }
@@ -68,7 +67,8 @@ static bool
 counts (const IsoInquiry *inquiry, const IsoStall *stall)
 {
   return stall->alone || kind_of (inquiry, stall) == ISO_PURPOSE_SLEEP ||
-         (double) stall->length > longest_handover (&inquiry->elapsed);
+         (double) stall->length >
+             longest_handover (&inquiry->elapsed, inquiry->recorded->profile->wakes.len > 0);
 }
 
 static void

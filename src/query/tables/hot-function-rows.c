@@ -76,6 +76,8 @@ describe (const IsoRows *rows, IsoRow *row)
   row->name = row->tag != NULL || row->figures->self == row->figures->total
                   ? iso_name_of_call (analysis->profile, row->id)
                   : iso_function_name (analysis->profile, row->id);
+  if (row->name != iso_function_name (analysis->profile, row->id) && *row->name == '[')
+    row->tag = NULL;
   if (iso_function_only_schedules (analysis->profile, row->id))
     row->tag = _ ("parallel runtime: waits, and hands out work");
 }

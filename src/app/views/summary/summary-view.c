@@ -166,11 +166,10 @@ show_tiles (IsoSummaryView *self, const IsoAnalysis *analysis)
   IsoValue duration = analysis->metric->flags & ISO_METRIC_COUNTED
                           ? iso_value_unknown ()
                           : iso_measure_duration (analysis);
-  guint32 n_threads;
+  guint32 n_threads = iso_count_threads (profile, selection);
   gint64 n_functions = 0;
   GtkWidget *tile = gtk_widget_get_first_child (GTK_WIDGET (self->tiles));
 
-  iso_count_roles (profile, selection, &n_threads);
   for (IsoFunctionId function = 1; function < profile->functions.len; function++)
     n_functions += iso_figures_present (&analysis->functions[function]);
 
