@@ -319,15 +319,19 @@ test_text_narrows_between_layout_and_painting (void)
 }
 
 static void
-test_the_menu_key_opens_at_the_cursor (void)
+test_the_menu_opens_in_sight_though_the_cursor_is_not (void)
 {
-  write_sources ("a.c", "b.h");
-  write_recording (NULL);
+  write_long_file ();
 
   g_autoptr (TestWindow) window = open_source ("profile");
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (pane ()->source_view));
+  GtkTextIter start;
   GdkRectangle place;
 
-  point_at (window, 5, 5);
+  expect_line (43210, "return 43210;", 9);
+  wait_until (pane ()->source_view->frames_to_arrive == 0);
+  gtk_text_buffer_get_start_iter (buffer, &start);
+  gtk_text_buffer_place_cursor (buffer, &start);
   press ("Menu");
   assert_shows ("Follow Call");
   g_assert_true (gtk_popover_get_pointing_to (find_widget (GTK_TYPE_POPOVER), &place));
@@ -345,7 +349,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/selection", test_follows_the_selection);
   g_test_add_func ("/source/layout", test_text_arrives_while_the_window_is_laid_out);
   g_test_add_func ("/source/narrowing", test_text_narrows_between_layout_and_painting);
-  g_test_add_func ("/source/menu-key", test_the_menu_key_opens_at_the_cursor);
+  g_test_add_func ("/source/menu-key", test_the_menu_opens_in_sight_though_the_cursor_is_not);
   g_test_add_func ("/source/function-keys", test_function_keys_act_on_what_is_shown);
   g_test_add_func ("/source/combined", test_combined_recordings_share_a_line);
   g_test_add_func ("/source/newer", test_newer_file_needs_one_click);

@@ -394,7 +394,8 @@ follow_callee (GtkWidget *widget, const char *action, GVariant *callee)
   g_signal_emit_by_name (widget, "follow", g_variant_get_uint32 (callee));
 }
 
-/* GTK 4.8 opens its own at the pointer, and sometimes takes that to be off the screen. */
+/* With the cursor out of sight, GTK 4.8 opens its own where it last was, which may by now be off
+ * the screen. */
 static void
 open_menu (GtkWidget *widget, const char *action, GVariant *parameter)
 {
