@@ -359,6 +359,20 @@ fill (IsoExportArcs *arcs, const IsoAnalysis *analysis, const IsoExportColumns *
   return filler.column == columns->len;
 }
 
+guint64
+iso_export_arcs_count_shares (const IsoAnalysis *analysis)
+{
+  const IsoArcCosts *costs = &analysis->arc_costs;
+  g_autofree guint32 *n_places = g_new0 (guint32, costs->nodes.len);
+  guint64 n_shares = 0;
+
+  for (gsize i = 0; i < costs->self.len; i++)
+    n_places[costs->self.data[i].node]++;
+  for (gsize i = 0; i < costs->pooled.len; i++)
+    n_shares += n_places[costs->pooled.data[i].frame & ~ISO_IN_POOL];
+  return n_shares;
+}
+
 IsoExportArcs
 iso_export_arcs_new (const IsoAnalysis *analysis, const IsoExportColumns *columns)
 {
