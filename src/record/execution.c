@@ -20,6 +20,10 @@
  * fail, or start, which it misses. */
 #define MAX_ATTEMPTS 4
 
+/* A parent of brief children would defeat every attempt, so the later ones leave out the young. */
+#define FIRST_ATTEMPT_WITHOUT_YOUNG 2
+#define YOUNG_MICROSECONDS (2 * G_USEC_PER_SEC)
+
 typedef struct {
   IsoExecution *run;
   IsoChildProcess program;
@@ -98,6 +102,25 @@ list_targets (const Watch *watch)
   return targets;
 }
 
+static void
+drop_young_descendants (const Watch *watch, IsoIds *targets)
+{
+  g_auto (IsoIds) named = iso_recipe_pids (watch->run->recipe);
+  gsize n_kept = 0;
+
+  for (gsize i = 0; i < targets->len; i++) {
+    IsoProcessStatus status;
+    bool kept = iso_process_status ((int) targets->data[i], &status) &&
+                g_get_real_time () - status.started_at / 1000 > YOUNG_MICROSECONDS;
+
+    for (gsize j = 0; j < named.len; j++)
+      kept |= named.data[j] == targets->data[i];
+    if (kept)
+      targets->data[n_kept++] = targets->data[i];
+  }
+  targets->len = n_kept;
+}
+
 static bool
 has_new_target (const Watch *watch, const IsoIds *targets)
 {
@@ -123,6 +146,8 @@ attach (Watch *watch, bool sampling, GError **error)
   for (int attempt = 0; attempt < (may_change ? MAX_ATTEMPTS : 1); attempt++) {
     g_auto (IsoIds) targets = list_targets (watch);
 
+    if (attempt >= FIRST_ATTEMPT_WITHOUT_YOUNG)
+      drop_young_descendants (watch, &targets);
     if (targets.len == 0 && !run->recipe->all)
       return iso_fail (error, ISO_ERROR_FAILED, _ ("the process ended before it was recorded"));
 
@@ -141,7 +166,7 @@ attach (Watch *watch, bool sampling, GError **error)
       return iso_fail (error, ISO_ERROR_FAILED, _ ("stopped before anything was recorded"));
     if (watch->perf.ready && (!may_change || !has_new_target (watch, &targets)))
       return true;
-    if (watch->perf.ready && attempt == MAX_ATTEMPTS - 1) {
+    if (watch->perf.ready && attempt >= FIRST_ATTEMPT_WITHOUT_YOUNG) {
       iso_listener_say (run->listener, "%s",
                         _ ("Processes that started while perf was attaching may be missing."));
       return true;

@@ -65,6 +65,19 @@ test_children_are_recorded_whenever_they_started (void)
 }
 
 static void
+test_brief_children_dont_prevent_attaching (void)
+{
+  if (!can_record_with_perf ())
+    return;
+
+  g_autoptr (GSubprocess) shell =
+      start_script (": >ready; until [ -e go ]; do sleep 0.005; done; ./steps second; true");
+  g_autoptr (IsoProfile) profile = attach_to (shell);
+
+  g_assert_true (has_function (profile, "second"));
+}
+
+static void
 test_several_processes_are_all_recorded (void)
 {
   if (!can_record_with_perf ())
@@ -311,6 +324,8 @@ main (int argc, char **argv)
   build_steps ();
   g_test_add_func ("/record/children-are-recorded-whenever-they-started",
                    test_children_are_recorded_whenever_they_started);
+  g_test_add_func ("/record/brief-children-dont-prevent-attaching",
+                   test_brief_children_dont_prevent_attaching);
   g_test_add_func ("/record/several-processes-are-all-recorded",
                    test_several_processes_are_all_recorded);
   g_test_add_func ("/record/a-replaced-program-keeps-its-names",
