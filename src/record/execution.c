@@ -7,6 +7,7 @@
 #include "record/delay-meter.h"
 #include "record/descendants.h"
 #include "record/perf-process.h"
+#include "record/readiness.h"
 #include "record/scratch.h"
 #include "record/stopping.h"
 
@@ -400,6 +401,11 @@ iso_execution_run (IsoExecution *run, GError **error)
   g_auto (Watch) watch = { run, .started_at = g_get_monotonic_time () };
   IsoChildProcess *child = run->perf == ISO_PERF_INVOKED ? &watch.perf.process : &watch.program;
 
+  if (run->perf != ISO_PERF_UNUSED && run->recipe->off_cpu && !iso_may_sample_kernel ())
+    iso_listener_say (
+        run->listener, "%s",
+        _ ("Waits will have no stacks, because this user may not sample the kernel. To "
+           "allow it, run “sudo sysctl kernel.perf_event_paranoid=1”."));
   if (!start (&watch, error))
     return false;
   watch_until_end (&watch, child);

@@ -75,11 +75,12 @@ static void
 ask_for_stacks (IsoFinding *finding)
 {
   g_free (finding->advice);
-  finding->advice = g_strdup (_ ("To see which line waits, and for what, record with --off-cpu. "
-                                 "That needs the right to sample the kernel."));
-  finding->window_advice =
-      g_strdup (_ ("To see which line waits, and for what, choose “Why It Waits” and record "
-                   "again. That needs the right to sample the kernel."));
+  finding->advice =
+      g_strdup (_ ("To see which line waits, and for what, record with --off-cpu. "
+                   "Unless you are root, that needs “sudo sysctl kernel.perf_event_paranoid=1”."));
+  finding->window_advice = g_strdup (
+      _ ("To see which line waits, and for what, choose “Why It Waits” and record "
+         "again. Unless you are root, that needs “sudo sysctl kernel.perf_event_paranoid=1”."));
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
 }
 
