@@ -46,6 +46,7 @@ test_calls_have_their_public_names (void)
     { "__memmove_avx_unaligned_erms", "libc.so.6", "memmove", "for memmove" },
     { "__isoc99_sscanf", "libc.so.6", "sscanf", "for sscanf" },
     { "____strtol_l_internal", "libc.so.6", "strtol", "for strtol" },
+    { "__pthread_clockjoin_ex", "libc.so.6", "pthread_join", "for pthread_join" },
     { "__cxa_atexit", "libc.so.6", "__cxa_atexit" },
     { "_parse_internal", "libmine.so", "_parse_internal" },
     { "_start", "ld-linux-x86-64.so.2", "[dynamic loader]", "dynamic loader" },

@@ -80,9 +80,17 @@ static const Patterns containers[] = {
 static const char *const prefixes[] = {
   "GI_", "libc_", "ieee754_", "IO_new_", "isoc99_", "isoc23_"
 };
-static const char *const suffixes[] = { "@",      "_avx",    "_evex",       "_sse2",
-                                        "_ssse3", "_fma",    "_erms",       "_generic",
-                                        "_chk",   "_finite", "_l_internal", "_internal" };
+static const char *const suffixes[] = { "@",        "_avx",        "_evex",    "_sse2", "_ssse3",
+                                        "_fma",     "_erms",       "_generic", "_chk",  "_finite",
+                                        "_usercnt", "_l_internal", "_internal" };
+
+/* A public function that ends by jumping to one of these has left the stack. */
+static const char *const continuations[][2] = {
+  { "__tz_convert", "localtime or gmtime" },
+  { "__pthread_clockjoin_ex", "pthread_join" },
+  { "__new_sem_wait_slow64", "sem_wait" },
+  { "_int_free", "free" },
+};
 
 /* No program writes the namespaces in which libstdc++ and libc++ keep their versions apart. */
 static char *
@@ -105,6 +113,10 @@ iso_public_name (const char *name)
 
   if (strstr (whole, "::") != NULL || *start == '\0')
     return g_steal_pointer (&whole);
+  for (gsize i = 0; inner && i < G_N_ELEMENTS (continuations); i++) {
+    if (g_str_equal (whole, continuations[i][0]))
+      return g_strdup (continuations[i][1]);
+  }
   for (gsize i = 0; inner && i < G_N_ELEMENTS (prefixes); i++) {
     if (g_str_has_prefix (start, prefixes[i]))
       start += strlen (prefixes[i]) + strspn (start + strlen (prefixes[i]), "_");
