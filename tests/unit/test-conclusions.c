@@ -408,6 +408,14 @@ test_more_threads_are_not_slower_for_their_cpu_time (void)
       "part of the work went from 100% to 25.0%");
 }
 
+static void
+test_a_new_name_is_no_change (void)
+{
+  assert_verdict (compare ((Program){ { { "main@1;old@2", 170 }, { "main@1", 830 } } },
+                           (Program){ { { "main@1;renamed@2", 185 }, { "main@1", 815 } } }),
+                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.00 s of CPU time", NULL);
+}
+
 /* Both pools grew by 8 bytes, and only `parse` got dearer. */
 static void
 test_cost_that_moves_to_a_namesake_is_no_cause (void)
@@ -510,6 +518,7 @@ main (int argc, char **argv)
                    test_more_threads_are_not_slower_for_their_cpu_time);
   g_test_add_func ("/conclusions/cost-that-moves-to-a-namesake-is-no-cause",
                    test_cost_that_moves_to_a_namesake_is_no_cause);
+  g_test_add_func ("/conclusions/a-new-name-is-no-change", test_a_new_name_is_no_change);
   g_test_add_func ("/conclusions/spinning-on-a-busy-machine-is-no-change",
                    test_spinning_on_a_busy_machine_is_no_change);
   return g_test_run ();

@@ -94,11 +94,11 @@ list_unmatched (const IsoAnalysis *side, const IsoAnalysis *opposite)
 
 /* Those that went while one that costs about as much came. */
 static bool *
-find_renamed (Sides sides)
+find_renamed (Sides sides, bool whole_changed)
 {
   g_auto (IsoIds) gone = list_unmatched (sides.high, sides.low);
   g_auto (IsoIds) come = list_unmatched (sides.low, sides.high);
-  double change = total_of (sides.high, 0) - total_of (sides.low, 0);
+  double change = whole_changed ? total_of (sides.high, 0) - total_of (sides.low, 0) : INFINITY;
   bool *renamed = g_new0 (bool, sides.high->profile->functions.len);
 
   for (gsize i = 0, j = 0; i < gone.len && j < come.len;) {
@@ -260,7 +260,7 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
   double cut_off = cut_off_cost (direction == ISO_FASTER ? recorded : recorded->baseline);
   Sides sides =
       direction == ISO_FASTER ? (Sides){ both->baseline, both } : (Sides){ both, both->baseline };
-  g_autofree bool *renamed = find_renamed (sides);
+  g_autofree bool *renamed = find_renamed (sides, least > 0);
 
   mark_moves_to_namesakes (sides, renamed);
   sides = (Sides){ sides.high, sides.low, cut_off, renamed, allowed, least };
