@@ -135,6 +135,7 @@ core_sources += files(
   'source/shown-stacks.c',
   'source/source-text.c',
   'source/staleness.c',
+  'source/wrappers.c',
   'spread.c',
   'tables/cell.c',
   'tables/columns.c',

@@ -1,3 +1,4 @@
+#include "query/source/hot-lines.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -28,6 +29,26 @@ test_heaptrack (void)
   g_assert_cmpint (cost (profile, "leaked", "main", true), ==, 200);
   g_assert_cmpint (cost (profile, "temporary", "main", true), ==, 1);
   g_assert_cmpint (profile->runs.data[0].peak_memory, ==, 0x100 * 0x1000);
+}
+
+/* `grow` allocates at line 3, and `fill` calls it at line 6. */
+static void
+test_a_wrappers_caller_is_the_hot_line (void)
+{
+  g_autofree char *text = read_file (test_file ("inputs", "heaptrack", "small.txt"));
+  g_autoptr (GString) wrapped = g_string_new (text);
+
+  g_assert_cmpuint (g_string_replace (wrapped, "s 4 grow", "s 9 mem_alloc", 0), ==, 1);
+  for (int wraps = false; wraps <= true; wraps++) {
+    g_autoptr (IsoProfile) profile = profile_from_text (wraps ? wrapped->str : text);
+    g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+    g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+    g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 1, finder, NULL);
+
+    g_assert_cmpuint (hot->lines.data[0].line, ==, wraps ? 6 : 3);
+    g_assert_cmpint (hot->lines.data[0].cost, ==, 4);
+    assert_contains (hot->lines.data[0].cause, wraps ? "through mem_alloc" : "allocator itself");
+  }
 }
 
 static void
@@ -140,5 +161,6 @@ main (int argc, char **argv)
   g_test_add_func ("/heap/massif", test_massif);
   g_test_add_func ("/heap/dhat", test_dhat);
   g_test_add_func ("/heap/exact-counts", test_counts_are_exact_without_threads);
+  g_test_add_func ("/heap/wrappers", test_a_wrappers_caller_is_the_hot_line);
   return g_test_run ();
 }

@@ -1,8 +1,12 @@
 #include "query/source/hot-lines.h"
 
 #include "query/core/weigh.h"
+#include "query/names/names.h"
 #include "query/source/inlined-lines.h"
 #include "query/source/line-causes.h"
+#include "query/source/wrappers.h"
+
+#include <glib/gi18n.h>
 
 static bool
 is_own (const IsoAnalysis *analysis, IsoFrameId frame)
@@ -10,16 +14,17 @@ is_own (const IsoAnalysis *analysis, IsoFrameId frame)
   return analysis->ownership->own_function[analysis->profile->frames.data[frame].function];
 }
 
-static gpointer
-find_innermost_own_frames (gconstpointer data)
+/* `passed` has the functions whose callers count instead, and may be NULL. */
+static IsoFrameId *
+find_own_frames (const IsoAnalysis *analysis, const bool *passed)
 {
-  const IsoAnalysis *analysis = data;
   const IsoStackTable *stacks = &analysis->profile->stacks;
   g_autofree bool *own = g_new (bool, analysis->profile->frames.len);
   IsoFrameId *own_frame = iso_new_large (IsoFrameId, stacks->frame.len);
 
   for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
-    own[frame] = is_own (analysis, frame);
+    own[frame] = is_own (analysis, frame) &&
+                 (passed == NULL || !passed[analysis->profile->frames.data[frame].function]);
   for (IsoStackId stack = 1; stack < stacks->frame.len; stack++) {
     IsoFrameId frame = stacks->frame.data[stack], above = own_frame[stacks->parent.data[stack]];
 
@@ -28,13 +33,25 @@ find_innermost_own_frames (gconstpointer data)
   return own_frame;
 }
 
-/* Each stack's cost goes to its innermost own frame. */
+static gpointer
+find_innermost_own_frames (gconstpointer analysis)
+{
+  return find_own_frames (analysis, NULL);
+}
+
+/* Each stack's cost goes to its innermost own frame, but a heap's to the one that wanted the
+ * memory. */
 static void
 charge_stacks (const IsoAnalysis *analysis, IsoNodeCost *charges)
 {
   static const IsoDerivation own_frames = { find_innermost_own_frames, g_free };
 
-  iso_weigh (analysis, iso_call_tree_derive (analysis->tree, &own_frames, analysis), charges);
+  g_autofree bool *wrappers = iso_find_allocator_wrappers (analysis);
+  g_autofree IsoFrameId *askers = wrappers != NULL ? find_own_frames (analysis, wrappers) : NULL;
+
+  iso_weigh (analysis,
+             askers != NULL ? askers : iso_call_tree_derive (analysis->tree, &own_frames, analysis),
+             charges);
 }
 
 static bool
@@ -175,6 +192,8 @@ iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *fi
   g_autoptr (IsoLineCauses) causes =
       hot->lines.len > 0 ? iso_line_causes_new (analysis, finder) : NULL;
 
+  g_autofree bool *wrappers = iso_find_allocator_wrappers (analysis);
+
   hot->lines.len = MIN (hot->lines.len, limit);
 
   for (gsize i = 0; i < hot->lines.len; i++) {
@@ -184,8 +203,15 @@ iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *fi
       line->samples = ISO_UNKNOWN;
     if (line->line != 0)
       line->text = text_of (line, finder, cancellable);
+    IsoFunctionId wrapper =
+        iso_wrapper_called_at (analysis->profile, wrappers, line->file, line->line);
+    g_autofree char *name =
+        iso_name_shorten (iso_function_name (analysis->profile, wrapper), ISO_NAME_NO_TEMPLATES);
+
     line->cause =
-        iso_line_cause (causes, (IsoOwnPlace){ line->function, line->file, line->line }, 0);
+        wrapper != 0
+            ? g_strdup_printf (_ ("allocates through %s"), name)
+            : iso_line_cause (causes, (IsoOwnPlace){ line->function, line->file, line->line }, 0);
   }
   return hot;
 }

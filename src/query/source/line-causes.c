@@ -2,6 +2,7 @@
 
 #include "base/id-hash.h"
 #include "query/names/names.h"
+#include "query/source/wrappers.h"
 
 #include <glib/gi18n.h>
 
@@ -125,14 +126,6 @@ word_two_calls (const Line *line, const Part *main)
   return NULL;
 }
 
-/* Only a heap's tools count events with their whole stacks, and they leave the allocator out. */
-static bool
-counts_allocations (const IsoMetric *metric)
-{
-  return metric->evidence == ISO_EVIDENCE_SAMPLES &&
-         (metric->flags & (ISO_METRIC_COUNTED | ISO_METRIC_BUSY_TIME)) == ISO_METRIC_COUNTED;
-}
-
 /* gcc gives the start of a parallel region the line of the statement before it. Returns the line of
  * the pragma, or 0 if this is no such line. */
 static guint32
@@ -187,7 +180,7 @@ word_cause (const Line *line, const IsoLineCauses *causes, IsoOwnPlace place)
   if (main->name != NULL)
     /* Translators: a share of a line's cost, and a function that the line calls. */
     return g_strdup_printf (C_ ("cause", "%s in %s"), percent, main->name);
-  if (counts_allocations (analysis->metric))
+  if (iso_metric_counts_allocations (analysis->metric))
     return g_strdup_printf (_ ("%s by calling the allocator itself"), percent);
   return g_strdup_printf (line->unoptimized > main->cost / 2 ? _ ("%s in its own code, unoptimised")
                                                              : _ ("%s in its own code"),

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "query/analyse.h"
+
+/* Only a heap's tools count events with their whole stacks, and they leave the allocator out. */
+bool iso_metric_counts_allocations (const IsoMetric *metric);
+
+/* For each function of such an analysis, whether it is the user's own way of calling the allocator:
+ * it is named like that, and allocates at one line only. NULL for any other analysis. */
+bool *iso_find_allocator_wrappers (const IsoAnalysis *analysis);
+
+/* The one that the line calls; 0 if there is none. `wrappers` may be NULL. */
+IsoFunctionId iso_wrapper_called_at (const IsoProfile *profile, const bool *wrappers,
+                                     IsoFileId file, guint32 line);
