@@ -2,7 +2,10 @@
 
 #include "export/stacks.h"
 #include "query/core/call-graph.h"
+#include "query/core/memory-check.h"
 
+#define BYTES_BETWEEN_CHECKS (8 << 20)
+#define BYTES_PER_SITE 64 /* with its indexes, and without its costs */
 #define MAX_CALLERS 1000
 
 /* Fills the set, one column at a time. */
@@ -13,6 +16,7 @@ typedef struct {
   IsoIdMap levels_called; /* by site and callee, for the arcs in the first column's cycles */
   IsoIdMap names;
   IsoIdMap sites;
+  gsize checked_bytes;
 } Filler;
 
 static guint32
@@ -216,6 +220,20 @@ compare_nodes (gconstpointer a, gconstpointer b, gpointer unused)
   return ISO_COMPARE (((const IsoSelfRow *) a)->node, ((const IsoSelfRow *) b)->node);
 }
 
+/* Shares can be many times the profile's rows, and how many shows only as they are dealt. */
+static bool
+has_memory_to_grow (Filler *filler)
+{
+  gsize n_bytes = filler->arcs->set->self_costs.len * sizeof (IsoCost) +
+                  filler->arcs->sites.len * BYTES_PER_SITE;
+
+  if (filler->arcs->error == NULL && n_bytes > filler->checked_bytes + BYTES_BETWEEN_CHECKS) {
+    filler->checked_bytes = n_bytes;
+    iso_check_memory (n_bytes, &filler->arcs->error);
+  }
+  return filler->arcs->error == NULL;
+}
+
 /* The format has no cost without a place, so each member of a pool gets a share of its places. */
 static void
 add_pools (Filler *filler, const IsoArcCosts *costs, const guint32 *names)
@@ -233,7 +251,7 @@ add_pools (Filler *filler, const IsoArcCosts *costs, const guint32 *names)
     first[places.data[i].node] = i;
     left[places.data[i].node] += places.data[i].cost;
   }
-  for (gsize i = 0; i < costs->pooled.len; i++) {
+  for (gsize i = 0; i < costs->pooled.len && has_memory_to_grow (filler); i++) {
     IsoSelfRow member = costs->pooled.data[i];
     IsoArcNodeId pool = member.frame & ~ISO_IN_POOL;
     IsoCost rest = left[pool];
@@ -359,20 +377,6 @@ fill (IsoExportArcs *arcs, const IsoAnalysis *analysis, const IsoExportColumns *
   return filler.column == columns->len;
 }
 
-guint64
-iso_export_arcs_count_shares (const IsoAnalysis *analysis)
-{
-  const IsoArcCosts *costs = &analysis->arc_costs;
-  g_autofree guint32 *n_places = g_new0 (guint32, costs->nodes.len);
-  guint64 n_shares = 0;
-
-  for (gsize i = 0; i < costs->self.len; i++)
-    n_places[costs->self.data[i].node]++;
-  for (gsize i = 0; i < costs->pooled.len; i++)
-    n_shares += n_places[costs->pooled.data[i].frame & ~ISO_IN_POOL];
-  return n_shares;
-}
-
 IsoExportArcs
 iso_export_arcs_new (const IsoAnalysis *analysis, const IsoExportColumns *columns)
 {
@@ -395,6 +399,7 @@ iso_export_arcs_new (const IsoAnalysis *analysis, const IsoExportColumns *column
 void
 iso_export_arcs_clear (IsoExportArcs *arcs)
 {
+  g_clear_error (&arcs->error);
   g_clear_pointer (&arcs->set, iso_arc_set_free);
   iso_vector_free (&arcs->names);
   iso_vector_free (&arcs->sites);

@@ -28,12 +28,10 @@ typedef struct {
   bool true_levels;      /* and not only a way to keep other tools' totals within our bounds */
   bool counted;          /* the calls */
   bool estimated;
+  GError *error; /* if there wasn't the memory for all of them */
 } IsoExportArcs;
 
 IsoExportArcs iso_export_arcs_new (const IsoAnalysis *analysis, const IsoExportColumns *columns);
 void iso_export_arcs_clear (IsoExportArcs *arcs);
-
-/* How many rows they may have beyond the profile's, as each context gets a share of every line. */
-guint64 iso_export_arcs_count_shares (const IsoAnalysis *analysis);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoExportArcs, iso_export_arcs_clear)

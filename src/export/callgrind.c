@@ -9,12 +9,10 @@
 #include "export/terminal.h"
 #include "model/quantity.h"
 #include "query/core/estimates.h"
-#include "query/core/memory-check.h"
 
 #include <glib/gi18n.h>
 
 #define BYTES_BETWEEN_CHECKS (8 << 20)
-#define BYTES_PER_ROW 96 /* without its costs */
 #define NONE G_MAXUINT32
 
 /* A row of the arc set's self costs, or one of its arcs after those. */
@@ -279,12 +277,12 @@ iso_export_callgrind (IsoExportRequest *request, GError **error)
 {
   const IsoProfile *profile = request->analysis->profile;
   g_auto (IsoExportColumns) columns = iso_export_columns_new (request->analysis, true);
-  if (!iso_check_memory (iso_export_arcs_count_shares (request->analysis) *
-                             (BYTES_PER_ROW + 2 * columns.len * sizeof (IsoCost)),
-                         error))
-    return NULL;
-
   g_auto (IsoExportArcs) arcs = iso_export_arcs_new (request->analysis, &columns);
+
+  if (arcs.error != NULL) {
+    g_propagate_error (error, g_steal_pointer (&arcs.error));
+    return NULL;
+  }
 
   if (arcs.set->overflowed) {
     iso_fail (error, ISO_ERROR_LIMIT, _ ("the cost of a recursive call doesn’t fit in 64 bits"));
