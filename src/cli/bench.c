@@ -242,7 +242,7 @@ write_changes (const IsoProfile *comparison, int format)
 }
 
 static bool
-save_comparison (const Options *options, const IsoBench *bench, const IsoTimedPairs *pairs,
+save_comparison (const Options *options, const IsoBench *bench, const IsoBenchResult *timed,
                  const char *folder, GError **error)
 {
   if (controls.stops > 0)
@@ -250,7 +250,7 @@ save_comparison (const Options *options, const IsoBench *bench, const IsoTimedPa
                      options->output);
   iso_output_say (_ ("profiling some pairs for %s"), options->output);
 
-  g_autoptr (IsoProfile) comparison = iso_bench_profile (bench, pairs, folder, NULL, error);
+  g_autoptr (IsoProfile) comparison = iso_bench_profile (bench, timed, folder, NULL, error);
 
   if (comparison == NULL)
     return false;
@@ -310,7 +310,7 @@ iso_command_bench (int argc, char **argv, GError **error)
    : options.format == JSON ? iso_bench_json
                             : iso_bench_markdown) (stdout, &report);
   if (!iso_output_flush (error) ||
-      (folder != NULL && !save_comparison (&options, &bench, &result->pairs, folder, error)))
+      (folder != NULL && !save_comparison (&options, &bench, result, folder, error)))
     return ISO_EXIT_FAILED;
   return iso_gate_apply (&(IsoGate){ limits, _ ("the CPU time"), _ ("give it a larger --budget"),
                                      options.format == MARKDOWN },

@@ -73,8 +73,8 @@ find_step (const IsoProfile *before, guint64 number, const IsoProfile *after)
                           iso_profile_string (before, before->runs.data[0].build_flags),
                           iso_profile_string (after, after->runs.data[0].build_flags)) };
 
-  step.variables = iso_describe_variable_change (iso_profile_variables (before, ISO_FACT_VARIABLES),
-                                                 iso_profile_variables (after, ISO_FACT_VARIABLES));
+  step.variables = iso_describe_variable_change (iso_profile_fact (before, ISO_FACT_VARIABLES),
+                                                 iso_profile_fact (after, ISO_FACT_VARIABLES));
   describe_edits (&step, both);
   return step;
 }

@@ -239,6 +239,20 @@ test_the_saved_comparison_keeps_the_timed_verdict (void)
 }
 
 static void
+test_the_saved_comparison_keeps_the_warnings (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  build_worker ();
+  must_run (CLI, "bench", "--budget", "0.001", "-o", "warned.isotherm", "N=1 ./work 50 0",
+            "N=2 ./work 50 0");
+
+  g_autofree char *text = output_of (CLI, "compare", "warned.isotherm");
+
+  assert_contains (text, "The environment differs: N 1 → 2. Only 1 pair fitted");
+}
+
+static void
 test_chance_changes_alone_are_not_listed (void)
 {
   if (!can_record_with_perf ())
@@ -277,5 +291,7 @@ main (int argc, char **argv)
                    test_only_one_threads_work_has_an_unstarved_time);
   g_test_add_func ("/bench/variables-that-differ-are-named-and-secrets-are-not",
                    test_variables_that_differ_are_named_and_secrets_are_not);
+  g_test_add_func ("/bench/the-saved-comparison-keeps-the-warnings",
+                   test_the_saved_comparison_keeps_the_warnings);
   return g_test_run ();
 }

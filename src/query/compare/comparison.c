@@ -164,13 +164,13 @@ IsoProfile *
 iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
                      const IsoSourceCopies *sources, GError **error)
 {
-  return iso_profile_compare_timed (before, after, sources, &(IsoTimedPairs){ 0 }, error);
+  return iso_profile_compare_timed (before, after, sources, &(IsoTimedPairs){ 0 }, "", error);
 }
 
 IsoProfile *
 iso_profile_compare_timed (const IsoProfile *before, const IsoProfile *after,
                            const IsoSourceCopies *sources, const IsoTimedPairs *pairs,
-                           GError **error)
+                           const char *warnings, GError **error)
 {
   if (!check_common_metric (before, after, error))
     return NULL;
@@ -193,8 +193,9 @@ iso_profile_compare_timed (const IsoProfile *before, const IsoProfile *after,
   iso_merge_problems (join.other, _ ("In the baseline"));
   iso_builder_add_fact (join.builder, N_ ("Baseline"), iso_profile_string (before, before->path));
 
+  iso_builder_add_fact (join.builder, ISO_FACT_TIMING_WARNINGS, warnings);
   iso_builder_add_fact (join.builder, ISO_FACT_BASELINE_VARIABLES,
-                        iso_profile_variables (before, ISO_FACT_VARIABLES));
+                        iso_profile_fact (before, ISO_FACT_VARIABLES));
 
   IsoProfile *joined = iso_builder_finish (join.builder, error);
 

@@ -14,7 +14,8 @@
 IsoProfile *iso_profile_compare (const IsoProfile *before, const IsoProfile *after,
                                  const IsoSourceCopies *sources, GError **error);
 
-/* The same for runs that took turns, with the pairs that were timed beside them. */
+/* The same for runs that took turns, with the pairs that were timed beside them and what was said
+ * of those. */
 IsoProfile *iso_profile_compare_timed (const IsoProfile *before, const IsoProfile *after,
                                        const IsoSourceCopies *sources, const IsoTimedPairs *pairs,
-                                       GError **error);
+                                       const char *warnings, GError **error);

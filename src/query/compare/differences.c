@@ -69,13 +69,17 @@ iso_list_differences (const IsoAnalysis *both)
   g_autofree char *flags =
       iso_describe_flag_change (iso_profile_string (profile, before->build_flags),
                                 iso_profile_string (profile, after->build_flags));
-  char *variables = both->profile->runs.data[0].instance
-                        ? NULL
-                        : iso_describe_variable_change (
-                              iso_profile_variables (profile, ISO_FACT_BASELINE_VARIABLES),
-                              iso_profile_variables (profile, ISO_FACT_VARIABLES));
+  char *variables =
+      profile->runs.data[0].instance || profile->pairs.len > 0
+          ? NULL
+          : iso_describe_variable_change (iso_profile_fact (profile, ISO_FACT_BASELINE_VARIABLES),
+                                          iso_profile_fact (profile, ISO_FACT_VARIABLES));
   GPtrArray *sentences = g_ptr_array_new ();
 
+  const char *warnings = iso_profile_fact (profile, ISO_FACT_TIMING_WARNINGS);
+
+  if (profile->pairs.len > 0 && *warnings != '\0')
+    g_ptr_array_add (sentences, g_strdup (warnings));
   if (variables != NULL)
     g_ptr_array_add (sentences, variables);
 

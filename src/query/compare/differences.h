@@ -2,6 +2,9 @@
 
 #include "query/core/analysis.h"
 
+/* What was said of a comparison's timed pairs, such as that their outputs differ. */
+#define ISO_FACT_TIMING_WARNINGS N_ ("Warnings of the timing")
+
 /* A sentence for each thing besides the code that differed between the two sides: the compiler's
  * flags, the arguments, the variables that the user set, and samples that were lost. */
 GStrv iso_list_differences (const IsoAnalysis *both);

@@ -31,7 +31,7 @@ iso_summarise_variables (const char *const *entries)
 }
 
 const char *
-iso_profile_variables (const IsoProfile *profile, const char *label)
+iso_profile_fact (const IsoProfile *profile, const char *label)
 {
   for (gsize i = profile->facts.len; i-- > 0;) {
     if (g_str_equal (iso_profile_string (profile, profile->facts.data[i].label), label))

@@ -15,7 +15,7 @@
 char *iso_summarise_variables (const char *const *entries);
 
 /* The fact with this label; "" if the profile has none. */
-const char *iso_profile_variables (const IsoProfile *profile, const char *label);
+const char *iso_profile_fact (const IsoProfile *profile, const char *label);
 
 /* A sentence that names the variables in which two summaries differ; NULL if there are none. */
 char *iso_describe_variable_change (const char *before, const char *after);

@@ -67,17 +67,21 @@ merge_runs (const Parts *parts, gsize n_runs, GError **error)
 }
 
 static IsoProfile *
-compare (const Parts parts[2], gsize n_pairs, const IsoTimedPairs *timed, GError **error)
+compare (const Parts parts[2], gsize n_pairs, const IsoBenchResult *timed, GError **error)
 {
   g_autoptr (IsoProfile) before = merge_runs (&parts[ISO_BEFORE], n_pairs, error);
   g_autoptr (IsoProfile) after =
       before != NULL ? merge_runs (&parts[ISO_AFTER], n_pairs, error) : NULL;
 
-  return after != NULL ? iso_profile_compare_timed (before, after, NULL, timed, error) : NULL;
+  g_autofree char *warnings = g_strjoinv (" ", timed->warnings);
+
+  return after != NULL
+             ? iso_profile_compare_timed (before, after, NULL, &timed->pairs, warnings, error)
+             : NULL;
 }
 
 IsoProfile *
-iso_bench_profile (const IsoBench *bench, const IsoTimedPairs *timed, const char *folder,
+iso_bench_profile (const IsoBench *bench, const IsoBenchResult *timed, const char *folder,
                    const IsoLoadOptions *options, GError **error)
 {
   g_autoptr (GTimer) timer = g_timer_new ();
