@@ -2,6 +2,7 @@
 
 #include "query/names/purposes.h"
 #include "query/source/hot-lines.h"
+#include "query/source/line-causes.h"
 #include "query/tables/path-rows.h"
 
 #include "support/findings.h"
@@ -41,6 +42,15 @@ test_calls_back_into_own_code_are_not_the_lines (void)
                     "calls=1 8\n0 70\n" LIBRARY ("__memcpy_avx_unaligned_erms", 20));
 
   assert_findings (profile, "copying 0.20 3\n");
+
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+  g_autoptr (IsoLineCauses) causes = iso_line_causes_new (analysis, finder);
+  IsoFunctionId caller = function_named (profile, "main");
+  g_autofree char *cause =
+      iso_line_cause (causes, (IsoOwnPlace){ caller, profile->functions.data[caller].file, 3 }, 50);
+
+  g_assert_cmpstr (cause, ==, "60% in qsort, 40% in your functions");
 }
 
 static void

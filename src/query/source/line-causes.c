@@ -245,6 +245,14 @@ iso_line_cause (const IsoLineCauses *causes, IsoOwnPlace place, IsoCost shown)
 
   if (line.parts.len == 0 || line.cost < shown / 2)
     return NULL;
+  /* Also those that a library calls back, which the row of that call includes. */
+  double own_percent = shown > 0 ? 100 * (double) (shown - line.cost) / (double) shown : 0;
+
   line.cost = MAX (line.cost, shown);
-  return word_cause (&line, causes, place);
+
+  g_autofree char *cause = word_cause (&line, causes, place);
+
+  return own_percent >= 10 && strchr (cause, '%') != NULL
+             ? g_strdup_printf (_ ("%s, %.0f%% in your functions"), cause, own_percent)
+             : g_steal_pointer (&cause);
 }
