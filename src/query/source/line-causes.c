@@ -248,11 +248,15 @@ iso_line_cause (const IsoLineCauses *causes, IsoOwnPlace place, IsoCost shown)
   /* Also those that a library calls back, which the row of that call includes. */
   double own_percent = shown > 0 ? 100 * (double) (shown - line.cost) / (double) shown : 0;
 
+  bool calls_library = false;
+
+  for (gsize i = 0; i < line.parts.len; i++)
+    calls_library |= line.parts.data[i].name != NULL && line.parts.data[i].cost > line.cost / 2;
   line.cost = MAX (line.cost, shown);
 
   g_autofree char *cause = word_cause (&line, causes, place);
 
-  return own_percent >= 10 && strchr (cause, '%') != NULL
+  return calls_library && own_percent >= 10 && strchr (cause, '%') != NULL
              ? g_strdup_printf (_ ("%s, %.0f%% in your functions"), cause, own_percent)
              : g_steal_pointer (&cause);
 }
