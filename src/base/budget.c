@@ -1,9 +1,10 @@
 #include "base/budget.h"
 
+#include "base/clock.h"
+
 #include <malloc.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Asking the kernel takes some microseconds, and little can be filled between two looks. */
@@ -108,20 +109,11 @@ iso_budget_init (IsoBudget *budget)
       left_of (writable.rlim_cur, held[ISO_MEMORY_WRITABLE]) / 4 * 3;
 }
 
-/* Readers ask for each record, and the exact clock would take longer than most records do. */
-static gint64
-coarse_microseconds (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_MONOTONIC_COARSE, &now);
-  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
-}
-
 bool
 iso_budget_allows (IsoBudget *budget, guint64 more)
 {
-  gint64 now = coarse_microseconds ();
+  /* Readers ask for each record, and the exact clock would take longer than most records do. */
+  gint64 now = iso_read_clock (CLOCK_MONOTONIC_COARSE) / 1000;
   guint64 usage[ISO_N_MEMORY_KINDS];
 
   if (now < budget->next_look && more <= SMALL_BYTES)

@@ -1,5 +1,6 @@
 #include "base/proc.h"
 
+#include "base/clock.h"
 #include "base/words.h"
 
 #include <inttypes.h>
@@ -42,19 +43,16 @@ iso_process_status (int pid, IsoProcessStatus *status)
   g_autofree char *line = read_entry (pid, "stat", NULL);
   char *name_end = line != NULL ? strrchr (line, ')') : NULL;
   g_auto (GStrv) fields = name_end != NULL ? g_strsplit (g_strchug (name_end + 1), " ", -1) : NULL;
-  struct timespec uptime;
 
   if (fields == NULL || g_strv_length (fields) <= START_TICKS)
     return false;
-  clock_gettime (CLOCK_BOOTTIME, &uptime);
   *name_end = '\0';
   *status = (IsoProcessStatus){
     .pid = pid,
     .parent = (int) g_ascii_strtoll (fields[PARENT], NULL, 10),
     .ended = strchr ("ZX", *fields[STATE]) != NULL && g_str_equal (fields[N_THREADS], "1"),
     .cpu_time = read_ticks (fields[USER_TICKS]) + read_ticks (fields[SYSTEM_TICKS]),
-    .started_at = g_get_real_time () * 1000 - uptime.tv_sec * NANOSECONDS - uptime.tv_nsec +
-                  read_ticks (fields[START_TICKS]),
+    .started_at = iso_boot_time () + read_ticks (fields[START_TICKS]),
   };
   g_strlcpy (status->name, strchr (line, '(') + 1, sizeof status->name);
   return true;

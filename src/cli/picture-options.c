@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "query/names/search.h"
+#include "query/selection-options.h"
 
 #include <glib/gi18n.h>
 
@@ -82,19 +83,6 @@ iso_typed_picture_check (IsoTypedPicture *typed, GError **error)
          check_range ("--max-nodes", typed->max_nodes, 1, 1000, error);
 }
 
-/* Of several functions that go by the name, the one that costs most. */
-static bool
-find_center (const IsoAnalysis *analysis, const char *name, IsoFunctionId *center, GError **error)
-{
-  g_auto (IsoIds) found = iso_find_functions (analysis->profile, name);
-
-  for (gsize i = 0; i < found.len; i++) {
-    if (i == 0 || analysis->functions[found.data[i]].total > analysis->functions[*center].total)
-      *center = found.data[i];
-  }
-  return found.len > 0 || iso_fail (error, ISO_ERROR_USAGE, _ ("no function is called “%s”"), name);
-}
-
 bool
 iso_typed_picture_resolve (IsoTypedPicture *typed, const IsoAnalysis *analysis, GError **error)
 {
@@ -105,5 +93,5 @@ iso_typed_picture_resolve (IsoTypedPicture *typed, const IsoAnalysis *analysis, 
       return false;
   }
   return typed->around == NULL ||
-         find_center (analysis, typed->around, &typed->picture.slice.around, error);
+         iso_choose_function (analysis, typed->around, &typed->picture.slice.around, error);
 }

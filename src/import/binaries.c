@@ -1,6 +1,7 @@
 #include "import/binaries.h"
 
 #include "model/quantity.h"
+#include "model/totals.h"
 #include "native/resolver.h"
 
 #include <glib/gi18n.h>
@@ -136,18 +137,11 @@ iso_binaries_nameless_frame (IsoBinaries *binaries, IsoModuleId id)
 static double *
 weigh_frames (const IsoProfile *profile)
 {
-  double *shares = g_new0 (double, profile->frames.len), total = 0;
+  g_autofree double *stacks = iso_profile_stack_shares (profile);
+  double *shares = g_new0 (double, profile->frames.len);
 
-  for (gsize i = 0; i < profile->tracks.len; i++) {
-    const IsoTrack *track = profile->tracks.data[i];
-
-    for (gsize j = 0; j < track->stack.len && track->metric == profile->default_metric; j++) {
-      shares[profile->stacks.frame.data[track->stack.data[j]]] += (double) track->weight.data[j];
-      total += (double) track->weight.data[j];
-    }
-  }
-  for (gsize i = 0; i < profile->frames.len && total > 0; i++)
-    shares[i] /= total;
+  for (IsoStackId stack = 0; stack < profile->stacks.parent.len; stack++)
+    shares[profile->stacks.frame.data[stack]] += stacks[stack];
   return shares;
 }
 

@@ -44,8 +44,8 @@ add_term (IsoMetric *metric, IsoTerm term, gint64 factor)
 }
 
 /* While a reader is at work there are no measurements yet, and only one recording. */
-static bool
-same_recording (const IsoMetric *a, const IsoMetric *b)
+bool
+iso_metrics_share_recording (const IsoMetric *a, const IsoMetric *b)
 {
   return a->measurements.len == 0 || b->measurements.len == 0 ||
          a->measurements.data[0].run == b->measurements.data[0].run;
@@ -60,7 +60,8 @@ add_part (const IsoProfile *profile, IsoMetric *metric, const IsoMetric *part, g
     metric->evidence = part->evidence;
     metric->scale = part->scale;
   } else if (part->evidence != metric->evidence || part->scale != metric->scale ||
-             !same_recording (part, &profile->metrics.data[metric->terms.data[0].metric])) {
+             !iso_metrics_share_recording (part,
+                                           &profile->metrics.data[metric->terms.data[0].metric])) {
     return iso_fail (error, ISO_ERROR_USAGE,
                      _ ("the formula adds metrics that were measured in different ways"));
   } else if (part->unit != metric->unit) {

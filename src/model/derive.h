@@ -14,3 +14,5 @@ IsoMetricId iso_builder_derive (IsoBuilder *builder, const char *name, const cha
 /* The same profile with one more metric, the last. All ids stay valid. */
 IsoProfile *iso_profile_derive (const IsoProfile *profile, const char *name, const char *formula,
                                 GError **error);
+
+bool iso_metrics_share_recording (const IsoMetric *a, const IsoMetric *b);

@@ -223,3 +223,21 @@ iso_profile_add_up (IsoProfile *profile, GError **error)
   }
   return true;
 }
+
+double *
+iso_profile_stack_shares (const IsoProfile *profile)
+{
+  double *shares = g_new0 (double, profile->stacks.parent.len), total = 0;
+
+  for (gsize i = 0; i < profile->tracks.len; i++) {
+    const IsoTrack *track = profile->tracks.data[i];
+
+    for (gsize j = 0; j < track->stack.len && track->metric == profile->default_metric; j++) {
+      shares[track->stack.data[j]] += (double) track->weight.data[j];
+      total += (double) track->weight.data[j];
+    }
+  }
+  for (gsize i = 0; i < profile->stacks.parent.len && total > 0; i++)
+    shares[i] /= total;
+  return shares;
+}

@@ -1,5 +1,7 @@
 #include "query/metric-table.h"
 
+#include "model/derive.h"
+
 #include <glib/gi18n.h>
 
 /* A simulator counts reads and writes apart, and two kinds of branches: the divisor is their sum.
@@ -22,13 +24,6 @@ static const struct {
     ISO_N_EVENTS },
 };
 
-static bool
-in_one_recording (const IsoMetric *a, const IsoMetric *b)
-{
-  return a->measurements.len == 0 || b->measurements.len == 0 ||
-         a->measurements.data[0].run == b->measurements.data[0].run;
-}
-
 /* Only events that were measured in the same way, on the same kind of core, are divided. */
 static bool
 is_divisor (const IsoMetric *above, const IsoMetric *below, gsize ratio)
@@ -48,7 +43,7 @@ find_divisor (const IsoProfile *profile, const IsoMetric *above, gsize ratio)
 
     if (!is_divisor (above, below, ratio))
       continue;
-    if (in_one_recording (above, below))
+    if (iso_metrics_share_recording (above, below))
       return below;
     if (!added)
       added = below;
@@ -72,7 +67,7 @@ add_ratio (IsoMetricTable *table, const IsoProfile *profile, const IsoMetricRow 
     const IsoMetric *other = &profile->metrics.data[i];
 
     if ((other->flags & ISO_METRIC_COUNTED) && is_divisor (first, other, ratio) &&
-        in_one_recording (divisor, other)) {
+        iso_metrics_share_recording (divisor, other)) {
       sum.self = iso_value_plus (sum.self, table->metrics.data[i].self);
       sum.total = iso_value_plus (sum.total, table->metrics.data[i].total);
     }

@@ -1,3 +1,4 @@
+#include "model/span-ref.h"
 #include "query/regions.h"
 
 typedef struct {
@@ -28,19 +29,6 @@ compare_spreads (gconstpointer a, gconstpointer b, gpointer unused)
   return ISO_COMPARE (((const IsoSpread *) b)->wall, ((const IsoSpread *) a)->wall);
 }
 
-static const IsoSpanRow *
-row_of (const IsoProfile *profile, IsoSpanRef span)
-{
-  return &profile->lanes.data[span.lane]->rows.data[span.depth];
-}
-
-static IsoTime
-length_of (const IsoProfile *profile, IsoSpanRef span)
-{
-  return row_of (profile, span)->end.data[span.index] -
-         row_of (profile, span)->start.data[span.index];
-}
-
 static void
 add_load (Loads *loads, IsoTime load)
 {
@@ -56,7 +44,7 @@ own_load (const IsoProfile *profile, IsoSpanRef span)
   if (span.depth + 1 == profile->lanes.data[span.lane]->rows.len)
     return 0;
 
-  const IsoSpanRow *row = row_of (profile, span), *below = row + 1;
+  const IsoSpanRow *row = iso_span_row (profile, span), *below = row + 1;
   IsoTime load = 0;
 
   for (gsize i = iso_lower_bound (below->start.data, below->start.len, row->start.data[span.index]);
@@ -74,7 +62,7 @@ sum_loads (const IsoProfile *profile, const IsoLink *links, gsize n)
 
   add_load (&loads, own_load (profile, links[0].from));
   for (gsize i = 0; i < n; i++) {
-    load += length_of (profile, links[i].to);
+    load += iso_span_length (profile, links[i].to);
     if (i + 1 == n || links[i + 1].to.lane != links[i].to.lane) {
       add_load (&loads, load);
       load = 0;
@@ -86,7 +74,7 @@ sum_loads (const IsoProfile *profile, const IsoLink *links, gsize n)
 static bool
 is_selected (const IsoAnalysis *analysis, IsoSpanRef span)
 {
-  const IsoSpanRow *row = row_of (analysis->profile, span);
+  const IsoSpanRow *row = iso_span_row (analysis->profile, span);
   IsoStackId stack = row->stack.data[span.index];
 
   return iso_analysis_selects_lane (analysis, analysis->profile->lanes.data[span.lane]) &&
@@ -103,7 +91,7 @@ load_alone (const IsoProfile *profile, IsoSpanRef span)
 {
   IsoTime load = own_load (profile, span);
 
-  return load > 0 ? load : length_of (profile, span);
+  return load > 0 ? load : iso_span_length (profile, span);
 }
 
 static guint64
@@ -119,7 +107,7 @@ add_sharing (const IsoProfile *profile, const IsoLink *links, gsize n, IsoSpread
              IsoIdMap *index)
 {
   guint64 loop =
-      loop_of (profile, row_of (profile, links[0].from)->stack.data[links[0].from.index]);
+      loop_of (profile, iso_span_row (profile, links[0].from)->stack.data[links[0].from.index]);
   guint32 *place = iso_id_map_place (index, loop);
   Loads loads = sum_loads (profile, links, n);
   IsoTime alone = load_alone (profile, links[0].from);
@@ -147,7 +135,7 @@ add_spans (const IsoAnalysis *analysis, IsoSpreads *spreads, const IsoIdMap *ind
     place_of_stack[stack] = iso_id_map_get (index, loop_of (profile, stack));
   for (span.lane = 0; span.lane < profile->lanes.len; span.lane++) {
     for (span.depth = 0; span.depth < profile->lanes.data[span.lane]->rows.len; span.depth++) {
-      const IsoIds *stacks = &row_of (profile, span)->stack;
+      const IsoIds *stacks = &iso_span_row (profile, span)->stack;
 
       for (span.index = 0; span.index < stacks->len; span.index++) {
         guint32 place = place_of_stack[stacks->data[span.index]];
@@ -159,7 +147,7 @@ add_spans (const IsoAnalysis *analysis, IsoSpreads *spreads, const IsoIdMap *ind
         IsoTime load = load_alone (profile, span);
 
         spread->count++;
-        spread->wall += length_of (profile, span);
+        spread->wall += iso_span_length (profile, span);
         spread->work += load;
         spread->longest += load;
       }

@@ -1,5 +1,6 @@
 #include "record/delay-meter.h"
 
+#include "base/clock.h"
 #include "base/proc.h"
 
 #include <time.h>
@@ -8,15 +9,6 @@
 
 /* Finding the processes takes longer than reading them. */
 #define ROUNDS_PER_LISTING 4
-
-static IsoTime
-read_clock (clockid_t clock)
-{
-  struct timespec now;
-
-  clock_gettime (clock, &now);
-  return now.tv_sec * G_GINT64_CONSTANT (1000000000) + now.tv_nsec;
-}
 
 /* A thread whose delay is the same as before hasn't been woken. */
 static void
@@ -28,7 +20,7 @@ read_process (IsoDelayMeter *meter, guint32 pid, IsoIdMap *known)
     IsoRunDelay reading = { .delay = iso_thread_run_delay (pid, tids.data[i]), tids.data[i] };
     guint32 *mark = iso_id_map_place (known, reading.tid);
 
-    reading.time = read_clock (CLOCK_MONOTONIC);
+    reading.time = iso_read_clock (CLOCK_MONOTONIC);
     *mark = (guint32) reading.delay + 1;
     if (reading.delay >= 0 && *mark != iso_id_map_get (&meter->known, reading.tid))
       iso_run_delay_queue_push (meter->queue, reading);
@@ -41,7 +33,7 @@ iso_delay_meter_read (IsoDelayMeter *meter)
   if (meter->queue == NULL)
     return;
 
-  IsoTime before = read_clock (CLOCK_THREAD_CPUTIME_ID);
+  IsoTime before = iso_read_clock (CLOCK_THREAD_CPUTIME_ID);
   IsoIdMap known = { 0 };
 
   if (meter->n_rounds++ % ROUNDS_PER_LISTING == 0) {
@@ -53,7 +45,7 @@ iso_delay_meter_read (IsoDelayMeter *meter)
   iso_id_map_clear (&meter->known);
   meter->known = known;
   meter->due_at = g_get_monotonic_time () +
-                  (read_clock (CLOCK_THREAD_CPUTIME_ID) - before) * REST_PER_WORK / 1000;
+                  (iso_read_clock (CLOCK_THREAD_CPUTIME_ID) - before) * REST_PER_WORK / 1000;
 }
 
 void

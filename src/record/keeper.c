@@ -2,6 +2,8 @@
 
 #include "record/keeper.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -22,15 +24,6 @@ typedef struct {
   gint64 started_at;
   gint64 cpu_time_before;
 } Start;
-
-static gint64
-read_clock (clockid_t clock)
-{
-  struct timespec now;
-
-  clock_gettime (clock, &now);
-  return now.tv_sec * G_GINT64_CONSTANT (1000000000) + now.tv_nsec;
-}
 
 static void
 send_report (const IsoKeeperReport *report)
@@ -83,8 +76,8 @@ become_program (const IsoKeeperOrder *order, Start *start)
   send_report (&start->report);
   if (receive_byte () && (order->folder == NULL || chdir (order->folder) == 0)) {
     environ = order->environment;
-    start->cpu_time_before = read_clock (CLOCK_PROCESS_CPUTIME_ID);
-    start->started_at = read_clock (CLOCK_MONOTONIC);
+    start->cpu_time_before = iso_read_clock (CLOCK_PROCESS_CPUTIME_ID);
+    start->started_at = iso_read_clock (CLOCK_MONOTONIC);
     sigprocmask (SIG_SETMASK, &order->signal_mask, NULL);
     execvp (order->argv[0], order->argv);
   }
@@ -114,7 +107,7 @@ report_end (Start *start, int status)
   struct rusage own, used;
 
   report->status = status;
-  report->elapsed = read_clock (CLOCK_MONOTONIC) - start->started_at;
+  report->elapsed = iso_read_clock (CLOCK_MONOTONIC) - start->started_at;
   getrusage (RUSAGE_SELF, &own);
   getrusage (RUSAGE_CHILDREN, &used);
   report->cpu_time =

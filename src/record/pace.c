@@ -1,20 +1,13 @@
 #include "record/pace.h"
 
+#include "base/clock.h"
+
 #include <time.h>
 
 /* Saved profiles hold these loops' times, so changing them makes old baselines look like drift. */
 #define ARITHMETIC_STEPS 2000000
 #define MEMORY_STEPS 1500000
 #define TABLE_BITS 21
-
-static IsoTime
-thread_time (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * (IsoTime) 1000000000 + now.tv_nsec;
-}
 
 /* Several chains at once, so that it feels a core that is shared. */
 static void
@@ -51,15 +44,15 @@ iso_pace_try (IsoPace *pace)
   memset (table, 1, sizeof *table << TABLE_BITS);
 
   gint64 began = g_get_monotonic_time ();
-  IsoTime start = thread_time ();
+  IsoTime start = iso_read_clock (CLOCK_THREAD_CPUTIME_ID);
 
   use_memory (table);
 
-  IsoTime middle = thread_time ();
+  IsoTime middle = iso_read_clock (CLOCK_THREAD_CPUTIME_ID);
 
   do_arithmetic ();
   pace->memory += middle - start;
-  pace->arithmetic += thread_time () - middle;
+  pace->arithmetic += iso_read_clock (CLOCK_THREAD_CPUTIME_ID) - middle;
   pace->elapsed += (g_get_monotonic_time () - began) * 1000;
   pace->n_trials++;
 }

@@ -1,5 +1,6 @@
 #include "record/recovery.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "export/saved.h"
 #include "model/runs.h"
@@ -65,13 +66,11 @@ write_checkpoint (gpointer data)
   IsoCheckpoints *checkpoints = data;
   g_autoptr (IsoProfile) profile = g_steal_pointer (&checkpoints->profile);
   g_autofree char *path = g_build_filename (checkpoints->scratch, PROFILE_NAME, NULL);
-  struct timespec used;
 
   iso_save_profile (profile, NULL, path, NULL);
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &used);
   checkpoints->due_at =
       g_get_monotonic_time () +
-      MAX (INTERVAL, (used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000) * TIME_PER_WRITING_TIME);
+      MAX (INTERVAL, iso_read_clock (CLOCK_THREAD_CPUTIME_ID) / 1000 * TIME_PER_WRITING_TIME);
   return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "import/live/follower.h"
 
+#include "base/clock.h"
 #include "import/events.h"
 #include "import/written-names.h"
 
@@ -95,15 +96,6 @@ finish (const IsoFollower *follower, IsoBuilder *builder, GError **error)
   return iso_builder_finish (builder, error);
 }
 
-static gint64
-thread_time (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
-}
-
 static void
 offer_snapshot (Reading *reading, IsoPerfStream *stream)
 {
@@ -114,7 +106,7 @@ offer_snapshot (Reading *reading, IsoPerfStream *stream)
       (follower->wants_snapshot != NULL && !follower->wants_snapshot (follower->context)))
     return;
 
-  gint64 before = thread_time ();
+  gint64 before = iso_read_clock (CLOCK_THREAD_CPUTIME_ID);
   g_autoptr (IsoBuilder) builder = iso_perf_stream_snapshot (stream);
   g_autoptr (IsoProfile) snapshot = builder != NULL ? finish (follower, builder, NULL) : NULL;
 
@@ -122,7 +114,8 @@ offer_snapshot (Reading *reading, IsoPerfStream *stream)
     return;
   follower->take_snapshot (follower->context, snapshot);
   reading->next_snapshot =
-      now + MAX (SNAPSHOT_INTERVAL, (thread_time () - before) * TIME_PER_SNAPSHOT_TIME);
+      now + MAX (SNAPSHOT_INTERVAL, (iso_read_clock (CLOCK_THREAD_CPUTIME_ID) - before) / 1000 *
+                                        TIME_PER_SNAPSHOT_TIME);
 }
 
 static bool

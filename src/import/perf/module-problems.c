@@ -4,6 +4,7 @@
 #include "import/script-names.h"
 #include "model/nameless.h"
 #include "model/quantity.h"
+#include "model/totals.h"
 #include "native/resolver.h"
 
 #include <glib/gi18n.h>
@@ -20,25 +21,6 @@ static IsoModuleId
 module_of (const IsoProfile *profile, IsoStackId stack)
 {
   return profile->functions.data[iso_stack_frame (profile, stack)->function].module;
-}
-
-/* The share of the default metric that ends in each stack. */
-static double *
-weigh_stacks (const IsoProfile *profile)
-{
-  double *shares = g_new0 (double, profile->stacks.parent.len), total = 0;
-
-  for (gsize i = 0; i < profile->tracks.len; i++) {
-    const IsoTrack *track = profile->tracks.data[i];
-
-    for (gsize j = 0; j < track->stack.len && track->metric == profile->default_metric; j++) {
-      shares[track->stack.data[j]] += (double) track->weight.data[j];
-      total += (double) track->weight.data[j];
-    }
-  }
-  for (gsize i = 0; i < profile->stacks.parent.len && total > 0; i++)
-    shares[i] /= total;
-  return shares;
 }
 
 static bool
@@ -66,7 +48,7 @@ enters_module (const IsoProfile *profile, IsoStackId stack)
 static double *
 weigh_modules (const IsoProfile *profile, const IsoPerfModule *const *modules)
 {
-  g_autofree double *stacks = weigh_stacks (profile);
+  g_autofree double *stacks = iso_profile_stack_shares (profile);
   double *shares = g_new0 (double, profile->modules.len);
   gsize n_stacks = profile->stacks.parent.len;
 

@@ -1,5 +1,7 @@
 #include "import/perf/modules.h"
 
+#include "base/clock.h"
+
 #include <inttypes.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -145,15 +147,6 @@ has_recorded_inodes (const IsoPerfModules *modules)
   return false;
 }
 
-static gint64
-boot_time (void)
-{
-  struct timespec uptime;
-
-  clock_gettime (CLOCK_BOOTTIME, &uptime);
-  return g_get_real_time () * 1000 - uptime.tv_sec * ISO_NANOSECONDS_PER_SECOND - uptime.tv_nsec;
-}
-
 void
 iso_perf_modules_finish (IsoPerfModules *modules, const IsoPerfHeader *header)
 {
@@ -163,7 +156,7 @@ iso_perf_modules_finish (IsoPerfModules *modules, const IsoPerfHeader *header)
   apply_build_ids (modules, header->build_ids);
   modules->same_host = header->host != NULL ? g_str_equal (header->host, system.nodename)
                                             : has_recorded_inodes (modules);
-  modules->booted = boot_time ();
+  modules->booted = iso_boot_time ();
   modules->same_boot =
       modules->same_host && modules->recorded_by >= modules->booted &&
       (header->kernel_release == NULL || g_str_equal (header->kernel_release, system.release));

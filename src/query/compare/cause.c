@@ -5,6 +5,7 @@
 #include "query/core/absence.h"
 #include "query/core/call-graph.h"
 #include "query/names/spelling.h"
+#include "query/source/hot-lines.h"
 
 #include <math.h>
 
@@ -279,23 +280,14 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
   return changed != 0 ? describe (both, recorded, changed, ISO_SELF) : (IsoCause){ 0 };
 }
 
-static bool
-has_own_code (const IsoAnalysis *side)
-{
-  for (IsoFunctionId id = 1; id < side->profile->functions.len; id++) {
-    if (side->ownership->own_function[id] && iso_figures_present (&side->functions[id]))
-      return true;
-  }
-  return false;
-}
-
 /* There, a function's self cost includes the libraries that it calls. */
 static IsoAnalysis *
 in_own_code (const IsoAnalysis *both)
 {
   g_autoptr (IsoSelection) selection = iso_selection_copy (both->selection);
 
-  if (!has_own_code (both) || !has_own_code (both->baseline) || both->flat || both->baseline->flat)
+  if (!iso_has_own_code (both) || !iso_has_own_code (both->baseline) || both->flat ||
+      both->baseline->flat)
     return iso_analysis_ref (both);
   iso_selection_set_transform (selection, (IsoTransform){ ISO_TRANSFORM_OWN_CODE_ONLY }, true);
   return iso_analysis_new (both->profile, selection, both);

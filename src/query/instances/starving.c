@@ -1,6 +1,7 @@
 #include "query/instances/starving.h"
 
 #include "base/id-hash.h"
+#include "model/span-ref.h"
 
 /* About what it takes a thread to lose its processor and to get going again. */
 #define SWITCHING_TIME 100000
@@ -19,12 +20,6 @@ struct IsoStarving {
   ISO_VECTOR (Gap) gaps;
 };
 
-static const IsoSpanRow *
-row_of (const IsoProfile *profile, IsoSpanRef span)
-{
-  return &profile->lanes.data[span.lane]->rows.data[span.depth];
-}
-
 static void
 find_teams (IsoStarving *self)
 {
@@ -38,7 +33,7 @@ find_teams (IsoStarving *self)
 
     if (link->kind != ISO_LINK_STARTS || self->tracks[helper] == NULL)
       continue;
-    self->hands_out[row_of (profile, link->from)->stack.data[link->from.index]] = true;
+    self->hands_out[iso_span_row (profile, link->from)->stack.data[link->from.index]] = true;
 
     guint32 *seen = iso_id_map_place (&known, iso_pair (caller + 1, link->to.lane));
 
@@ -112,16 +107,9 @@ add_gaps (IsoStarving *self, IsoThreadId thread, IsoTime start, IsoTime end, con
 }
 
 static IsoTime
-length_of (const IsoProfile *profile, IsoSpanRef span)
-{
-  return row_of (profile, span)->end.data[span.index] -
-         row_of (profile, span)->start.data[span.index];
-}
-
-static IsoTime
 starved_time (IsoStarving *self, IsoSpanRef span, bool with_team)
 {
-  const IsoSpanRow *row = row_of (self->profile, span);
+  const IsoSpanRow *row = iso_span_row (self->profile, span);
   IsoThreadId thread = self->profile->lanes.data[span.lane]->thread;
   IsoTime start = row->start.data[span.index], end = row->end.data[span.index];
   IsoTime starved = 0, counted_to = start;
@@ -146,7 +134,7 @@ starved_time (IsoStarving *self, IsoSpanRef span, bool with_team)
 IsoTime
 iso_span_unstarved_length (IsoStarving *self, IsoSpanRef span)
 {
-  return length_of (self->profile, span) - starved_time (self, span, false);
+  return iso_span_length (self->profile, span) - starved_time (self, span, false);
 }
 
 static IsoTime
@@ -163,7 +151,7 @@ time_in_spans (const IsoSpanRow *row, IsoTime start, IsoTime end)
 IsoTime
 iso_span_team_work (IsoStarving *self, IsoSpanRef span)
 {
-  const IsoSpanRow *row = row_of (self->profile, span);
+  const IsoSpanRow *row = iso_span_row (self->profile, span);
   const IsoIds *helpers = &self->helpers[self->profile->lanes.data[span.lane]->thread];
   IsoTime start = row->start.data[span.index], end = row->end.data[span.index], work = 0;
 
@@ -188,6 +176,6 @@ iso_span_was_held_up (IsoStarving *self, IsoSpanRef span, IsoTime limit, IsoTime
   IsoTime starved = starved_time (self, span, true);
 
   return starved > 0 &&
-         length_of (self->profile, span) - starved - MIN (starved, SWITCHING_TIME) <= limit &&
+         iso_span_length (self->profile, span) - starved - MIN (starved, SWITCHING_TIME) <= limit &&
          iso_span_team_work (self, span) - SWITCHING_TIME <= work_limit;
 }

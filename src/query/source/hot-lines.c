@@ -54,8 +54,8 @@ charge_stacks (const IsoAnalysis *analysis, IsoNodeCost *charges)
              charges);
 }
 
-static bool
-has_own_code (const IsoAnalysis *analysis)
+bool
+iso_has_own_code (const IsoAnalysis *analysis)
 {
   for (IsoFunctionId id = 1; id < analysis->profile->functions.len; id++) {
     if (analysis->ownership->own_function[id] && iso_figures_present (&analysis->functions[id]))
@@ -172,7 +172,7 @@ rank_lines (const IsoAnalysis *analysis, IsoSourceFinder *finder)
   hot->estimated = analysis->estimated;
   if (analysis->tree != NULL)
     charge_stacks (analysis, charges);
-  else if (has_own_code (analysis))
+  else if (iso_has_own_code (analysis))
     hot->estimated = charge_arcs (analysis, charges);
 
   list_frames (hot, analysis, charges, finder);

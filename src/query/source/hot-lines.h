@@ -34,3 +34,6 @@ IsoValue iso_measure_hot_line (const IsoAnalysis *analysis, const IsoHotLines *h
 IsoHotLine iso_hottest_line (const IsoAnalysis *analysis, IsoSourceFinder *finder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoHotLines, iso_hot_lines_free)
+
+/* Whether the selection has any. */
+bool iso_has_own_code (const IsoAnalysis *analysis);
