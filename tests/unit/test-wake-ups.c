@@ -135,6 +135,7 @@ test_a_server_that_is_idle_at_both_ends (void)
 
   g_assert_cmpint (profile->duration, ==, 1000 * MS);
   g_assert_cmpint (findings->time.parts[ISO_STATE_BLOCKED].low, ==, 900 * MS);
+  assert_contains (findings->items.data[0].detail, "is at the recording’s start and end");
 }
 
 static void

@@ -107,6 +107,7 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
   const IsoElapsed *elapsed = &inquiry->elapsed;
   g_auto (IsoLineTally) tally = { 0 };
   gint64 n_waits = 0;
+  IsoTime at_ends = 0;
 
   for (const IsoStall *stall = elapsed->stalls.data;
        stall < elapsed->stalls.data + elapsed->stalls.len; stall++) {
@@ -118,6 +119,7 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
     iso_tally_add (&tally, iso_own_place (recorded, recorded->profile->frames.data[activity.frame]),
                    (double) stall->length, activity.callee);
     n_waits++;
+    at_ends += stall->cut ? stall->length : 0;
   }
   if (tally.total < LEAST_TIME * recorded->runs.n || tally.total < LEAST_SHARE * whole)
     return;
@@ -137,6 +139,11 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
                 iso_value_plural (count)),
       iso_value_text (iso_per_run (recorded, (gint64) tally.total, ISO_UNIT_NANOSECONDS)).text,
       iso_value_text (count).text);
+  if ((double) at_ends > tally.total / 4 && !iso_selection_has_range (recorded->selection))
+    iso_finding_say (finding,
+                     _ ("Of that, %s is at the recording’s start and end, when the program may "
+                        "just have had no work."),
+                     iso_value_text (iso_per_run (recorded, at_ends, ISO_UNIT_NANOSECONDS)).text);
   if (whole < 0.8 * (double) elapsed->elapsed)
     iso_finding_say (finding, _ ("That is %s of the time in which the program isn’t idle."),
                      iso_value_text (iso_plain_share (tally.total / whole,
