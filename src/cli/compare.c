@@ -123,6 +123,9 @@ apply_gate (const IsoVerdict *verdict, const IsoGateOptions *options, IsoGate ga
 {
   if (!iso_gate_is_set (gate.limits))
     return ISO_EXIT_DONE;
+  if (verdict->failed)
+    return iso_gate_give_up (
+        &gate, _ ("the gate can’t tell, because the two ended with different statuses"));
   if (verdict->incomplete)
     return iso_gate_give_up (&gate, _ ("the gate can’t tell, because a recording is incomplete"));
   if (verdict->one_sided)

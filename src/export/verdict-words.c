@@ -2,6 +2,7 @@
 
 #include "export/change-words.h"
 #include "query/compare/differences.h"
+#include "query/compare/variables.h"
 #include "query/names/names.h"
 
 #include <glib/gi18n.h>
@@ -96,6 +97,10 @@ iso_verdict_outcome (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
   const char *name = time_name (verdict, analysis->metric);
 
+  if (verdict->failed)
+    return g_strdup_printf (_ ("Can’t tell, because the exit status went from %s to %s"),
+                            iso_profile_fact (analysis->profile, ISO_FACT_BASELINE_STATUS),
+                            iso_profile_fact (analysis->profile, ISO_FACT_STATUS));
   if (verdict->one_sided)
     return describe_one_side (verdict, analysis);
   if (verdict->incomplete)
@@ -192,6 +197,8 @@ iso_verdict_headline (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 char *
 iso_verdict_caveat (const IsoVerdict *verdict)
 {
+  if (verdict->failed)
+    return g_strdup (_ ("A run that fails may not have done all its work."));
   if (verdict->one_sided)
     return g_strdup (_ ("It may have been inlined, renamed or removed: judge its caller instead."));
   if (verdict->incomplete)

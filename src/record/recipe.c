@@ -7,6 +7,10 @@
 
 #include <glib/gi18n.h>
 
+#define WRAPPERS                                                                                   \
+  "(ba|da|z)?sh|chrt|env|exec|ionice|nice|numactl|setarch|stdbuf|taskset|time|timeout"
+#define WRAPPER_ARGUMENT "^($|-|\\w+=|(0x[[:xdigit:]]+|[\\d.,-]+[smh]?)$)"
+
 #define GROUP "Recipe"
 #define MAX_SECONDS 1e6
 
@@ -166,14 +170,38 @@ iso_recipe_pids (const IsoRecipe *recipe)
   return pids;
 }
 
+/* The first word that is no wrapper such as taskset or “sh -c”, nor one of its arguments. */
+static char *
+find_program (GStrv command)
+{
+  g_autoptr (GRegex) wrapper = g_regex_new ("^(.*/)?(" WRAPPERS ")$", G_REGEX_RAW, 0, NULL);
+
+  if (!g_regex_match (wrapper, command[0], 0, NULL))
+    return g_strdup (command[0]);
+
+  g_autofree char *text = g_strjoinv (" ", command + 1);
+  g_auto (GStrv) words = g_strsplit_set (text, " \t\n;&|()<>'\"", -1);
+
+  for (char **word = words; *word != NULL; word++) {
+    if (g_str_equal (*word, "cd") && word[1] != NULL)
+      word++;
+    else if (!g_regex_match (wrapper, *word, 0, NULL) &&
+             !g_regex_match_simple (WRAPPER_ARGUMENT, *word, G_REGEX_RAW, 0))
+      return g_strdup (*word);
+  }
+  return g_strdup (command[0]);
+}
+
 char *
 iso_recipe_program_name (const IsoRecipe *recipe)
 {
   g_auto (IsoIds) pids = iso_recipe_pids (recipe);
   IsoProcessStatus status;
 
-  if (recipe->command != NULL)
-    return g_path_get_basename (recipe->command[0]);
+  g_autofree char *program = recipe->command != NULL ? find_program (recipe->command) : NULL;
+
+  if (program != NULL)
+    return g_path_get_basename (program);
   if (pids.len > 0 && !iso_is_sandboxed () && iso_process_status ((int) pids.data[0], &status))
     return g_strdelimit (g_utf8_make_valid (status.name, -1), "/", '-');
   return g_strdup (recipe->all ? "system" : "process");
@@ -234,7 +262,12 @@ iso_recipe_same_program (const IsoRecipe *a, const IsoRecipe *b)
     return g_strv_equal ((const char *const *) a->pids, (const char *const *) b->pids);
   if (a->command == NULL || b->command == NULL)
     return a->command == b->command;
-  return g_strcmp0 (a->folder, b->folder) == 0 && g_str_equal (a->command[0], b->command[0]);
+  if (g_strcmp0 (a->folder, b->folder) != 0)
+    return false;
+
+  g_autofree char *first = find_program (a->command), *second = find_program (b->command);
+
+  return g_str_equal (first, second);
 }
 
 static void

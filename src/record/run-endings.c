@@ -1,6 +1,9 @@
 #include "record/run-endings.h"
 
+#include "query/compare/differences.h"
+
 #include <glib/gi18n.h>
+#include <sys/wait.h>
 
 void
 iso_run_endings_add (IsoRunEndings *endings, const IsoExecution *run)
@@ -18,6 +21,9 @@ iso_run_endings_add (IsoRunEndings *endings, const IsoExecution *run)
 static void
 warn_of_end (const IsoRunEndings *endings, const IsoRecipe *recipe, IsoBuilder *builder)
 {
+  g_autofree char *number =
+      g_strdup_printf ("%d", WIFSIGNALED (endings->status) ? 128 + WTERMSIG (endings->status)
+                                                           : WEXITSTATUS (endings->status));
   g_autofree char *status = iso_describe_status (endings->status);
   g_autofree char *perf_status = iso_describe_status (endings->perf_status);
 
@@ -25,6 +31,9 @@ warn_of_end (const IsoRunEndings *endings, const IsoRecipe *recipe, IsoBuilder *
     iso_builder_add_problem (builder, -1, NULL,
                              _ ("the program ended with %s, so it may not have done all its work"),
                              status);
+  if (endings->end == ISO_ENDED_BY_ITSELF && !iso_recipe_attaches (recipe) &&
+      !endings->recorder_was_killed)
+    iso_builder_add_fact (builder, ISO_FACT_STATUS, number);
   if (endings->perf_status != 0)
     iso_builder_add_problem (builder, -1, NULL,
                              _ ("perf ended with %s, so the rest of the run is missing"),

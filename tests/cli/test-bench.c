@@ -186,11 +186,11 @@ test_only_one_threads_work_has_an_unstarved_time (void)
 static void
 test_variables_that_differ_are_named_and_secrets_are_not (void)
 {
-  g_autoptr (json_object) timed =
-      bench_as_json ("0.001", "N=1 SAME=x KEY=hunter2 true", "N=2 SAME=x KEY=hunter3 true");
+  g_autoptr (json_object) timed = bench_as_json ("0.001", "N=1 SAME=x URL=hunter2 PIN=1234 true",
+                                                 "N=2 SAME=x URL=hunter3 PIN=4321 true");
 
   assert_contains (text_at (timed, "/warnings"),
-                   "The environment differs: N 1 → 2, KEY has another value.");
+                   "The environment differs: N 1 → 2, URL has another value.");
   if (!can_record_with_perf ())
     return;
   build_worker ();
@@ -236,6 +236,23 @@ test_the_saved_comparison_keeps_the_timed_verdict (void)
   g_assert_true (json_object_equal (json_at (bench, "/cpu"), json_at (comparison, "/cpu")));
   g_assert_true (json_object_equal (json_at (bench, "/elapsed"), json_at (comparison, "/elapsed")));
   g_assert_cmpstr (text_at (comparison, "/functions/0/name"), ==, "spin");
+}
+
+static void
+test_a_run_that_failed_is_not_faster (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  build_worker ();
+
+  g_auto (Outcome) whole = run (CLI, "record", "-o", "whole.isotherm", "sh", "-c", "./work 200 0");
+  g_auto (Outcome) failed =
+      run (CLI, "record", "-o", "failed.isotherm", "sh", "-c", "./work 50 0; exit 7");
+  g_auto (Outcome) gate =
+      run (CLI, "compare", "whole.isotherm", "failed.isotherm", "--fail-above", "5");
+
+  assert_contains (gate.out, "Can’t tell, because the exit status went from 0 to 7");
+  g_assert_cmpint (gate.status, ==, 4);
 }
 
 static void
@@ -293,5 +310,6 @@ main (int argc, char **argv)
                    test_variables_that_differ_are_named_and_secrets_are_not);
   g_test_add_func ("/bench/the-saved-comparison-keeps-the-warnings",
                    test_the_saved_comparison_keeps_the_warnings);
+  g_test_add_func ("/bench/a-run-that-failed-is-not-faster", test_a_run_that_failed_is_not_faster);
   return g_test_run ();
 }

@@ -254,6 +254,28 @@ test_outliers_are_found_on_a_busy_machine (void)
   g_assert_cmpuint (regions.data[0].n_outliers, ==, 2);
 }
 
+/* Frames work for 2 ms and wait for 8, but the fifth works for 9 ms and happens not to wait. */
+static void
+test_others_starving_hides_no_outlier (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i < 20; i++) {
+    g_string_append_printf (text, "span 1 %d %d frame\n", i * 20, i * 20 + (i == 4 ? 9 : 10));
+    if (i != 4)
+      g_string_append_printf (text, "starved 1 %d %d\n", i * 20 + 1, i * 20 + 9);
+  }
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+  g_autoptr (IsoInstances) instances = iso_instances_new (profile, "frame", selection, NULL);
+  g_auto (IsoRegionList) regions = iso_region_list_new (profile);
+
+  g_assert_true (iso_instance_is_outlier (instances, &instances->spans.data[4]));
+  g_assert_cmpuint (instances->n_outliers, ==, 1);
+  g_assert_cmpuint (regions.data[0].n_outliers, ==, 1);
+}
+
 /* The worker is starved in two long frames, but has begun a share of the loop only in the first. */
 static void
 test_a_frame_is_held_up_by_a_worker_with_work (void)
@@ -496,6 +518,7 @@ main (int argc, char **argv)
                    test_more_work_is_slow_though_the_team_is_starved);
   g_test_add_func ("/regions/slow-without-waits",
                    test_slow_instances_are_judged_without_their_waits);
+  g_test_add_func ("/regions/hidden-outlier", test_others_starving_hides_no_outlier);
   g_test_add_func ("/regions/starved-team", test_a_loop_is_held_up_by_its_team);
   g_test_add_func ("/regions/unlike-outliers", test_unlike_outliers_are_given_as_a_range);
   g_test_add_func ("/regions/range", test_a_range_keeps_numbers_and_outliers);

@@ -52,6 +52,21 @@ test_each_program_has_one_pin (void)
 }
 
 static void
+test_a_wrapper_is_not_the_program (void)
+{
+  static const char *const commands[] = { "taskset -c 0,2-3 ./a", "nice -n 5 ./b",
+                                          "sh -c cd x&&N=1 ./a<in" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
+    g_autofree char *path = add_run (commands[i]);
+
+    g_assert_true (iso_run_history_pin (path, true, NULL));
+  }
+  assert_entries ("3* 2* 1");
+  iso_run_history_clear ();
+}
+
+static void
 test_the_oldest_go_and_pinned_ones_last (void)
 {
   g_autofree char *first = add_run ("a");
@@ -149,5 +164,6 @@ main (int argc, char **argv)
                    test_a_recipe_comes_back_as_it_was);
   g_test_add_func ("/run-history/a-refusal-of-perf-gets-its-cure",
                    test_a_refusal_of_perf_gets_its_cure);
+  g_test_add_func ("/run-history/a-wrapper-is-not-the-program", test_a_wrapper_is_not_the_program);
   return g_test_run ();
 }

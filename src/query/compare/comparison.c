@@ -194,6 +194,8 @@ iso_profile_compare_timed (const IsoProfile *before, const IsoProfile *after,
   iso_builder_add_fact (join.builder, N_ ("Baseline"), iso_profile_string (before, before->path));
 
   iso_builder_add_fact (join.builder, ISO_FACT_TIMING_WARNINGS, warnings);
+  iso_builder_add_fact (join.builder, ISO_FACT_BASELINE_STATUS,
+                        iso_profile_fact (before, ISO_FACT_STATUS));
   iso_builder_add_fact (join.builder, ISO_FACT_BASELINE_VARIABLES,
                         iso_profile_fact (before, ISO_FACT_VARIABLES));
 

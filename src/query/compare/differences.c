@@ -50,6 +50,15 @@ iso_arguments_differ (const char *before, const char *after)
          !g_str_equal (a + strcspn (a, " "), b + strcspn (b, " "));
 }
 
+bool
+iso_endings_differ (const IsoProfile *both)
+{
+  const char *before = iso_profile_fact (both, ISO_FACT_BASELINE_STATUS),
+             *after = iso_profile_fact (both, ISO_FACT_STATUS);
+
+  return *before != '\0' && *after != '\0' && !g_str_equal (before, after);
+}
+
 static double
 lost_share (const IsoAnalysis *side)
 {

@@ -2,6 +2,14 @@
 
 #include "query/core/analysis.h"
 
+/* As a shell gives it, where a recording ran the program to its end. A failed run's prevails. */
+#define ISO_FACT_STATUS N_ ("Exit status")
+#define ISO_FACT_BASELINE_STATUS N_ ("Exit status of the baseline")
+
+/* Whether the sides are known to have ended with different statuses, so that they didn't do the
+ * same job. */
+bool iso_endings_differ (const IsoProfile *both);
+
 /* What was said of a comparison's timed pairs, such as that their outputs differ. */
 #define ISO_FACT_TIMING_WARNINGS N_ ("Warnings of the timing")
 

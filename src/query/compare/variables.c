@@ -1,6 +1,8 @@
 #include "query/compare/variables.h"
 
 #define SHOWN_ENTRY "^(\\w+=-?\\d{0,4}|OMP_\\w+=[\\w,.:{}()-]*)$"
+#define RUNTIME_ENTRY "^[GK]?O?MP_"
+#define SECRET_ENTRY "^[^=]*(PASS|PIN|KEY|TOKEN|SECRET|AUTH|CRED)"
 #define CHECKSUM_MARK '#'
 #define CHECKSUM_DIGITS 4
 
@@ -21,7 +23,10 @@ iso_summarise_variables (const char *const *entries)
     g_autofree char *checksum = g_compute_checksum_for_string (G_CHECKSUM_SHA256, *entries, -1);
 
     g_string_append (summary, summary->len > 0 ? " " : "");
-    if (g_regex_match_simple (SHOWN_ENTRY, *entries, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+    if (!g_regex_match_simple (RUNTIME_ENTRY, *entries, G_REGEX_RAW, 0) &&
+        g_regex_match_simple (SECRET_ENTRY, *entries, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+      g_string_append_printf (summary, "%.*s=%c", name_length, *entries, CHECKSUM_MARK);
+    else if (g_regex_match_simple (SHOWN_ENTRY, *entries, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
       g_string_append (summary, *entries);
     else
       g_string_append_printf (summary, "%.*s=%c%.*s", name_length, *entries, CHECKSUM_MARK,

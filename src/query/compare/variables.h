@@ -11,7 +11,8 @@
 #define ISO_FACT_BASELINE_VARIABLES N_ ("Variables set for the baseline")
 
 /* "OMP_NUM_THREADS=2 TOKEN=#3fa1" for NAME=VALUE entries, which may be NULL. A value could be a
- * secret, so unless it is a small number or OpenMP's, only a short checksum of it stands there. */
+ * secret, so unless it is a small number or OpenMP's, only a short checksum of it stands there. A
+ * name that suggests a secret has not even that, so a change of its value goes unseen. */
 char *iso_summarise_variables (const char *const *entries);
 
 /* The fact with this label; "" if the profile has none. */

@@ -1,6 +1,7 @@
 #include "query/compare/verdict.h"
 
 #include "model/quantity.h"
+#include "query/compare/differences.h"
 #include "query/source/charges.h"
 
 #include <math.h>
@@ -234,8 +235,10 @@ iso_verdict_new (const IsoAnalysis *analysis)
   verdict.one_sided = iso_selection_is_partial (analysis->selection) &&
                       iso_figures_present (&analysis->overall) !=
                           iso_figures_present (&analysis->baseline->overall);
-  verdict.incomplete = iso_has_partial_run (analysis) && !verdict.rates &&
-                       !iso_selection_has_range (analysis->selection);
+  verdict.failed =
+      !iso_selection_has_range (analysis->selection) && iso_endings_differ (analysis->profile);
+  verdict.incomplete = verdict.failed || (iso_has_partial_run (analysis) && !verdict.rates &&
+                                          !iso_selection_has_range (analysis->selection));
   if (verdict.one_sided || verdict.incomplete) {
     verdict.cost.interval = iso_change_unknown ().interval;
     return verdict;

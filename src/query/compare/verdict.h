@@ -23,6 +23,7 @@ typedef struct {
   bool cost_tells_speed; /* the work lies on its threads much as it did */
   bool starved;          /* a side had no processor for much of its elapsed time */
   bool one_sided;        /* a side has none of what is selected, so there is nothing to judge */
+  bool failed;           /* the sides ended with different statuses; then it is also incomplete */
   bool incomplete;       /* a side lacks some of its job, and has no times that would give rates */
 
   /* By IsoSide, the waits for a processor that were taken off instances' elapsed times; else 0. */

@@ -73,6 +73,9 @@ iso_instances_new (const IsoProfile *profile, const char *region, const IsoSelec
 
     span->held_up = iso_instance_is_outlier (self, span) &&
                     iso_span_was_held_up (starving, span->span, unstarved_limit, work_limit);
+    span->heavy =
+        span->end - span->start <= self->outlier_limit &&
+        iso_span_is_heavy (starving, span->span, self->outlier_limit, unstarved_limit, work_limit);
     self->n_outliers += iso_instance_is_outlier (self, span);
   }
   return self;

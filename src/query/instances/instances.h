@@ -29,7 +29,7 @@ void iso_instances_unref (IsoInstances *self);
 static inline bool
 iso_instance_is_outlier (const IsoInstances *instances, const IsoRegionSpan *span)
 {
-  return span->end - span->start > instances->outlier_limit && !span->held_up;
+  return span->heavy || (span->end - span->start > instances->outlier_limit && !span->held_up);
 }
 
 IsoThreadId iso_instance_thread (const IsoProfile *profile, const IsoRegionSpan *span);

@@ -37,10 +37,13 @@ count_outlier (Gatherer *self, guint32 region, IsoSpanRef span, IsoTime length)
   IsoRegionSummary *summary = &self->list->data[region];
   const Lengths *lengths = &self->regions.data[region];
 
-  if (length > lengths->limit &&
-      !iso_span_was_held_up (self->starving, span, lengths->unstarved_limit, lengths->work_limit)) {
+  if (length > lengths->limit
+          ? !iso_span_was_held_up (self->starving, span, lengths->unstarved_limit,
+                                   lengths->work_limit)
+          : iso_span_is_heavy (self->starving, span, lengths->limit, lengths->unstarved_limit,
+                               lengths->work_limit)) {
     summary->n_outliers++;
-    summary->excess += MIN (length - summary->median, G_MAXINT64 - summary->excess);
+    summary->excess += CLAMP (length - summary->median, 0, G_MAXINT64 - summary->excess);
   }
 }
 

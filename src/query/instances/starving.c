@@ -13,10 +13,11 @@ typedef struct {
 
 struct IsoStarving {
   const IsoProfile *profile;
-  const IsoTrack **tracks; /* of starved time, for each thread; may be NULL */
-  gsize *cursors;          /* for each thread, where the last search of that track ended */
-  IsoIds *helpers;         /* for each thread, the lanes that it ever handed work to */
-  bool *hands_out;         /* for each stack, whether some span with it did */
+  const IsoTrack **tracks;  /* of starved time, for each thread; may be NULL */
+  const IsoTrack **blocked; /* likewise */
+  gsize *cursors;           /* for each thread, where the last search of that track ended */
+  IsoIds *helpers;          /* for each thread, the lanes that it ever handed work to */
+  bool *hands_out;          /* for each stack, whether some span with it did */
   ISO_VECTOR (Gap) gaps;
 };
 
@@ -50,6 +51,7 @@ iso_starving_new (const IsoProfile *profile)
 
   self->profile = profile;
   self->tracks = g_new0 (const IsoTrack *, profile->threads.len);
+  self->blocked = g_new0 (const IsoTrack *, profile->threads.len);
   self->cursors = g_new0 (gsize, profile->threads.len);
   self->helpers = g_new0 (IsoIds, profile->threads.len);
   self->hands_out = g_new0 (bool, profile->stacks.parent.len);
@@ -58,6 +60,8 @@ iso_starving_new (const IsoProfile *profile)
 
     if (profile->metrics.data[track->metric].event == ISO_EVENT_STARVED)
       self->tracks[track->thread] = track;
+    else if (profile->metrics.data[track->metric].event == ISO_EVENT_BLOCKED)
+      self->blocked[track->thread] = track;
   }
   find_teams (self);
   return self;
@@ -72,6 +76,7 @@ iso_starving_free (IsoStarving *self)
   g_free (self->hands_out);
   g_free (self->helpers);
   g_free (self->cursors);
+  g_free (self->blocked);
   g_free (self->tracks);
   g_free (self);
 }
@@ -168,6 +173,36 @@ iso_span_team_work (IsoStarving *self, IsoSpanRef span)
     work += CLAMP (busy, 0, G_MAXINT64 / 2 - work);
   }
   return work + MIN (end - start - starved_time (self, span, true), G_MAXINT64 / 2);
+}
+
+static IsoTime
+blocked_time (const IsoStarving *self, IsoSpanRef span)
+{
+  const IsoTrack *track = self->blocked[self->profile->lanes.data[span.lane]->thread];
+  const IsoSpanRow *row = iso_span_row (self->profile, span);
+  IsoTime end = row->end.data[span.index], time = 0;
+
+  if (track == NULL)
+    return 0;
+  for (gsize i = iso_lower_bound (track->time.data, track->time.len, row->start.data[span.index]);
+       i < track->time.len && track->time.data[i] < end; i++)
+    time += MIN (track->weight.data[i], end - track->time.data[i]);
+  return time;
+}
+
+/* A thread whose helpers got no processor does their share too, so a team goes by its work. Blocked
+ * time doesn't count, since it may be a wait for any thread that is starved. */
+bool
+iso_span_is_heavy (IsoStarving *self, IsoSpanRef span, IsoTime busy_limit, IsoTime limit,
+                   IsoTime work_limit)
+{
+  if (busy_limit - busy_limit / 5 <= limit || iso_span_length (self->profile, span) <= limit)
+    return false;
+
+  IsoTime doubtful = blocked_time (self, span) + SWITCHING_TIME;
+
+  return iso_span_unstarved_length (self, span) - doubtful > limit &&
+         (work_limit == 0 || iso_span_team_work (self, span) - doubtful > work_limit);
 }
 
 bool

@@ -10,7 +10,8 @@ typedef struct {
   IsoSpanRef span;
   IsoRunId run;
   guint32 number; /* in its run, from 1, by start */
-  bool held_up;   /* in IsoInstances: it is as long as an outlier only because it was starved */
+  bool heavy; /* in IsoInstances: it isn't as long as an outlier only because others were starved */
+  bool held_up; /* in IsoInstances: it is as long as an outlier only because it was starved */
 } IsoRegionSpan;
 
 typedef ISO_VECTOR (IsoRegionSpan) IsoRegionSpans;
