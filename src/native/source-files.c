@@ -109,9 +109,9 @@ place_in (IsoSourceFiles *files, UnitFiles *unit, guint64 index, guint32 line)
 }
 
 IsoSourcePlace
-iso_source_files_line_at (IsoSourceFiles *files, Dwarf_Die *entry, guint64 address)
+iso_source_files_line_at (IsoSourceFiles *files, Dwarf_Die *unit_entry, guint64 address)
 {
-  UnitFiles *unit = get_unit (files, entry->cu);
+  UnitFiles *unit = get_unit (files, unit_entry->cu);
 
   if (!unit->read_rows)
     iso_line_rows_read (&unit->rows, &unit->header);

@@ -17,7 +17,7 @@ typedef struct {
 } IsoFirefoxColumn;
 
 /* The same for several columns of a table that may be long. */
-void iso_firefox_columns (IsoText table, const IsoFirefoxColumn *columns, gsize n);
+void iso_firefox_columns (IsoText text, const IsoFirefoxColumn *columns, gsize n);
 
 /* ISO_UNKNOWN past the column's end. */
 gint64 iso_firefox_cell (const IsoNumbers *column, gint64 row);

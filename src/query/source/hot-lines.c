@@ -28,7 +28,7 @@ find_own_frames (const IsoAnalysis *analysis, const bool *passed)
   for (IsoStackId stack = 1; stack < stacks->frame.len; stack++) {
     IsoFrameId frame = stacks->frame.data[stack], above = own_frame[stacks->parent.data[stack]];
 
-    own_frame[stack] = own[frame] & analysis->tree->stack_shown[stack] ? frame : above;
+    own_frame[stack] = own[frame] && analysis->tree->stack_shown[stack] ? frame : above;
   }
   return own_frame;
 }
