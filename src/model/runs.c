@@ -180,8 +180,12 @@ with_notes (const IsoProfile *source, IsoNotesFunc add_notes, const void *contex
   memset (&variant->problems, 0, sizeof variant->problems);
   for (gsize i = 0; i < source->problems.len; i++)
     iso_vector_push (&variant->problems, source->problems.data[i]);
+  memset (&variant->facts, 0, sizeof variant->facts);
+  for (gsize i = 0; i < source->facts.len; i++)
+    iso_vector_push (&variant->facts, source->facts.data[i]);
   add_notes (&(IsoBuilder){ variant }, context);
   iso_variant_keep (variant, variant->problems.data);
+  iso_variant_keep (variant, variant->facts.data);
   iso_profile_sort_problems (variant);
   return variant;
 }

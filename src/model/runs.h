@@ -18,7 +18,7 @@ typedef struct {
 /* Fills an empty builder. The parts come from one tool, in the order of their runs. */
 void iso_builder_add_runs (IsoBuilder *builder, const IsoRunPart *parts, gsize n_parts);
 
-/* May add problems and strings, and change the command and what the runs say of themselves. */
+/* May add problems, facts and strings, and change the command and what runs say of themselves. */
 typedef void (*IsoNotesFunc) (IsoBuilder *builder, const void *context);
 
 /* The parts as one profile with those notes. A part that is all there is isn't copied. */

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "model/derive.h"
 #include "model/quantity.h"
+#include "model/runs.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -171,6 +172,29 @@ test_numbers_are_for_people (void)
   g_assert_cmpstr (iso_format_share (0.00001).text, ==, "<0.1%");
 }
 
+static void
+add_many_notes (IsoBuilder *builder, G_GNUC_UNUSED const void *context)
+{
+  for (int i = 0; i < 100; i++) {
+    iso_builder_add_fact (builder, "Note", "text");
+    iso_builder_add_problem (builder, -1, NULL, "problem %d", i);
+  }
+}
+
+static void
+test_notes_leave_the_run_as_it_was (void)
+{
+  g_autoptr (IsoProfile) run = profile_from_text ("creator: tool\nevents: Ir\nfn=f\n1 5\n");
+  g_autoptr (IsoProfile) noted =
+      iso_profile_of_runs (&(IsoRunPart){ run }, 1, add_many_notes, NULL, NULL);
+
+  g_assert_cmpuint (noted->facts.len, ==, 101);
+  g_assert_cmpuint (noted->problems.len, ==, 100);
+  g_assert_cmpuint (run->facts.len, ==, 1);
+  g_assert_cmpuint (run->problems.len, ==, 0);
+  g_assert_cmpstr (iso_profile_string (run, run->facts.data[0].value), ==, "tool");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -188,5 +212,6 @@ main (int argc, char **argv)
   g_test_add_func ("/model/formula-outlives-its-profile", test_formula_outlives_its_profile);
   g_test_add_func ("/model/bad-formulas-are-refused", test_bad_formulas_are_refused);
   g_test_add_func ("/model/numbers-are-for-people", test_numbers_are_for_people);
+  g_test_add_func ("/model/notes-leave-the-run-as-it-was", test_notes_leave_the_run_as_it_was);
   return g_test_run ();
 }
