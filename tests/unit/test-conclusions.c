@@ -377,6 +377,23 @@ test_the_cause_is_the_edited_function (void)
                   NULL);
 }
 
+#define TWO_EDITS(rounds)                                                                          \
+  "int parse () {\n  repeat (" rounds ");\n}\nint print () {\n  repeat (" rounds ");\n}\n"         \
+  "int main () {\n  parse ();\n  print ();\n}\n"
+
+static void
+test_of_two_edits_the_cause_is_the_greater (void)
+{
+  Program before = { { { "main@7;parse@1", 600 }, { "main@7;print@4", 400 } },
+                     .source = TWO_EDITS ("9") };
+  Program after = { { { "main@7;parse@1", 50 }, { "main@7;print@4", 50 } },
+                    .source = TWO_EDITS ("1") };
+
+  assert_verdict (compare (before, after), ISO_FASTER,
+                  "10.0× faster: 1.00 s → 100 ms of CPU time; parse went from 600 ms to 50.0 ms",
+                  NULL);
+}
+
 static void
 test_fixed_durations_compare_rates (void)
 {
@@ -501,6 +518,8 @@ main (int argc, char **argv)
                    test_the_cause_is_the_users_function);
   g_test_add_func ("/conclusions/the-cause-is-the-edited-function",
                    test_the_cause_is_the_edited_function);
+  g_test_add_func ("/conclusions/of-two-edits-the-cause-is-the-greater",
+                   test_of_two_edits_the_cause_is_the_greater);
   g_test_add_func ("/conclusions/fixed-durations-compare-rates",
                    test_fixed_durations_compare_rates);
   g_test_add_func ("/conclusions/lost-samples-are-no-gain", test_lost_samples_are_no_gain);

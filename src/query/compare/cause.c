@@ -203,9 +203,31 @@ mark_moves_to_namesakes (Sides sides, bool *renamed)
   }
 }
 
-/* Of the edited functions that account for most, the innermost. */
+/* For each function, whether the given one leads to it. */
+static bool *
+find_callees (const IsoAnalysis *side, IsoFunctionId function)
+{
+  g_autoptr (IsoCallGraph) graph = iso_call_graph_new (side);
+  bool *reached = g_new0 (bool, graph->n_functions);
+  g_auto (IsoIds) pending = { 0 };
+
+  iso_vector_push (&pending, function);
+  while (pending.len > 0) {
+    IsoFunctionId caller = pending.data[--pending.len];
+
+    for (guint32 i = graph->first_out[caller]; i < graph->first_out[caller + 1]; i++) {
+      if (!reached[graph->edges[i].callee])
+        iso_vector_push (&pending, graph->edges[i].callee);
+      reached[graph->edges[i].callee] = true;
+    }
+  }
+  return reached;
+}
+
+/* The edited function that accounts for most, or the innermost that accounts for much of that. One
+ * that only a single side has isn't known to be edited, and wins if it accounts for more. */
 static IsoFunctionId
-find_edited (Sides sides)
+find_edited (Sides sides, IsoFunctionId vanished)
 {
   const IsoProfile *profile = sides.high->profile;
   g_autoptr (IsoEdits) edits = iso_edits_new (profile);
@@ -217,14 +239,22 @@ find_edited (Sides sides)
     if (may_name (sides, id) && total_gap (sides, id) > sides.least &&
         iso_edits_touch (edits, id)) {
       iso_vector_push (&edited, id);
-      widest = MAX (widest, total_gap (sides, id));
+      found = total_gap (sides, id) > widest ? id : found;
+      widest = total_gap (sides, found);
     }
   }
+  if (found == 0)
+    return 0;
+
+  g_autofree bool *inside = find_callees (sides.high, found);
+
+  if (vanished != 0 && !inside[vanished] && vanished_total (sides, vanished) > widest)
+    return 0;
   for (gsize i = 0; i < edited.len; i++) {
     IsoFunctionId id = edited.data[i];
 
-    if (total_gap (sides, id) >= widest / 2 &&
-        (found == 0 || total_of (sides.high, id) < total_of (sides.high, found)))
+    if (inside[id] && total_gap (sides, id) >= widest / 2 &&
+        total_of (sides.high, id) < total_of (sides.high, found))
       found = id;
   }
   return found;
@@ -266,8 +296,8 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
   mark_moves_to_namesakes (sides, renamed);
   sides = (Sides){ sides.high, sides.low, cut_off, renamed, allowed, least };
 
-  IsoFunctionId edited = find_edited (sides), vanished = find_widest (sides, vanished_total),
-                changed = find_widest (sides, self_gap);
+  IsoFunctionId vanished = find_widest (sides, vanished_total),
+                edited = find_edited (sides, vanished), changed = find_widest (sides, self_gap);
 
   if (edited != 0)
     return describe (both, recorded, edited, ISO_TOTAL);
