@@ -62,6 +62,7 @@ core_sources += files(
   'heap/heap.c',
   'heap/heaptrack-functions.c',
   'heap/heaptrack.c',
+  'heap/lost-inlines.c',
   'heap/massif.c',
   'heap/valgrind-frames.c',
   'json/document.c',

@@ -74,6 +74,19 @@ test_a_function_in_pieces_is_one (void)
 }
 
 static void
+test_a_function_keeps_its_own_file (void)
+{
+  must_run ("g++", "-O2", "-g", "-o", "inlined", test_file ("workloads", "heap-inlined.cpp"));
+  must_run (CLI, "record", "--with", "heap", "-o", "inlined.zst", "--", "./inlined");
+
+  g_autoptr (IsoProfile) profile = profile_from_file ("inlined.zst");
+  IsoFileId file = profile->functions.data[function_named (profile, "pad")].file;
+
+  g_assert_true (g_str_has_suffix (iso_file_path (profile, file), "heap-inlined.cpp"));
+  g_assert_cmpint (total_of (profile, "pad"), ==, 450);
+}
+
+static void
 test_runs_and_comparisons (void)
 {
   build ();
@@ -125,5 +138,6 @@ main (int argc, char **argv)
   g_test_add_func ("/heap-tools/massif", test_massif);
   g_test_add_func ("/heap-tools/dhat", test_dhat);
   g_test_add_func ("/heap-tools/runs-and-comparisons", test_runs_and_comparisons);
+  g_test_add_func ("/heap-tools/a-function-keeps-its-own-file", test_a_function_keeps_its_own_file);
   return g_test_run ();
 }

@@ -7,6 +7,7 @@
 #include "import/bad-lines.h"
 #include "import/heap/heap.h"
 #include "import/heap/heaptrack-functions.h"
+#include "import/heap/lost-inlines.h"
 #include "import/scan.h"
 
 #include <glib/gi18n.h>
@@ -33,6 +34,7 @@ typedef struct {
 typedef struct {
   IsoBuilder *builder;
   IsoHeaptrackFunctions functions;
+  IsoLostInlines lost_inlines;
   guint64 version;
   IsoIds strings;      /* these are numbered from 1, as are the next two */
   IsoIds first_frames; /* of each address, in `frames`, innermost first; then their end */
@@ -84,6 +86,40 @@ read_string (Reader *reader, IsoText text)
   return whole;
 }
 
+static void
+add_frame (Reader *reader, IsoStringId name, IsoModuleId module, IsoStringId source, guint32 line,
+           bool inlined)
+{
+  IsoBuilder *builder = reader->builder;
+  IsoFileId file = iso_builder_file (builder, source);
+  IsoFunctionId function = name != 0
+                               ? iso_heaptrack_function (&reader->functions, name, module, file)
+                               : iso_heap_unnamed_function (builder, module);
+
+  iso_vector_push (&reader->frames,
+                   iso_builder_frame (builder, (IsoFrame){ 0, function, file, line, inlined }));
+}
+
+/* The function keeps heaptrack's name, which it has at its other addresses. */
+static bool
+add_lost_frames (Reader *reader, guint64 address, IsoStringId name, IsoModuleId module,
+                 IsoStringId source, guint32 line)
+{
+  IsoBuilder *builder = reader->builder;
+  const IsoProfile *profile = builder->profile;
+  const IsoLocations *found = iso_lost_inlines_find (
+      &reader->lost_inlines, profile, module, address, iso_profile_string (profile, name),
+      (IsoSourcePlace){ iso_profile_string (profile, source), .line = line });
+
+  for (gsize i = found != NULL ? found->len : 0; i-- > 0;) {
+    const IsoLocation *at = &found->data[i];
+
+    add_frame (reader, i > 0 ? iso_builder_string (builder, at->function->name) : name, module,
+               iso_builder_string (builder, at->place.path), at->place.line, i > 0);
+  }
+  return found != NULL;
+}
+
 /* Its address and module, then a function, a file and a line for each inlined call and for the
  * function itself. Any of them may be missing. */
 static bool
@@ -100,15 +136,11 @@ read_address (Reader *reader, IsoText text)
   while (whole && take_id (&text, &reader->strings, &name)) {
     bool placed =
         take_id (&text, &reader->strings, &source) && take_number (&text, &line, G_MAXUINT32);
-    IsoFileId file = iso_builder_file (builder, placed ? source : 0);
-    IsoFunctionId function = name != 0
-                                 ? iso_heaptrack_function (&reader->functions, name, module, file)
-                                 : iso_heap_unnamed_function (builder, module);
+    bool inlined = !iso_text_is_empty (iso_text_strip (text));
+    bool alone = placed && name != 0 && !inlined && reader->frames.len == first;
 
-    iso_vector_push (
-        &reader->frames,
-        iso_builder_frame (builder, (IsoFrame){ 0, function, file, placed ? line : 0,
-                                                !iso_text_is_empty (iso_text_strip (text)) }));
+    if (!alone || !add_lost_frames (reader, address, name, module, source, line))
+      add_frame (reader, name, module, placed ? source : 0, placed ? line : 0, inlined);
   }
   if (reader->frames.len == first)
     iso_vector_push (&reader->frames,
@@ -379,6 +411,7 @@ read_heaptrack (const IsoImport *import, GError **error)
   bool done = read_lines (&reader, &lines, error);
 
   iso_heaptrack_functions_clear (&reader.functions);
+  iso_lost_inlines_clear (&reader.lost_inlines);
   iso_vector_free (&reader.strings);
   iso_vector_free (&reader.first_frames);
   iso_vector_free (&reader.traces);
