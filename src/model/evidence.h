@@ -88,6 +88,9 @@ typedef struct {
   guint32 index;
 } IsoSpanRef;
 
+/* Ends the name of a region whose shortest instances were only counted, and have no spans. */
+#define ISO_PARTLY_TIMED " [partly timed]"
+
 typedef enum {
   ISO_LINK_STARTS,  /* `to` is work that `from` handed to another thread */
   ISO_LINK_RELATES, /* a flow or relation */

@@ -21,7 +21,8 @@ read_stack (IsoBuilder *builder, const char *text, const char *usual_module)
     IsoModuleId module =
         iso_builder_module (builder, iso_builder_string (builder, path), 0, ISO_MODULE_PLAIN);
     IsoFunctionId function = iso_builder_function (
-        builder, iso_builder_string (builder, parts[parts[1] != NULL]), module, 0);
+        builder, iso_builder_string (builder, g_strdelimit (parts[parts[1] != NULL], "~", ' ')),
+        module, 0);
 
     stack = iso_builder_stack (builder, stack,
                                iso_builder_frame (builder, (IsoFrame){ .function = function }));

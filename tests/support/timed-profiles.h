@@ -10,5 +10,6 @@
  *   part THREAD START END STACK N     the same, started by the Nth span or part, from 0
  *   call N STACK                      the native stack at the start of that span
  *
- * A stack is names with ";" between them. "libgomp!wait" is a function in a module. */
+ * A stack is names with ";" between them. "libgomp!wait" is a function in a module, and
+ * "~" stands for a space. */
 IsoProfile *timed_profile (const char *text);

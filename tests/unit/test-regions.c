@@ -422,6 +422,23 @@ test_a_frame_is_picked_before_its_parts (void)
                     function_named (profile, "frame"));
 }
 
+static void
+test_a_partly_timed_region_is_not_picked (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i < 20; i++)
+    g_string_append_printf (text, "span 1 %d %d frame\nspan 1 %d %d frame;sum~[partly~timed]\n",
+                            i * 30, i * 30 + 30, i * 30, i * 30 + (i == 9 ? 25 : 1));
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_auto (IsoRegionList) regions = iso_region_list_new (profile);
+
+  g_assert_cmpint (regions.data[1].excess, ==, 24 * MS);
+  g_assert_cmpuint (regions.data[iso_region_list_pick (&regions)].function, ==,
+                    function_named (profile, "frame"));
+}
+
 /* A t-test finds no difference between so few and so unlike instances and the rest. */
 static void
 test_slow_instances_are_never_within_noise (void)
@@ -501,6 +518,7 @@ main (int argc, char **argv)
   g_test_add_func ("/regions/duration", test_duration_is_that_of_the_chosen_instances);
   g_test_add_func ("/regions/a-frame-is-picked-before-its-parts",
                    test_a_frame_is_picked_before_its_parts);
+  g_test_add_func ("/regions/partly-timed", test_a_partly_timed_region_is_not_picked);
   g_test_add_func ("/regions/slow-instances-are-never-within-noise",
                    test_slow_instances_are_never_within_noise);
   g_test_add_func ("/regions/samples-and-workers", test_a_region_has_its_samples_and_its_workers);

@@ -11,7 +11,6 @@
 
 #define ISO_STILL_OPEN G_MAXINT64
 #define ISO_NO_SPAN G_MAXUINT32
-#define ISO_PARTLY_TIMED " [partly timed]"
 
 /* Each argument is its name's site, and then its value in JSON with a NUL. */
 typedef GString IsoCollectedArguments;

@@ -1,11 +1,5 @@
 #include "query/core/periods.h"
 
-static int
-compare_periods (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return ISO_COMPARE (((const IsoPeriod *) a)->from, ((const IsoPeriod *) b)->from);
-}
-
 void
 iso_periods_tidy (IsoPeriods *periods)
 {
@@ -13,7 +7,7 @@ iso_periods_tidy (IsoPeriods *periods)
 
   for (gsize i = 1; i < n; i++) {
     if (periods->data[i].from < periods->data[i - 1].from) {
-      iso_vector_sort (periods, compare_periods, NULL);
+      iso_vector_merge_series (periods);
       break;
     }
   }

@@ -110,12 +110,15 @@ add_row (Gatherer *self, const IsoProfile *profile, guint32 lane, guint32 depth)
 }
 
 static IsoRegionSummary
-summarize (Lengths *region)
+summarize (const IsoProfile *profile, Lengths *region)
 {
   IsoTime *lengths = region->lengths.data;
   gsize n = region->lengths.len;
   IsoRegionSummary summary = { region->function, n, .thread_sum = region->thread_sum,
                                .median = iso_lengths_median (lengths, n) };
+
+  summary.partly_timed =
+      g_str_has_suffix (iso_function_name (profile, region->function), ISO_PARTLY_TIMED);
   region->limit = iso_lengths_outlier_limit (lengths, n);
   region->unstarved_limit = iso_lengths_outlier_limit (region->unstarved.data, n);
   region->work_limit = iso_lengths_outlier_limit (region->work.data, n);
@@ -160,7 +163,7 @@ list_regions (const IsoProfile *profile, const IsoAnalysis *analysis, const bool
 
   add_lanes (&gatherer, profile);
   for (gsize i = 0; i < gatherer.regions.len; i++) {
-    iso_vector_push (&list, summarize (&gatherer.regions.data[i]));
+    iso_vector_push (&list, summarize (profile, &gatherer.regions.data[i]));
     iso_vector_free (&gatherer.regions.data[i].lengths);
     iso_vector_free (&gatherer.regions.data[i].unstarved);
     iso_vector_free (&gatherer.regions.data[i].work);
@@ -196,7 +199,9 @@ iso_region_list_of_selection (const IsoAnalysis *analysis)
 static int
 interest (const IsoRegionList *list, gsize i)
 {
-  return list->data[i].excess > list->data[0].sum / 50 ? 2 : list->data[i].count > 1;
+  const IsoRegionSummary *region = &list->data[i];
+
+  return !region->partly_timed && region->excess > list->data[0].sum / 50 ? 2 : region->count > 1;
 }
 
 gsize

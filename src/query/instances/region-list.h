@@ -12,6 +12,7 @@ typedef struct {
   IsoTime longest;
   gsize n_outliers;
   IsoTime excess; /* by which the outliers outlast as many typical instances */
+  bool partly_timed;
 } IsoRegionSummary;
 
 /* Every region, by descending sum of its lengths. */
@@ -26,7 +27,8 @@ IsoRegionList iso_region_list_of_functions (const IsoProfile *profile, const boo
 IsoRegionList iso_region_list_of_selection (const IsoAnalysis *analysis);
 
 /* The one most worth a look: the outermost whose outliers lose much time, or else that repeats.
- * The list mustn't be empty. */
+ * The outliers of a partly timed region say nothing, as its typical instances are missing. The list
+ * mustn't be empty. */
 gsize iso_region_list_pick (const IsoRegionList *list);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IsoRegionList, iso_vector_free)

@@ -54,12 +54,30 @@ find_regions (const IsoProfile *profile, const char *name)
   return regions;
 }
 
-static int
-compare_spans (gconstpointer a, gconstpointer b, gpointer unused)
+static void
+add_run (const IsoProfile *profile, IsoRunId run, const bool *wanted, IsoRegionSpans *spans)
 {
-  const IsoRegionSpan *x = a, *y = b;
+  gsize first = spans->len;
+  IsoSpanRef span;
 
-  return x->run != y->run ? ISO_COMPARE (x->run, y->run) : ISO_COMPARE (x->start, y->start);
+  for (span.lane = 0; span.lane < profile->lanes.len; span.lane++) {
+    const IsoLane *lane = profile->lanes.data[span.lane];
+
+    if (profile->threads.data[lane->thread].run != run)
+      continue;
+    for (span.depth = 0; span.depth < lane->rows.len; span.depth++) {
+      const IsoSpanRow *row = &lane->rows.data[span.depth];
+
+      for (span.index = 0; span.index < row->stack.len; span.index++) {
+        if (wanted[iso_stack_frame (profile, row->stack.data[span.index])->function])
+          iso_vector_push (spans, (IsoRegionSpan){ row->start.data[span.index],
+                                                   row->end.data[span.index], span, run });
+      }
+    }
+  }
+  iso_merge_series (spans->data + first, spans->len - first, sizeof *spans->data);
+  for (gsize i = first; i < spans->len; i++)
+    spans->data[i].number = i - first + 1;
 }
 
 IsoRegionSpans
@@ -67,26 +85,9 @@ iso_region_spans_new (const IsoProfile *profile, const char *name)
 {
   g_autofree bool *wanted = find_regions (profile, name);
   IsoRegionSpans spans = { 0 };
-  IsoSpanRef span;
 
-  for (span.lane = 0; span.lane < profile->lanes.len; span.lane++) {
-    const IsoLane *lane = profile->lanes.data[span.lane];
-
-    for (span.depth = 0; span.depth < lane->rows.len; span.depth++) {
-      const IsoSpanRow *row = &lane->rows.data[span.depth];
-
-      for (span.index = 0; span.index < row->stack.len; span.index++) {
-        if (wanted[iso_stack_frame (profile, row->stack.data[span.index])->function])
-          iso_vector_push (&spans,
-                           (IsoRegionSpan){ row->start.data[span.index], row->end.data[span.index],
-                                            span, profile->threads.data[lane->thread].run });
-      }
-    }
-  }
-  iso_vector_sort (&spans, compare_spans, NULL);
-  for (gsize i = 0; i < spans.len; i++)
-    spans.data[i].number =
-        i > 0 && spans.data[i - 1].run == spans.data[i].run ? spans.data[i - 1].number + 1 : 1;
+  for (IsoRunId run = 0; run < profile->runs.len; run++)
+    add_run (profile, run, wanted, &spans);
   return spans;
 }
 
