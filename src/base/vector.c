@@ -48,12 +48,16 @@ merge_pairs (const char *from, const char *end, char *to, gsize size)
     const char *middle = end_of_series (from, end, size), *second = middle;
     const char *stop = end_of_series (middle, end, size);
 
-    for (; from < middle || second < stop; to += size) {
-      const char **taken =
-          from == middle || (second < stop && key_of (second) < key_of (from)) ? &second : &from;
+    while (from < middle || second < stop) {
+      const char *start = from;
 
-      memcpy (to, *taken, size);
-      *taken += size;
+      while (from < middle && (second == stop || key_of (from) <= key_of (second)))
+        from += size;
+      to = mempcpy (to, start, from - start);
+      start = second;
+      while (second < stop && (from == middle || key_of (second) < key_of (from)))
+        second += size;
+      to = mempcpy (to, start, second - start);
     }
     from = stop;
   }

@@ -2,6 +2,7 @@
 
 struct IsoHandovers {
   ISO_VECTOR (IsoHandover) all;
+  guint32 cursor; /* how many had begun at the time that was last asked for */
 };
 
 static int
@@ -54,20 +55,32 @@ iso_handovers_free (IsoHandovers *self)
   g_free (self);
 }
 
-const IsoHandover *
-iso_handovers_find (const IsoHandovers *self, IsoThreadId worker, IsoTime time)
+static bool
+has_begun (const IsoHandovers *self, guint32 row, IsoThreadId worker, IsoTime time)
 {
-  guint32 low = 0, high = self->all.len;
+  const IsoHandover *at = &self->all.data[row];
 
+  return at->worker != worker ? at->worker < worker : at->start <= time;
+}
+
+const IsoHandover *
+iso_handovers_find (IsoHandovers *self, IsoThreadId worker, IsoTime time)
+{
+  guint32 low = self->cursor, high = self->cursor;
+
+  if (low > 0 && !has_begun (self, low - 1, worker, time))
+    low = 0;
+  if (high < self->all.len && has_begun (self, high, worker, time))
+    high = self->all.len;
   while (low < high) {
     guint32 middle = low + (high - low) / 2;
-    const IsoHandover *at = &self->all.data[middle];
 
-    if (at->worker != worker ? at->worker < worker : at->start <= time)
+    if (has_begun (self, middle, worker, time))
       low = middle + 1;
     else
       high = middle;
   }
+  self->cursor = low;
 
   guint32 found = still_open (self, low, worker, time);
 

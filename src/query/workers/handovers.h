@@ -16,7 +16,8 @@ typedef struct {
 IsoHandovers *iso_handovers_new (const IsoProfile *profile);
 void iso_handovers_free (IsoHandovers *self);
 
-/* The innermost that the thread was doing at that time, or NULL. */
-const IsoHandover *iso_handovers_find (const IsoHandovers *self, IsoThreadId worker, IsoTime time);
+/* The innermost that the thread was doing at that time, or NULL. It is quickest for one thread's
+ * times in their order. */
+const IsoHandover *iso_handovers_find (IsoHandovers *self, IsoThreadId worker, IsoTime time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IsoHandovers, iso_handovers_free)

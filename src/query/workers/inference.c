@@ -97,7 +97,6 @@ static void
 add_sightings (IsoInference *self, const IsoTrack *track)
 {
   Sightings *sightings = &self->sightings[track->thread];
-  bool first = sightings->len == 0;
 
   iso_vector_reserve (sightings, sightings->len + track->time.len);
 
@@ -107,8 +106,6 @@ add_sightings (IsoInference *self, const IsoTrack *track)
       iso_vector_push (sightings, (Sighting){ track->time.data[i],
                                               call_of (self->folding, track->stack.data[i]) });
   }
-  if (!first)
-    iso_vector_merge_series (sightings);
 }
 
 static void
@@ -148,8 +145,10 @@ iso_inference_new (const IsoFolding *folding)
       add_sightings (self, profile->tracks.data[i]);
   }
   for (IsoThreadId id = 0; id < profile->threads.len; id++) {
-    if (calls[id])
+    if (calls[id]) {
+      iso_vector_merge_series (&self->sightings[id]);
       iso_vector_push (&self->processes.data[self->process_of_thread[id]].callers, id);
+    }
   }
   return self;
 }

@@ -13,7 +13,7 @@ typedef struct {
   IsoStackEditor *editor;
   const IsoFolding *folding;
   const IsoInference *inference;
-  const IsoHandovers *handovers;
+  IsoHandovers *handovers;
   IsoStackChoices *choices;
   IsoIdMap known_choices;
   IsoIdMap idle_stacks;
@@ -96,8 +96,10 @@ join_linked (Joiner *joiner, const IsoHandover *handover, IsoTime time, Work wor
                                       row->end.data[index], time, levels[n - 1].body);
     if (guess.call == 0)
       return 0;
-    handover = iso_handovers_find (joiner->handovers, lane->thread, row->start.data[index]);
-    if (!caller->pool || handover == NULL || n == MOST_LEVELS)
+    handover = caller->pool
+                   ? iso_handovers_find (joiner->handovers, lane->thread, row->start.data[index])
+                   : NULL;
+    if (handover == NULL || n == MOST_LEVELS)
       return follow_guess (joiner, guess, levels, n);
     levels[n] = (Work){ guess.call, caller->start, caller->work };
   }
