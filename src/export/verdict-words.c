@@ -14,6 +14,9 @@
 /* Likewise a change in the busiest thread's part of the work. */
 #define NOTABLE_SHIFT 1.25
 
+/* And one in the part of the time that a program had no processor. */
+#define NOTABLE_HOLD 0.1
+
 /* The headline has the elapsed times too if their ratio is this far from the cost's. */
 #define NOTABLE_GAP 1.1
 
@@ -174,7 +177,7 @@ iso_verdict_figures (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   if (leads_with_elapsed (verdict))
     g_string_printf (text, _ ("%s → %s elapsed, "), iso_value_text (verdict->elapsed.before).text,
                      iso_value_text (verdict->elapsed.after).text);
-  g_string_append (text, totals);
+  g_string_append_printf (text, verdict->rates ? _ ("%s per second") : "%s", totals);
   if (cause != NULL)
     g_string_append_printf (text,
                             verdict->outcome == ISO_NO_CHANGE &&
@@ -205,7 +208,8 @@ iso_verdict_caveat (const IsoVerdict *verdict)
     return g_strdup (_ ("Record both programs to their end."));
   if (verdict->rates)
     return g_strdup (_ ("A recording of fixed duration doesn’t hold a whole job, so this compares "
-                        "rates, not work: a faster program that stays busy costs the same."));
+                        "rates, not work: a faster program that stays busy costs the same. To see "
+                        "a gain, give both the same number of requests a second."));
   if (verdict->instances && verdict->after.n_samples > 0 && verdict->after.n_samples < FEW_SAMPLES)
     return g_strdup_printf (
         ngettext ("The slow hold only %d sample, so their functions’ figures are rough; the "
@@ -333,6 +337,11 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
                                                "a processor: %s of the cost before, %s after."),
                                             iso_format_share (verdict->spinning[ISO_BEFORE]).text,
                                             iso_format_share (verdict->spinning[ISO_AFTER]).text));
+  if (fabs (verdict->after.held_back - verdict->before.held_back) >= NOTABLE_HOLD)
+    add_sentence (details, g_strdup_printf (_ ("Allows for waits for a processor, which lower a "
+                                               "rate: %s of the time before, %s after."),
+                                            iso_format_share (verdict->before.held_back).text,
+                                            iso_format_share (verdict->after.held_back).text));
   add_sentence (details, describe_threads (verdict));
   for (char **difference = differences; *difference != NULL; difference++)
     add_sentence (details, g_strdup (*difference));

@@ -251,6 +251,8 @@ test_a_run_that_failed_is_not_faster (void)
   g_auto (Outcome) gate =
       run (CLI, "compare", "whole.isotherm", "failed.isotherm", "--fail-above", "5");
 
+  assert_contains (whole.err, "exit status 0");
+  assert_contains (failed.err, "exit status 7");
   assert_contains (gate.out, "Can’t tell, because the exit status went from 0 to 7");
   g_assert_cmpint (gate.status, ==, 4);
 }

@@ -292,8 +292,9 @@ server_profile (IsoTime starving, const char *timer_wait, IsoTime round)
   if (timer_wait != NULL) {
     IsoThreadId timer = iso_builder_thread (builder, (IsoThread){ 1, 2, .watched_to = 2000 * MS });
 
+    /* The eighth request comes in the middle of a round. */
     for (IsoTime time = 0; time < 2000 * MS; time += 70 * MS)
-      iso_track_add_timed (iso_builder_track (builder, timer, blocked->metric), time + round,
+      iso_track_add_timed (iso_builder_track (builder, timer, blocked->metric), time + round / 2,
                            stack_in (builder, timer_wait), MIN (70 * MS, 2000 * MS - time) - round);
   }
   return iso_builder_finish (builder, NULL);
@@ -330,8 +331,10 @@ test_a_timer_thread_is_not_what_a_server_waits_for (void)
 
   /* Its 29 rounds take half as long as the requests. */
   g_autoptr (IsoProfile) with_sleeper = server_profile (0, "usleep", MS / 3);
+  g_autoptr (IsoProfile) with_waiter = server_profile (0, "pthread_cond_timedwait", MS / 3);
 
   assert_findings (with_sleeper, "waiting 0.85 0\nwaiting 0.04 0\n");
+  assert_findings (with_waiter, "waiting 0.85 0\nwaiting 0.04 0\n");
 }
 
 static void

@@ -13,7 +13,7 @@
 #include <math.h>
 
 /* So many milliseconds of a stack, with a sample for each. A frame is "name@line" in the user's
- * a.c, or a name after "cv::" in a system library. */
+ * a.c, which is inlined if it starts with "inline_", or a name after "cv::" in a system library. */
 typedef struct {
   const char *stack;
   int milliseconds;
@@ -48,8 +48,10 @@ add_stack (IsoBuilder *builder, const char *text)
         iso_builder_function (builder, iso_builder_string (builder, parts[0]), module, file);
 
     builder->profile->functions.data[function].line = line;
-    stack = iso_builder_stack (builder, stack,
-                               iso_builder_frame (builder, (IsoFrame){ 0, function, file, line }));
+    stack = iso_builder_stack (
+        builder, stack,
+        iso_builder_frame (
+            builder, (IsoFrame){ 0, function, file, line, g_str_has_prefix (*frame, "inline_") }));
   }
   return stack;
 }
@@ -397,10 +399,73 @@ test_of_two_edits_the_cause_is_the_greater (void)
 static void
 test_fixed_durations_compare_rates (void)
 {
-  assert_verdict (compare ((Program){ { { "f@1", 500 } }, 1000, .run.partial = true },
-                           (Program){ { { "f@1", 1000 } }, 2000, .run.partial = true }),
-                  ISO_NO_CHANGE, "No detectable change per second: 500 ms → 500 ms of CPU time",
-                  "rates, not work");
+  IsoAnalysis *analysis = compare ((Program){ { { "f@1", 500 } }, 1000, .run.partial = true },
+                                   (Program){ { { "f@1", 1000 } }, 2000, .run.partial = true });
+  IsoFunctionId f = function_named (analysis->profile, "f");
+  g_autoptr (IsoSelection) selection = iso_selection_copy (analysis->selection);
+
+  selection->shown = ISO_SHOW_BEFORE;
+
+  g_autoptr (IsoAnalysis) before = iso_analysis_new (analysis->profile, selection, analysis);
+
+  g_assert_cmpstr (iso_value_text (iso_measure_function (analysis->baseline, f, ISO_SELF)).text, ==,
+                   "≈1.00 s");
+  g_assert_cmpstr (iso_value_text (iso_measure_function (before, f, ISO_SELF)).text, ==, "500 ms");
+  g_assert_false (iso_significant_functions (analysis)[f]);
+  assert_verdict (analysis, ISO_NO_CHANGE,
+                  "No detectable change per second: 500 ms → 500 ms of CPU time per second",
+                  "The baseline lasted 1.00 s, and its figures are scaled to 2.00 s.");
+}
+
+static void
+test_a_starved_server_is_no_cheaper (void)
+{
+  Program quiet = { { { "f@1", 400 } }, 1000, .run.partial = true, .starved = 1 };
+
+  assert_verdict (
+      compare (quiet, (Program){ { { "f@1", 100 } }, 1000, .run.partial = true, .starved = 800 }),
+      ISO_NO_CHANGE, "No detectable change per second: 400 ms → 100 ms of CPU time per second",
+      "0.1% of the time before, 80.0% after");
+  assert_verdict (
+      compare (quiet, (Program){ { { "f@1", 100 } }, 1000, .run.partial = true, .starved = 1 }),
+      ISO_NO_CHANGE, "4.00× lower per second: 400 ms → 100 ms of CPU time per second", NULL);
+}
+
+static void
+test_samples_that_move_to_inlined_code_are_no_change (void)
+{
+  Program before = { { { "main@1;f@5", 700 }, { "main@1;f@5;inline_get@9", 300 } } };
+  Program after = { { { "main@1;f@5", 500 }, { "main@1;f@5;inline_get@9", 480 } } };
+  IsoAnalysis *analysis = compare (before, after);
+
+  g_assert_false (
+      iso_significant_functions (analysis)[function_named (analysis->profile, "inline_get")]);
+  assert_verdict (
+      analysis, ISO_NO_CHANGE,
+      "No detectable change: 1.00 s → 980 ms of CPU time; but f itself went from 700 ms to 500 ms",
+      NULL);
+  assert_verdict (
+      compare ((Program){ { { "main@1;f@5", 900 }, { "main@1;f@5;inline_get@9", 50 } } },
+               (Program){ { { "main@1;f@5", 900 }, { "main@1;f@5;inline_get@9", 100 } } }),
+      ISO_NO_CHANGE,
+      "No detectable change: 950 ms → 1.00 s of CPU time; but inline_get went from 50.0 ms to 100 "
+      "ms",
+      NULL);
+}
+
+static void
+test_an_edit_is_named_with_the_figure_that_changed (void)
+{
+  assert_verdict (
+      compare ((Program){ { { "main@7;search@4;distance@1", 1900 },
+                            { "main@7;search@4;cv::rand", 100 } },
+                          .source = SOURCE ("1000") },
+               (Program){ { { "main@7;search@4;distance@1", 1900 }, { "main@7;search@4", 10 } },
+                          .source = SOURCE ("100") }),
+      ISO_NO_CHANGE,
+      "No detectable change: 2.00 s → 1.91 s of CPU time; but search with its library calls went "
+      "from 100 ms to 10.0 ms",
+      NULL);
 }
 
 static void
@@ -538,6 +603,12 @@ main (int argc, char **argv)
   g_test_add_func ("/conclusions/cost-that-moves-to-a-namesake-is-no-cause",
                    test_cost_that_moves_to_a_namesake_is_no_cause);
   g_test_add_func ("/conclusions/a-new-name-is-no-change", test_a_new_name_is_no_change);
+  g_test_add_func ("/conclusions/a-starved-server-is-no-cheaper",
+                   test_a_starved_server_is_no_cheaper);
+  g_test_add_func ("/conclusions/samples-that-move-to-inlined-code",
+                   test_samples_that_move_to_inlined_code_are_no_change);
+  g_test_add_func ("/conclusions/an-edit-is-named-with-the-figure-that-changed",
+                   test_an_edit_is_named_with_the_figure_that_changed);
   g_test_add_func ("/conclusions/spinning-on-a-busy-machine-is-no-change",
                    test_spinning_on_a_busy_machine_is_no_change);
   return g_test_run ();

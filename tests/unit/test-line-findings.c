@@ -120,6 +120,22 @@ test_faults_on_many_lines (void)
   g_assert_cmpuint (findings->items.data[1].function, ==, function_named (profile, "step"));
 }
 
+static void
+test_a_yield_is_not_called_spinning (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 300, OWN ("insert") OWN ("main"));
+  add_time (script, 1, 300, 400, SYSTEM ("__sched_yield") OWN ("insert") OWN ("main"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  assert_findings (profile, "spinning 0.25 0\n");
+  g_assert_cmpstr (findings->items.data[0].headline, ==,
+                   "25.0% is offering the processor to other threads.");
+}
+
 /* `large` has all the work, and `tiny` all the waiting. */
 static void
 test_spinning_is_shown_where_threads_wait (void)
@@ -345,6 +361,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/few-samples", test_few_samples_say_nothing);
   g_test_add_func ("/line-findings/faults-on-many-lines", test_faults_on_many_lines);
   g_test_add_func ("/line-findings/where-threads-wait", test_spinning_is_shown_where_threads_wait);
+  g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);
   g_test_add_func ("/line-findings/hardware-counters", test_hardware_counters);

@@ -265,9 +265,12 @@ iso_collected_make_profile (IsoCollected *collected, const IsoProfile *samples, 
     builder->profile->format = iso_builder_string (builder, "regions");
   builder->keeps_times = true;
   builder->profile->runs.data[0].clock_origin = making.origin;
-  if (samples == NULL || has_spans (collected))
+  if (samples == NULL || has_spans (collected)) {
     making.metric = iso_builder_metric (builder, iso_builder_string (builder, "time"),
                                         ISO_UNIT_NANOSECONDS, ISO_EVIDENCE_SPANS);
+    builder->profile->metrics.data[making.metric].description =
+        iso_builder_string (builder, _ ("Time in regions"));
+  }
   if (samples != NULL && ended && samples->metrics.data[samples->default_metric].total == 0 &&
       has_spans (collected))
     show_regions_alone (&making);

@@ -18,5 +18,5 @@ void iso_lost_inlines_clear (IsoLostInlines *lost);
 /* For an address in the process to which heaptrack gave this one frame: the function and the calls
  * inlined there, outermost first, until the next call. NULL unless there are such calls. */
 const IsoLocations *iso_lost_inlines_find (IsoLostInlines *lost, const IsoProfile *profile,
-                                           IsoModuleId module, guint64 address, const char *name,
+                                           IsoModuleId id, guint64 address, const char *name,
                                            IsoSourcePlace place);

@@ -15,6 +15,7 @@ typedef ISO_VECTOR (Change) Changes;
 typedef struct {
   const IsoThreadStates *states;
   IsoElapsed *result;
+  const IsoActivities *activities; /* or NULL */
   IsoNumbers by_running;
   IsoNumbers by_ready;
   ISO_VECTOR (double) starved_by_running;
@@ -115,6 +116,22 @@ cut_wait (Sweep *sweep, IsoThreadId thread, const IsoStateSpan *wait)
   sweep->n_settled = n_settled;
 }
 
+/* Input may come while a thread is keeping house. The stalls before that were the wait for it. */
+static void
+take_input (Sweep *sweep, IsoThreadId thread, const IsoStateSpan *wait)
+{
+  if (sweep->result->stalls.len == sweep->n_settled || sweep->keeps_house[thread] ||
+      !iso_wait_is_for_input (wait, sweep->activities))
+    return;
+
+  IsoStall *last = &iso_vector_last (&sweep->result->stalls);
+
+  if (last->start < wait->start || !sweep->keeps_house[last->thread])
+    return;
+  *last = (IsoStall){ thread, wait->stack, last->start, last->length };
+  sweep->waiting_since = wait->start;
+}
+
 static void
 sweep_run (Sweep *sweep, const Changes *changes)
 {
@@ -140,6 +157,8 @@ sweep_run (Sweep *sweep, const Changes *changes)
         cut_wait (sweep, change->thread, left);
       continue;
     }
+    if (left != NULL)
+      take_input (sweep, change->thread, left);
     counts[spans->data[change->entered].state]++;
     sweep->result->n_starvings += spans->data[change->entered].state == ISO_STATE_STARVED;
     if (spans->data[change->entered].state == ISO_STATE_RUNNING &&
@@ -158,7 +177,7 @@ iso_elapsed_new (const IsoAnalysis *analysis, const IsoThreadStates *states,
   IsoElapsed result = { .wakes_estimated = states->wakes_estimated,
                         .wakes_unknown = states->wakes_unknown };
   g_autofree bool *keeps_house = iso_find_housekeepers (states, activities);
-  Sweep sweep = { states, &result, .keeps_house = keeps_house };
+  Sweep sweep = { states, &result, activities, .keeps_house = keeps_house };
 
   for (IsoThreadId thread = 0; thread < states->n_threads; thread++) {
     const IsoStateSpans *spans = &states->of_thread[thread];

@@ -12,6 +12,22 @@ typedef struct {
   bool takes_input;
 } Habits;
 
+static IsoPurpose
+purpose_of_wait (const IsoStateSpan *span, const IsoActivities *activities)
+{
+  return span->state == ISO_STATE_BLOCKED && activities != NULL
+             ? iso_activity_of_stack (activities, span->stack).purpose
+             : ISO_PURPOSE_NONE;
+}
+
+bool
+iso_wait_is_for_input (const IsoStateSpan *span, const IsoActivities *activities)
+{
+  IsoPurpose purpose = purpose_of_wait (span, activities);
+
+  return purpose == ISO_PURPOSE_EVENT || purpose == ISO_PURPOSE_SOCKET;
+}
+
 static Habits
 find_habits (const IsoStateSpans *spans, const IsoActivities *activities)
 {
@@ -20,14 +36,12 @@ find_habits (const IsoStateSpans *spans, const IsoActivities *activities)
   for (gsize i = 0; i < spans->len; i++) {
     const IsoStateSpan *span = &spans->data[i];
     double length = (double) (span->end - span->start);
-    IsoPurpose purpose = span->state == ISO_STATE_BLOCKED && activities != NULL
-                             ? iso_activity_of_stack (activities, span->stack).purpose
-                             : ISO_PURPOSE_NONE;
+    IsoPurpose purpose = purpose_of_wait (span, activities);
 
     habits.running += span->state == ISO_STATE_RUNNING ? length : 0;
-    habits.sleeping += purpose == ISO_PURPOSE_SLEEP ? length : 0;
+    habits.sleeping += purpose == ISO_PURPOSE_SLEEP || purpose == ISO_PURPOSE_THREAD ? length : 0;
     habits.waiting += purpose != ISO_PURPOSE_NONE ? length : 0;
-    habits.takes_input |= purpose == ISO_PURPOSE_EVENT || purpose == ISO_PURPOSE_SOCKET;
+    habits.takes_input |= iso_wait_is_for_input (span, activities);
   }
   return habits;
 }

@@ -299,7 +299,7 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
   IsoFunctionId vanished = find_widest (sides, vanished_total),
                 edited = find_edited (sides, vanished), changed = find_widest (sides, self_gap);
 
-  if (edited != 0)
+  if (edited != 0 && (allowed == NULL || iso_total_is_significant (both, edited)))
     return describe (both, recorded, edited, ISO_TOTAL);
   /* A caller that is new may only have been inlined before. */
   double weight = changed != 0 && vanished_total (sides, changed) == 0 ? 2 : 1;

@@ -2,6 +2,7 @@
 
 #include "model/quantity.h"
 #include "query/compare/variables.h"
+#include "query/core/measure.h"
 
 #include <glib/gi18n.h>
 
@@ -97,6 +98,11 @@ iso_list_differences (const IsoAnalysis *both)
   if (iso_arguments_differ (iso_profile_string (profile, before->command),
                             iso_profile_string (profile, after->command)))
     g_ptr_array_add (sentences, g_strdup (_ ("The arguments differ.")));
+  if (both->baseline->runs.stretch != 1)
+    g_ptr_array_add (
+        sentences, g_strdup_printf (_ ("The baseline lasted %s, and its figures are scaled to %s."),
+                                    iso_value_text (iso_measure_elapsed (both->baseline)).text,
+                                    iso_value_text (iso_measure_elapsed (both)).text));
   if (both->metric->evidence == ISO_EVIDENCE_SAMPLES &&
       MAX (lost_share (both), lost_share (both->baseline)) >= NOTABLE_LOSS)
     g_ptr_array_add (sentences,

@@ -24,6 +24,9 @@
 #define MAX_MEMORY_WEIGHT 1.5
 #define MEMORY_WEIGHT_BY_SCATTER 5
 
+/* Keeps the allowance finite for a program that hardly ever had a processor. */
+#define MOST_HELD_BACK 0.99
+
 #define CHANCE_OF_ERROR 0.05
 #define MAX_FREEDOM 200
 
@@ -66,7 +69,7 @@ system_cpu_time (const IsoAnalysis *side)
       return 0;
     sum += (double) time;
   }
-  return sum / MAX (side->runs.n, 1);
+  return sum * side->runs.stretch / MAX (side->runs.n, 1);
 }
 
 /* Noise is estimated from the spread of the runs, but the mean is the figure that the views show.
@@ -107,6 +110,11 @@ iso_batch_of_cost (const IsoAnalysis *side)
   batch.system_mean = system_cpu_time (side);
   batch.counted = side->metric->flags & ISO_METRIC_COUNTED;
   batch.varies = batch.counted && !(side->metric->flags & ISO_METRIC_DETERMINISTIC);
+  if (side->runs.rates && !(side->metric->flags & ISO_METRIC_WAITING)) {
+    IsoBatch elapsed = iso_batch_of_elapsed (side);
+
+    batch.held_back = MIN (elapsed.starved / elapsed.mean, MOST_HELD_BACK);
+  }
   return batch;
 }
 
@@ -263,7 +271,8 @@ interval_around_nothing (const IsoBatch *before, const IsoBatch *after)
   return after->mean < before->mean ? (IsoInterval){ 0, 0 } : (IsoInterval){ INFINITY, INFINITY };
 }
 
-/* Lost samples make a side look cheaper than it was. */
+/* Lost samples make a side look cheaper than it was. So does starving, for a rate: a server whose
+ * clients wait for each answer then gets fewer requests. */
 IsoInterval
 iso_allowance (const IsoBatch *before, const IsoBatch *after)
 {
@@ -271,11 +280,12 @@ iso_allowance (const IsoBatch *before, const IsoBatch *after)
   IsoInterval drift = counted ? (IsoInterval){ 1, 1 } : iso_drift (before, after);
   double margin = counted ? COUNT_MARGIN : unseen_drift (before, after);
   double kept = (1 - after->lost_share) / (1 - before->lost_share);
+  double let_run = (1 - after->held_back) / (1 - before->held_back);
 
   if (counted && (before->varies || after->varies))
     margin += scatter (before, after);
-  return (IsoInterval){ drift.low * MIN (kept, 1) / exp (margin),
-                        drift.high * MAX (kept, 1) * exp (margin) };
+  return (IsoInterval){ drift.low * MIN (kept, 1) * MIN (let_run, 1) / exp (margin),
+                        drift.high * MAX (kept, 1) * MAX (let_run, 1) * exp (margin) };
 }
 
 /* How much instances differ among themselves leaves no doubt about their mean. */
@@ -360,12 +370,4 @@ iso_has_partial_run (const IsoAnalysis *both)
     partial |= both->profile->runs.data[id].partial &&
                (both->runs.selected[id] || both->baseline->runs.selected[id]);
   return partial;
-}
-
-bool
-iso_compares_rates (const IsoAnalysis *both)
-{
-  return iso_has_partial_run (both) && !iso_selection_has_range (both->selection) &&
-         iso_value_is_known (iso_measure_elapsed (both)) &&
-         iso_value_is_known (iso_measure_elapsed (both->baseline));
 }

@@ -20,6 +20,7 @@ typedef struct {
   double lost_share; /* of its samples */
   double crowding;   /* elapsed time for each second of CPU time in the fixed loops; 0 if unknown */
   double starved;    /* of elapsed time, the mean for which a run was ready and had no processor */
+  double held_back;  /* where rates are compared, that as a part of the elapsed time; otherwise 0 */
   double threads_starved; /* the part of its threads' ready time in which they had none */
   double system_mean;     /* the mean by the system's own account; 0 if there is none */
   double busiest_share;   /* of the cost, that of each run's busiest thread */
@@ -35,7 +36,7 @@ IsoBatch iso_batch_of_elapsed (const IsoAnalysis *side);
 IsoInterval iso_drift (const IsoBatch *before, const IsoBatch *after);
 
 /* The ratios that an unchanged program could show however many runs it had: that drift, the drift
- * that nothing saw, and lost samples. */
+ * that nothing saw, lost samples, and what a wait for a processor takes off a rate. */
 IsoInterval iso_allowance (const IsoBatch *before, const IsoBatch *after);
 
 /* Where after / before lies, once noise and the allowance are taken out. */
@@ -47,7 +48,3 @@ IsoInterval iso_elapsed_interval (const IsoBatch *before, const IsoBatch *after,
                                   const double busy[2]);
 
 bool iso_has_partial_run (const IsoAnalysis *both);
-
-/* Whether a side was recorded for a length of time and not for a whole job, so that only the costs
- * per second can be compared. */
-bool iso_compares_rates (const IsoAnalysis *both);

@@ -26,7 +26,6 @@ static const IsoMeasure measures[] = { ISO_SELF, ISO_TOTAL };
 typedef struct {
   const IsoAnalysis *analysis;
   IsoBatch batch;
-  double scale;    /* that makes its costs comparable with the other side's */
   double *squares; /* for each function and measure, of the runs' distances from the mean */
   guint32 n_weighed;
 } Side;
@@ -50,6 +49,7 @@ weigh_runs (Side *side)
 
     g_autoptr (IsoAnalysis) one = iso_analysis_new_side (profile, alone, all->runs.side, all);
 
+    one->runs.stretch = all->runs.stretch;
     for (gsize id = 1; id < profile->functions.len; id++) {
       const IsoFigures *own = &one->functions[id], *sum = &all->functions[id];
 
@@ -70,7 +70,7 @@ sample_weight (const Side *side, IsoValue value)
   if (side->batch.n_samples > 0)
     return side->batch.mean / (double) side->batch.n_samples;
   return metric->evidence == ISO_EVIDENCE_SAMPLES && metric->unit == ISO_UNIT_COUNT
-             ? 1.0 / side->batch.n_runs
+             ? side->analysis->runs.stretch / side->batch.n_runs
              : 0;
 }
 
@@ -79,12 +79,12 @@ static double
 variance_of (const Side *side, gsize cell, IsoValue value, double level)
 {
   guint32 n = side->batch.n_runs;
-  double sampling = sample_weight (side, value) * side->scale * level;
+  double sampling = sample_weight (side, value) * level;
 
   if (side->batch.instances && sampling > 0)
     return sampling;
   if (n > 1)
-    return MAX (side->squares[cell] * pow (side->scale, 2) / (side->n_weighed - 1) / n, sampling);
+    return MAX (side->squares[cell] / (side->n_weighed - 1) / n, sampling);
   if (side->batch.counted && !side->batch.varies)
     return 0;
   return sampling + pow (ASSUMED_DEVIATION * level, 2);
@@ -105,10 +105,9 @@ has_changed (const Test *test, IsoFunctionId function, int which)
   IsoValue before =
       iso_measure_side (both, ISO_BEFORE, &both->baseline->functions[function], measures[which]);
   IsoValue after = iso_measure_side (both, ISO_AFTER, &both->functions[function], measures[which]);
-  double earlier = test->before.scale, later = test->after.scale;
-  double gap = (double) MAX (after.low * later / test->allowance.high - before.high * earlier,
-                             before.low * earlier * test->allowance.low - after.high * later);
-  double level = (iso_value_middle (before) * earlier + iso_value_middle (after) * later) / 2;
+  double gap = (double) MAX (after.low / test->allowance.high - before.high,
+                             before.low * test->allowance.low - after.high);
+  double level = (iso_value_middle (before) + iso_value_middle (after)) / 2;
   gsize cell = (gsize) function * 2 + which;
 
   return iso_value_is_known (before) && iso_value_is_known (after) && gap > test->least &&
@@ -117,13 +116,44 @@ has_changed (const Test *test, IsoFunctionId function, int which)
 }
 
 static Side
-side_new (const IsoAnalysis *analysis, bool rates)
+side_new (const IsoAnalysis *analysis)
 {
-  Side side = { analysis, iso_batch_of_cost (analysis),
-                rates ? 1e9 / iso_value_middle (iso_measure_elapsed (analysis)) : 1 };
+  Side side = { analysis, iso_batch_of_cost (analysis) };
 
   weigh_runs (&side);
   return side;
+}
+
+static double
+self_change (const IsoAnalysis *both, IsoFunctionId function)
+{
+  return iso_mean (both, both->functions[function].self) -
+         iso_mean (both->baseline, both->baseline->functions[function].self);
+}
+
+/* An inlined function's instructions mingle with its caller's, and a sample falls on whichever has
+ * to wait. So where the two changed in opposite ways, the samples may only have moved. */
+static void
+unmark_moves_within_callers (const IsoAnalysis *both, bool *significant)
+{
+  const IsoProfile *profile = both->profile;
+  g_autoptr (IsoCallGraph) graph = iso_call_graph_new (both);
+
+  for (IsoStackId stack = 1; stack < profile->stacks.parent.len; stack++) {
+    const IsoFrame *frame = iso_stack_frame (profile, stack);
+    IsoFunctionId callee = frame->function;
+
+    if (!frame->inlined || !significant[callee])
+      continue;
+
+    IsoFunctionId caller = iso_stack_frame (profile, profile->stacks.parent.data[stack])->function;
+    const IsoEdge *call = iso_call_graph_find (graph, caller, callee);
+    double change = self_change (both, callee);
+
+    if (call != NULL && call->cost >= both->functions[callee].total / 2 && change != 0 &&
+        self_change (both, caller) / change <= -0.5)
+      significant[callee] = significant[profile->functions.len + callee] = false;
+  }
 }
 
 /* For each function whether either measure changed, and then for each whether its total did. */
@@ -131,10 +161,9 @@ static bool *
 find_significant (const IsoAnalysis *both)
 {
   gsize n_functions = both->profile->functions.len, n_rows = 1;
-  bool *significant = g_new0 (bool, n_functions * 2), rates = iso_compares_rates (both);
-  Test test = { side_new (both->baseline, rates), side_new (both, rates) };
-  double whole =
-      MAX (test.before.batch.mean * test.before.scale, test.after.batch.mean * test.after.scale);
+  bool *significant = g_new0 (bool, n_functions * 2);
+  Test test = { side_new (both->baseline), side_new (both) };
+  double whole = MAX (test.before.batch.mean, test.after.batch.mean);
 
   for (gsize id = 1; id < n_functions; id++)
     n_rows += iso_figures_present (&both->functions[id]) ||
@@ -151,6 +180,8 @@ find_significant (const IsoAnalysis *both)
     significant[n_functions + id] = has_changed (&test, id, 1);
     significant[id] = significant[n_functions + id] || has_changed (&test, id, 0);
   }
+  if ((both->metric->flags & (ISO_METRIC_BUSY_TIME | ISO_METRIC_COUNTED)) == ISO_METRIC_BUSY_TIME)
+    unmark_moves_within_callers (both, significant);
   g_free (test.before.squares);
   g_free (test.after.squares);
   return significant;

@@ -36,20 +36,27 @@ judge_cost (const IsoAnalysis *both, const IsoBatch *before, const IsoBatch *aft
                       is_repeatable (before, after) || (before->n_runs > 1 && after->n_runs > 1) };
 }
 
+/* That the side's means stand for. */
+static double
+seconds_of (const IsoAnalysis *side)
+{
+  return iso_value_middle (iso_measure_elapsed (side)) * side->runs.stretch / 1e9;
+}
+
 static IsoValue
 per_second (IsoValue cost, const IsoAnalysis *side)
 {
-  double seconds = iso_value_middle (iso_measure_elapsed (side)) / 1e9;
-
-  return iso_value_ratio (cost, iso_value (seconds, ISO_UNIT_RATIO), cost.unit);
+  return iso_value_ratio (cost, iso_value (seconds_of (side), ISO_UNIT_RATIO), cost.unit);
 }
 
 static void
 turn_into_rates (IsoChange *cost, const IsoAnalysis *both)
 {
-  double longer = iso_value_middle (iso_measure_elapsed (both)) /
-                  iso_value_middle (iso_measure_elapsed (both->baseline));
+  double longer = seconds_of (both) / seconds_of (both->baseline);
 
+  /* Stretching makes an estimate of a sum, but not of a rate. */
+  if (both->baseline->runs.stretch != 1 && !iso_value_is_estimate (cost->after))
+    cost->before.flags &= ~ISO_VALUE_ESTIMATED;
   cost->before = per_second (cost->before, both->baseline);
   cost->after = per_second (cost->after, both);
   cost->interval = (IsoInterval){ cost->interval.low / longer, cost->interval.high / longer };
@@ -229,7 +236,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
                          .elapsed = iso_change_unknown (),
                          .instances = analysis->profile->runs.data[0].instance,
                          .cost_tells_speed = true,
-                         .rates = iso_compares_rates (analysis) };
+                         .rates = analysis->runs.rates };
 
   verdict.cost = judge_cost (analysis, &verdict.before, &verdict.after);
   verdict.one_sided = iso_selection_is_partial (analysis->selection) &&

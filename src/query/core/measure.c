@@ -11,11 +11,22 @@ is_known (const IsoAnalysis *analysis)
 }
 
 static IsoValue
+marked (IsoValue value, bool estimated)
+{
+  value.flags |= estimated ? ISO_VALUE_ESTIMATED : 0;
+  return value;
+}
+
+static IsoValue
 mean (const IsoAnalysis *analysis, gint64 sum, gint64 scale, IsoUnit unit)
 {
+  double stretch = analysis->runs.stretch;
+
   if (sum == ISO_UNKNOWN || analysis->runs.n == 0)
     return iso_value_unknown ();
-  return iso_value ((long double) sum / ((long double) scale * analysis->runs.n), unit);
+  return marked (
+      iso_value ((long double) sum * stretch / ((long double) scale * analysis->runs.n), unit),
+      stretch != 1);
 }
 
 IsoValue
@@ -29,13 +40,6 @@ iso_measure_cost (const IsoAnalysis *analysis, IsoCost sum)
 {
   return mean (analysis, is_known (analysis) ? sum : ISO_UNKNOWN, analysis->metric->scale,
                analysis->metric->unit);
-}
-
-static IsoValue
-marked (IsoValue value, bool estimated)
-{
-  value.flags |= estimated ? ISO_VALUE_ESTIMATED : 0;
-  return value;
 }
 
 static IsoValue

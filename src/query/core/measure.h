@@ -49,7 +49,8 @@ IsoValue iso_per_run (const IsoAnalysis *analysis, gint64 sum, IsoUnit unit);
 static inline double
 iso_mean (const IsoAnalysis *analysis, IsoCost sum)
 {
-  return (double) sum / ((double) analysis->metric->scale * MAX (analysis->runs.n, 1));
+  return (double) sum * analysis->runs.stretch /
+         ((double) analysis->metric->scale * MAX (analysis->runs.n, 1));
 }
 
 /* The larger mean of the two sides. Without a baseline, `before` is ignored. */

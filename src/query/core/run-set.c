@@ -1,5 +1,38 @@
 #include "query/core/run-set.h"
 
+#include <math.h>
+
+/* Lengths that are within this part of each other pass for the same. */
+#define SAME_LENGTH 0.02
+
+static void
+find_rates (IsoRunSet *runs, const IsoProfile *profile, const IsoSelection *selection)
+{
+  double lengths[2] = { 0 }, counts[2] = { 0 };
+  bool partial = false;
+
+  for (gsize i = 0; i < runs->metric.measurements.len; i++) {
+    IsoRunId id = runs->metric.measurements.data[i].run;
+    const IsoRun *run = &profile->runs.data[id];
+
+    if (!iso_selection_shows_run (selection, id))
+      continue;
+    partial |= run->partial;
+    lengths[run->side] += (double) MAX (MAX (run->elapsed, run->duration), 0);
+    counts[run->side]++;
+  }
+  runs->rates = partial && lengths[ISO_BEFORE] > 0 && lengths[ISO_AFTER] > 0 &&
+                !iso_selection_has_range (selection);
+  runs->stretch = 1;
+  if (!runs->rates || runs->side != ISO_BEFORE || selection->shown != ISO_SHOW_CHANGE)
+    return;
+
+  double longer = lengths[ISO_AFTER] / counts[ISO_AFTER] / lengths[ISO_BEFORE] * counts[ISO_BEFORE];
+
+  if (fabs (longer - 1) > SAME_LENGTH)
+    runs->stretch = longer;
+}
+
 IsoRunSet
 iso_run_set_new (const IsoProfile *profile, const IsoSelection *selection, IsoSide side)
 {
@@ -27,6 +60,7 @@ iso_run_set_new (const IsoProfile *profile, const IsoSelection *selection, IsoSi
   runs.metric.total = sums.total;
   runs.metric.n_samples = sums.n_samples;
   runs.metric.timed = sums.timed;
+  find_rates (&runs, profile, selection);
   return runs;
 }
 

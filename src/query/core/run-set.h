@@ -12,6 +12,14 @@ typedef struct {
 
   /* With the flags and sums of these runs. It borrows its terms and measurements. */
   IsoMetric metric;
+
+  /* A side of the comparison was recorded for a length of time and not for a whole job, so that
+   * only the costs per second can be compared. */
+  bool rates;
+
+  /* Then a baseline's means are multiplied by this, as if it had lasted as long as the other side.
+   * Otherwise it is 1. */
+  double stretch;
 } IsoRunSet;
 
 IsoRunSet iso_run_set_new (const IsoProfile *profile, const IsoSelection *selection, IsoSide side);

@@ -157,6 +157,11 @@ iso_find_spinning (IsoInquiry *inquiry)
   if (iso_function_purpose (inquiry->work->profile, cost.activity.culprit, false) ==
       ISO_PURPOSE_NONE)
     report_runtime (inquiry, &cost);
+  else if (strstr (iso_function_name (inquiry->work->profile, cost.activity.culprit), "yield"))
+    iso_report_purpose (inquiry, ISO_FINDING_SPINNING, &cost,
+                        _ ("%s is offering the processor to other threads."),
+                        _ ("If the program yields in a loop until something happens, wait on a "
+                           "mutex or a condition variable. Otherwise yield less often."));
   else
     iso_report_purpose (inquiry, ISO_FINDING_SPINNING, &cost, _ ("%s is spinning."),
                         _ ("Use a mutex or a condition variable, which leaves the processor to "

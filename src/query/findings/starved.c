@@ -82,7 +82,7 @@ iso_find_starved (IsoInquiry *inquiry)
 
   double all_starved = iso_share (elapsed->of_program[ISO_STATE_STARVED], elapsed->elapsed);
 
-  if (!crowded && elapsed->n_ready > 1 && all_starved < 0.8 * starved / ready)
+  if (!crowded && elapsed->n_ready > 1 && all_starved < 0.95 * starved / ready)
     iso_finding_say (finding, _ ("For %s of the elapsed time, none of them has one."),
                      iso_format_share (all_starved).text);
 
