@@ -108,6 +108,9 @@ iso_verdict_outcome (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     return describe_one_side (verdict, analysis);
   if (verdict->incomplete)
     return g_strdup (_ ("Can’t tell, because a recording is incomplete"));
+  if (verdict->held_up)
+    return g_strdup_printf (_ ("%s slower, for lack of a processor"),
+                            iso_format_factor (iso_change_ratio (&verdict->elapsed)).text);
   if (verdict->n_moved > 0)
     return describe_counts (verdict, analysis);
   if (verdict->rates) {
@@ -203,13 +206,20 @@ iso_verdict_caveat (const IsoVerdict *verdict)
   if (verdict->failed)
     return g_strdup (_ ("A run that fails may not have done all its work."));
   if (verdict->one_sided)
-    return g_strdup (_ ("It may have been inlined, renamed or removed: judge its caller instead."));
+    return verdict->of_region
+               ? NULL
+               : g_strdup (
+                     _ ("It may have been inlined, renamed or removed: judge its caller instead."));
   if (verdict->incomplete)
     return g_strdup (_ ("Record both programs to their end."));
   if (verdict->rates)
     return g_strdup (_ ("A recording of fixed duration doesn’t hold a whole job, so this compares "
                         "rates, not work: a faster program that stays busy costs the same. To see "
                         "a gain, give both the same number of requests a second."));
+  if (verdict->peak_moved)
+    return g_strdup (_ ("Other functions hold the heap at this peak, so it may come at another "
+                        "point of the program. A function that has more or less there need not "
+                        "have changed."));
   if (verdict->instances && verdict->after.n_samples > 0 && verdict->after.n_samples < FEW_SAMPLES)
     return g_strdup_printf (
         ngettext ("The slow hold only %d sample, so their functions’ figures are rough; the "

@@ -44,6 +44,11 @@ warn_of_end (const IsoRunEndings *endings, const IsoRecipe *recipe, IsoBuilder *
   else if (endings->end != ISO_ENDED_BY_ITSELF && !iso_recipe_attaches (recipe))
     iso_builder_add_problem (builder, -1, NULL, "%s",
                              _ ("the recording was stopped before the program ended"));
+  if (recipe->tool == ISO_TOOL_HEAP &&
+      (endings->end != ISO_ENDED_BY_ITSELF || endings->status != 0))
+    iso_builder_add_problem (
+        builder, -1, NULL, "%s",
+        _ ("the program didn’t finish, so what is called leaked may have been freed later"));
   if (endings->killed)
     iso_builder_add_problem (builder, -1, NULL, "%s",
                              _ ("the program didn’t end when it was asked to, and was killed"));

@@ -87,6 +87,20 @@ test_a_function_keeps_its_own_file (void)
 }
 
 static void
+test_a_stopped_recording_is_kept (void)
+{
+  must_run ("gcc", "-O2", "-g", "-o", "endless", test_file ("workloads", "heap-endless.c"));
+  must_run (CLI, "record", "--with", "heap", "--duration", "2", "-o", "stopped.isotherm", "--",
+            "./endless");
+
+  g_autoptr (IsoProfile) profile = profile_from_file ("stopped.isotherm");
+
+  g_assert_cmpint (self_of (profile, "main"), >, 0);
+  g_assert_cmpint (total (profile, "allocated", "main"), ==, 100 * self_of (profile, "main"));
+  g_assert_nonnull (problem_with (profile, "what is called leaked may have been"));
+}
+
+static void
 test_runs_and_comparisons (void)
 {
   build ();
@@ -135,6 +149,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   g_test_add_func ("/heap-tools/heaptrack", test_heaptrack);
   g_test_add_func ("/heap-tools/pieces", test_a_function_in_pieces_is_one);
+  g_test_add_func ("/heap-tools/stopped", test_a_stopped_recording_is_kept);
   g_test_add_func ("/heap-tools/massif", test_massif);
   g_test_add_func ("/heap-tools/dhat", test_dhat);
   g_test_add_func ("/heap-tools/runs-and-comparisons", test_runs_and_comparisons);

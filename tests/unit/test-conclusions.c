@@ -397,6 +397,40 @@ test_of_two_edits_the_cause_is_the_greater (void)
 }
 
 static void
+test_an_edit_takes_no_credit_for_what_it_seldom_calls (void)
+{
+  Program before = {
+    { { "main@7;parse@1", 600 }, { "main@7;parse@1;overlap@9", 10 }, { "main@7;overlap@9", 490 } },
+    .source = TWO_EDITS ("9")
+  };
+  Program after = { { { "main@7;parse@1", 350 } }, .source = TWO_EDITS ("1") };
+
+  assert_verdict (compare (before, after), ISO_FASTER,
+                  "3.14× faster: 1.10 s → 350 ms of CPU time; overlap went from 500 ms to 0", NULL);
+}
+
+/* `first` frees its block before `second` takes one of 0x300 bytes. */
+#define TWO_PHASES(size)                                                                           \
+  profile_from_text ("v 10400 3\nX ./app\ns 8 /tmp/app\ns 5 first\ns 6 second\ni 1000 1 2\nt 1 "   \
+                     "0\ni 2000 1 3\nt 2 0\n"                                                      \
+                     "a " size " 1\n+ 0\n- 0\na 300 2\n+ 1\n- 1\nc a\n")
+
+static void
+test_a_peak_that_moves_has_no_cause (void)
+{
+  for (int moves = false; moves <= true; moves++) {
+    g_autoptr (IsoAnalysis) both =
+        compare_taken (TWO_PHASES ("400"), moves ? TWO_PHASES ("200") : TWO_PHASES ("380"));
+
+    assert_verdict (analyse (both->profile, "peak"), ISO_FASTER,
+                    moves ? "1.33× lower: 1.02 kB → 768 B (Bytes in use when the heap was largest)"
+                          : "1.14× lower: 1.02 kB → 896 B (Bytes in use when the heap was "
+                            "largest); first went from 1.02 kB to 896 B",
+                    moves ? "at another point of the program" : NULL);
+  }
+}
+
+static void
 test_fixed_durations_compare_rates (void)
 {
   IsoAnalysis *analysis = compare ((Program){ { { "f@1", 500 } }, 1000, .run.partial = true },
@@ -603,6 +637,9 @@ main (int argc, char **argv)
   g_test_add_func ("/conclusions/cost-that-moves-to-a-namesake-is-no-cause",
                    test_cost_that_moves_to_a_namesake_is_no_cause);
   g_test_add_func ("/conclusions/a-new-name-is-no-change", test_a_new_name_is_no_change);
+  g_test_add_func ("/conclusions/a-peak-that-moves", test_a_peak_that_moves_has_no_cause);
+  g_test_add_func ("/conclusions/an-edit-takes-no-credit",
+                   test_an_edit_takes_no_credit_for_what_it_seldom_calls);
   g_test_add_func ("/conclusions/a-starved-server-is-no-cheaper",
                    test_a_starved_server_is_no_cheaper);
   g_test_add_func ("/conclusions/samples-that-move-to-inlined-code",

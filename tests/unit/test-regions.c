@@ -1,4 +1,5 @@
 #include "export/verdict-words.h"
+#include "model/runs.h"
 #include "query/compare/comparison.h"
 #include "query/compare/slow-instances.h"
 #include "query/compare/verdict.h"
@@ -34,7 +35,7 @@ analyse_in (const IsoProfile *profile, const char *metric, const char *region, g
   selection->metric = iso_profile_find_metric (profile, metric);
   iso_selection_set_region (selection, region);
   if (instance != 0)
-    iso_selection_add_instance (selection, instance);
+    iso_selection_add_instance (selection, ISO_EVERY_RUN, instance);
   return iso_analysis_new (profile, selection, NULL);
 }
 
@@ -496,6 +497,65 @@ test_slow_instances_are_judged_without_their_waits (void)
 }
 
 static void
+test_a_starved_instance_is_called_so (void)
+{
+  g_autoptr (GString) text = g_string_new ("starved 1 451 459\n");
+
+  for (int frame = 0; frame < 20; frame++)
+    g_string_append_printf (text, "span 1 %d %d frame\nsample 1 %d main\n", frame * 50,
+                            frame * 50 + (frame == 9 ? 9 : 1), frame * 50);
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_autoptr (IsoAnalysis) tenth = analyse_in (profile, "cpu", "frame", 10);
+  g_autoptr (IsoProfile) both = iso_compare_slow_instances (tenth, "frame", NULL);
+  g_autoptr (IsoAnalysis) analysis = analyse (both, "cpu");
+  IsoVerdict verdict = iso_verdict_new (analysis);
+  g_autofree char *outcome = iso_verdict_outcome (&verdict, analysis);
+
+  g_assert_cmpstr (outcome, ==, "9.00× slower, for lack of a processor");
+}
+
+/* Twenty frames of 1 ms, but for one. */
+static IsoProfile *
+one_slow_frame (int slow, int length)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int frame = 0; frame < 20; frame++) {
+    int work = frame == slow ? length : 1;
+
+    g_string_append_printf (text, "span 1 %d %d frame\n", frame * 50, frame * 50 + work);
+    for (int i = 0; i < work; i++)
+      g_string_append_printf (text, "sample 1 %d main\n", frame * 50 + i);
+  }
+  return timed_profile (text->str);
+}
+
+static void
+test_each_run_has_its_own_slow_instances (void)
+{
+  g_autoptr (IsoProfile) first = one_slow_frame (3, 10), second = one_slow_frame (9, 30),
+                         baseline = one_slow_frame (5, 40);
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+
+  iso_builder_add_runs (builder, (IsoRunPart[]){ { first, 0 }, { second, 1 } }, 2);
+
+  g_autoptr (IsoProfile) runs = iso_builder_finish (builder, NULL);
+  g_autoptr (IsoProfile) both = iso_profile_compare (baseline, runs, NULL, NULL);
+  g_autoptr (IsoSelection) selection = iso_selection_new (both);
+  g_autoptr (IsoInstances) instances = iso_instances_new (both, "frame", selection, NULL);
+
+  iso_selection_set_region (selection, "frame");
+  iso_select_by_length (selection, instances, (IsoLengthChoice){ .slow = true });
+  iso_select_other_side_by_length (selection, instances, (IsoLengthChoice){ .slow = true });
+
+  g_autoptr (IsoAnalysis) slow = iso_analysis_new (both, selection, NULL);
+
+  g_assert_cmpint (slow->overall.total, ==, (10 + 30) * MS);
+  g_assert_cmpint (slow->baseline->overall.total, ==, 40 * MS);
+}
+
+static void
 test_chosen_instances_stand_for_the_slow (void)
 {
   g_autoptr (IsoProfile) profile = pipeline ();
@@ -519,6 +579,8 @@ main (int argc, char **argv)
   g_test_add_func ("/regions/a-frame-is-picked-before-its-parts",
                    test_a_frame_is_picked_before_its_parts);
   g_test_add_func ("/regions/partly-timed", test_a_partly_timed_region_is_not_picked);
+  g_test_add_func ("/regions/starved-instance", test_a_starved_instance_is_called_so);
+  g_test_add_func ("/regions/slow-in-each-run", test_each_run_has_its_own_slow_instances);
   g_test_add_func ("/regions/slow-instances-are-never-within-noise",
                    test_slow_instances_are_never_within_noise);
   g_test_add_func ("/regions/samples-and-workers", test_a_region_has_its_samples_and_its_workers);

@@ -224,6 +224,20 @@ find_callees (const IsoAnalysis *side, IsoFunctionId function)
   return reached;
 }
 
+/* Through recursion, a function may lead to another that it seldom gets to. */
+static bool
+mostly_runs_under (const IsoAnalysis *side, IsoFunctionId function, IsoFunctionId caller)
+{
+  g_autoptr (IsoSelection) selection = iso_selection_copy (side->selection);
+
+  iso_selection_set_transform (selection, (IsoTransform){ ISO_TRANSFORM_FOCUS, caller }, true);
+
+  g_autoptr (IsoAnalysis) under =
+      iso_analysis_new_side (side->profile, selection, side->runs.side, side);
+
+  return total_of (under, function) >= total_of (side, function) / 2;
+}
+
 /* The edited function that accounts for most, or the innermost that accounts for much of that. One
  * that only a single side has isn't known to be edited, and wins if it accounts for more. */
 static IsoFunctionId
@@ -248,7 +262,8 @@ find_edited (Sides sides, IsoFunctionId vanished)
 
   g_autofree bool *inside = find_callees (sides.high, found);
 
-  if (vanished != 0 && !inside[vanished] && vanished_total (sides, vanished) > widest)
+  if (vanished != 0 && vanished_total (sides, vanished) > widest &&
+      !(inside[vanished] && mostly_runs_under (sides.high, vanished, found)))
     return 0;
   for (gsize i = 0; i < edited.len; i++) {
     IsoFunctionId id = edited.data[i];

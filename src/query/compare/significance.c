@@ -18,6 +18,8 @@
 /* Stands in for the spread of a function whose side has one run. */
 #define ASSUMED_DEVIATION 0.05
 
+#define NEARLY_ALL 0.9
+
 /* So many runs of a side show their spread well enough. */
 #define MAX_WEIGHED_RUNS 20
 
@@ -124,13 +126,6 @@ side_new (const IsoAnalysis *analysis)
   return side;
 }
 
-static double
-self_change (const IsoAnalysis *both, IsoFunctionId function)
-{
-  return iso_mean (both, both->functions[function].self) -
-         iso_mean (both->baseline, both->baseline->functions[function].self);
-}
-
 /* An inlined function's instructions mingle with its caller's, and a sample falls on whichever has
  * to wait. So where the two changed in opposite ways, the samples may only have moved. */
 static void
@@ -148,11 +143,31 @@ unmark_moves_within_callers (const IsoAnalysis *both, bool *significant)
 
     IsoFunctionId caller = iso_stack_frame (profile, profile->stacks.parent.data[stack])->function;
     const IsoEdge *call = iso_call_graph_find (graph, caller, callee);
-    double change = self_change (both, callee);
+    double change = iso_self_change (both, callee);
 
     if (call != NULL && call->cost >= both->functions[callee].total / 2 && change != 0 &&
-        self_change (both, caller) / change <= -0.5)
+        iso_self_change (both, caller) / change <= -0.5)
       significant[callee] = significant[profile->functions.len + callee] = false;
+  }
+}
+
+/* The bar is lower for the whole, which is tested once. What has nearly all of its change passes
+ * with it. */
+static void
+mark_bearers_of_whole_change (const Test *test, bool *significant)
+{
+  const IsoAnalysis *both = test->after.analysis;
+  gsize n_functions = both->profile->functions.len;
+  IsoInterval interval = iso_ratio_interval (&test->before.batch, &test->after.batch);
+  double change = test->after.batch.mean - test->before.batch.mean;
+
+  for (IsoFunctionId id = 1; (interval.low > 1 || interval.high < 1) && id < n_functions; id++) {
+    IsoValue own = iso_value_minus (
+        iso_measure_side (both, ISO_AFTER, &both->functions[id], ISO_TOTAL),
+        iso_measure_side (both, ISO_BEFORE, &both->baseline->functions[id], ISO_TOTAL));
+
+    if (MIN (own.low / change, own.high / change) >= NEARLY_ALL)
+      significant[id] = significant[n_functions + id] = true;
   }
 }
 
@@ -182,6 +197,7 @@ find_significant (const IsoAnalysis *both)
   }
   if ((both->metric->flags & (ISO_METRIC_BUSY_TIME | ISO_METRIC_COUNTED)) == ISO_METRIC_BUSY_TIME)
     unmark_moves_within_callers (both, significant);
+  mark_bearers_of_whole_change (&test, significant);
   g_free (test.before.squares);
   g_free (test.after.squares);
   return significant;

@@ -32,7 +32,7 @@ iso_compare_instances (const IsoRestacking *restacking, const IsoInstances *all,
     IsoRegionSpan span = all->spans.data[i];
     bool outlier = iso_instance_is_outlier (all, &span);
 
-    if (named ? iso_selection_has_instance (selection, span.number) : outlier)
+    if (named ? iso_selection_has_instance (selection, span.run, span.number) : outlier)
       iso_vector_push (&slow, span);
     else if (!outlier && !span.held_up)
       iso_vector_push (&typical, span);

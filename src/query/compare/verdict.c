@@ -21,6 +21,12 @@
 #define SOME_STARVING 0.1
 #define SOME_SPINNING 0.05
 
+/* An instance is slow from so many times the usual length on. */
+#define SLOW_FACTOR 2
+
+/* Two peaks are at different points of a program if this part of the heap has changed hands. */
+#define OTHER_PEAK 0.1
+
 static bool
 is_repeatable (const IsoBatch *before, const IsoBatch *after)
 {
@@ -108,6 +114,10 @@ leave_out_starving (const IsoBatch *before, const IsoBatch *after, IsoVerdict *v
 {
   if (MAX (before->starved / before->mean, after->starved / after->mean) < SOME_STARVING ||
       before->starved >= before->mean || after->starved >= after->mean)
+    return;
+  verdict->held_up = after->mean >= SLOW_FACTOR * before->mean &&
+                     after->mean - after->starved < SLOW_FACTOR * (before->mean - before->starved);
+  if (verdict->held_up)
     return;
   verdict->left_out[ISO_BEFORE] = llround (before->starved);
   verdict->left_out[ISO_AFTER] = llround (after->starved);
@@ -228,6 +238,22 @@ take_as_measured (IsoChange *change)
   change->knows_noise = false;
 }
 
+static bool
+peak_has_moved (const IsoAnalysis *both, const IsoVerdict *verdict)
+{
+  double gained = 0, lost = 0;
+
+  if (!g_str_equal (iso_profile_string (both->profile, both->metric->name), "peak"))
+    return false;
+  for (IsoFunctionId id = 1; id < both->profile->functions.len; id++) {
+    double change = iso_self_change (both, id);
+
+    gained += MAX (change, 0);
+    lost += MAX (-change, 0);
+  }
+  return MIN (gained, lost) > OTHER_PEAK * MAX (verdict->before.mean, verdict->after.mean);
+}
+
 IsoVerdict
 iso_verdict_new (const IsoAnalysis *analysis)
 {
@@ -246,6 +272,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
       !iso_selection_has_range (analysis->selection) && iso_endings_differ (analysis->profile);
   verdict.incomplete = verdict.failed || (iso_has_partial_run (analysis) && !verdict.rates &&
                                           !iso_selection_has_range (analysis->selection));
+  verdict.of_region = analysis->selection->region != NULL;
   if (verdict.one_sided || verdict.incomplete) {
     verdict.cost.interval = iso_change_unknown ().interval;
     return verdict;
@@ -281,10 +308,12 @@ iso_verdict_new (const IsoAnalysis *analysis)
   IsoOutcome direction = iso_change_outcome (&verdict.cost);
 
   verdict.outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cost, verdict.cost_tells_speed);
+  verdict.peak_moved = peak_has_moved (analysis, &verdict);
   if (verdict.n_moved > 0)
     follow_moved (analysis, &verdict);
-  else if (direction != ISO_NO_CHANGE ||
-           verdict.spinning[ISO_BEFORE] == verdict.spinning[ISO_AFTER])
+  else if (!verdict.peak_moved && !verdict.held_up &&
+           (direction != ISO_NO_CHANGE ||
+            verdict.spinning[ISO_BEFORE] == verdict.spinning[ISO_AFTER]))
     verdict.cause =
         iso_find_cause (analysis, direction, direction != ISO_NO_CHANGE && direction == profiled);
   return verdict;

@@ -22,6 +22,9 @@ typedef struct {
   bool rates;            /* the costs are per second, and say nothing of speed */
   bool cost_tells_speed; /* the work lies on its threads much as it did */
   bool starved;          /* a side had no processor for much of its elapsed time */
+  bool held_up;          /* the slow instances are slow only for lack of a processor */
+  bool of_region;        /* only what ran inside a region is selected */
+  bool peak_moved;       /* the cost is a heap's peak, and other functions hold it on each side */
   bool one_sided;        /* a side has none of what is selected, so there is nothing to judge */
   bool failed;           /* the sides ended with different statuses; then it is also incomplete */
   bool incomplete;       /* a side lacks some of its job, and has no times that would give rates */

@@ -61,5 +61,13 @@ iso_larger_mean (const IsoAnalysis *both, IsoCost after, IsoCost before)
                                 : iso_mean (both, after);
 }
 
+/* By how much a function's self cost is above the baseline's, as a plain mean. */
+static inline double
+iso_self_change (const IsoAnalysis *both, IsoFunctionId function)
+{
+  return iso_mean (both, both->functions[function].self) -
+         iso_mean (both->baseline, both->baseline->functions[function].self);
+}
+
 /* Appends " (mean of 3 runs)", or nothing for one run. */
 void iso_append_runs_note (const IsoAnalysis *analysis, GString *text);

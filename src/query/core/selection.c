@@ -1,5 +1,7 @@
 #include "query/core/selection.h"
 
+#include "base/id-hash.h"
+
 IsoSelection *
 iso_selection_new (const IsoProfile *profile)
 {
@@ -166,19 +168,52 @@ iso_selection_set_region (IsoSelection *selection, const char *region)
 bool
 iso_selection_same_region (const IsoSelection *a, const IsoSelection *b)
 {
-  return g_strcmp0 (a->region, b->region) == 0 && same_ids (&a->instances, &b->instances);
+  gsize n = a->instances.len;
+
+  return g_strcmp0 (a->region, b->region) == 0 && n == b->instances.len &&
+         (n == 0 || memcmp (a->instances.data, b->instances.data, n * sizeof (gint64)) == 0);
+}
+
+static gint64
+instance_key (IsoRunId run, guint32 number)
+{
+  return (gint64) iso_pair (run, number);
+}
+
+static bool
+holds_instance (const IsoNumbers *keys, gint64 key)
+{
+  gsize at = iso_lower_bound (keys->data, keys->len, key);
+
+  return at < keys->len && keys->data[at] == key;
 }
 
 bool
-iso_selection_has_instance (const IsoSelection *selection, guint32 number)
+iso_selection_has_instance (const IsoSelection *selection, IsoRunId run, guint32 number)
 {
-  return selection->instances.len == 0 || holds (&selection->instances, number);
+  const IsoNumbers *keys = &selection->instances;
+
+  return keys->len == 0 || holds_instance (keys, instance_key (run, number)) ||
+         holds_instance (keys, instance_key (ISO_EVERY_RUN, number));
 }
 
 void
-iso_selection_add_instance (IsoSelection *selection, guint32 number)
+iso_selection_add_instance (IsoSelection *selection, IsoRunId run, guint32 number)
 {
-  set_member (&selection->instances, number, true);
+  IsoNumbers *keys = &selection->instances;
+  gint64 key = instance_key (run, number);
+
+  if (holds_instance (keys, key))
+    return;
+  iso_vector_push (keys, key);
+  if (keys->len > 1 && key < keys->data[keys->len - 2])
+    iso_vector_merge_series (keys);
+}
+
+guint32
+iso_selection_instance_number (const IsoSelection *selection)
+{
+  return (guint32) selection->instances.data[0];
 }
 
 bool

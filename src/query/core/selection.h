@@ -44,7 +44,7 @@ typedef struct {
   /* Only what ran inside the region of this name, with the work that it started on other threads.
    * Like the range, it needs timed evidence. May be NULL. */
   char *region;
-  IsoIds instances; /* of the region, by their ascending numbers in each run; empty for all */
+  IsoNumbers instances; /* of the region, ascending, each a run and a number; empty for all */
 
   bool no_join;   /* workers' stacks stay as they were recorded */
   bool by_region; /* each sample's stack continues that of the region that it fell in */
@@ -66,8 +66,15 @@ void iso_selection_clear_range (IsoSelection *selection);
 /* With all of its instances. NULL is no region. */
 void iso_selection_set_region (IsoSelection *selection, const char *region);
 bool iso_selection_same_region (const IsoSelection *a, const IsoSelection *b);
-bool iso_selection_has_instance (const IsoSelection *selection, guint32 number);
-void iso_selection_add_instance (IsoSelection *selection, guint32 number);
+bool iso_selection_has_instance (const IsoSelection *selection, IsoRunId run, guint32 number);
+
+/* An instance that is chosen by its number is meant in every run, and one that is chosen by its
+ * length only in its own. Adding is quickest in ascending order. */
+#define ISO_EVERY_RUN G_MAXINT32
+void iso_selection_add_instance (IsoSelection *selection, IsoRunId run, guint32 number);
+
+/* That of the first instance, of which there must be one. */
+guint32 iso_selection_instance_number (const IsoSelection *selection);
 
 bool iso_selection_shows_thread (const IsoSelection *selection, IsoThreadId thread);
 void iso_selection_show_thread (IsoSelection *selection, IsoThreadId thread, bool shown);

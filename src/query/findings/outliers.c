@@ -19,7 +19,7 @@
 #define LEAST_MEDIAN_OF_STARVED_TEAM 1000000
 
 typedef struct {
-  IsoIds numbers;
+  IsoIds indices; /* among the instances */
   IsoTime excess;
   IsoTime length;
 } Slow;
@@ -71,7 +71,7 @@ find_slow (const IsoInquiry *inquiry, const IsoInstances *instances, Slow *slow)
 
     if (own / LEAST_FACTOR < instances->unstarved_median)
       continue;
-    iso_vector_push (&slow->numbers, span->number);
+    iso_vector_push (&slow->indices, i);
     slow->excess += own - instances->unstarved_median;
     slow->length += own;
   }
@@ -114,7 +114,7 @@ name_cause (IsoInquiry *inquiry, const IsoInstances *instances, IsoFinding *find
   g_autofree char *region = iso_name_shorten (finding->evidence->region, ISO_NAME_NO_TEMPLATES);
 
   if (cause.function != 0 && !g_str_equal (name, region))
-    iso_finding_say (finding, _ ("Each spends %s in %s, and each of the others %s."),
+    iso_finding_say (finding, _ ("On average they spend %s in %s, and the others %s."),
                      iso_value_text (cause.after).text, name, iso_value_text (cause.before).text);
 }
 
@@ -130,15 +130,15 @@ try_region (IsoInquiry *inquiry, IsoFunctionId region, double whole)
 
   find_slow (inquiry, instances, &slow);
 
-  g_auto (IsoIds) numbers = slow.numbers;
+  g_auto (IsoIds) indices = slow.indices;
 
-  if (numbers.len == 0 || numbers.len > instances->spans.len / 5 ||
+  if (indices.len == 0 || indices.len > instances->spans.len / 5 ||
       !is_regular (inquiry, instances) || (double) slow.excess > whole ||
       (double) slow.excess < ISO_LEAST_SHARE * whole)
     return false;
 
   g_autofree char *brief = iso_finding_name_of (inquiry, region);
-  IsoTime mean = slow.length / (IsoTime) numbers.len;
+  IsoTime mean = slow.length / (IsoTime) indices.len;
   IsoFinding *finding = iso_report_finding (
       inquiry, ISO_FINDING_OUTLIERS, iso_plain_share ((double) slow.excess / whole, false),
       iso_own_place (given, (IsoFrame){ 0, region, function->file, function->line }), "",
@@ -147,8 +147,8 @@ try_region (IsoInquiry *inquiry, IsoFunctionId region, double whole)
   g_free (finding->headline);
   finding->headline =
       g_strdup_printf (ngettext ("%s of %s instances of %s is %.0f× slow.",
-                                 "%s of %s instances of %s are %.0f× slow.", numbers.len),
-                       iso_format_count ((gint64) numbers.len).text,
+                                 "%s of %s instances of %s are %.0f× slow.", indices.len),
+                       iso_format_count ((gint64) indices.len).text,
                        iso_format_count ((gint64) instances->spans.len).text, brief,
                        (double) mean / (double) MAX (instances->unstarved_median, 1));
   iso_finding_say (
@@ -159,8 +159,12 @@ try_region (IsoInquiry *inquiry, IsoFunctionId region, double whole)
       iso_format_time (mean).text, iso_format_time (instances->unstarved_median).text,
       iso_value_text (finding->share).text);
   iso_selection_set_region (finding->evidence, name);
-  for (gsize i = 0; i < numbers.len; i++)
-    iso_selection_add_instance (finding->evidence, numbers.data[i]);
+  for (gsize i = 0; i < indices.len; i++) {
+    const IsoRegionSpan *span = &instances->spans.data[indices.data[i]];
+
+    iso_selection_add_instance (finding->evidence, span->run, span->number);
+  }
+  iso_select_other_side_by_length (finding->evidence, instances, (IsoLengthChoice){ .slow = true });
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
   name_cause (inquiry, instances, finding);
   return true;
@@ -191,11 +195,13 @@ iso_find_outliers (IsoInquiry *inquiry)
   static const IsoDerivation own_regions = { list_own_regions, free_regions };
   const IsoAnalysis *given = inquiry->given;
   const IsoProfile *profile = given->profile;
+  IsoSelection of_any_runs = *given->selection;
   double whole = 0;
   guint n_tried = 0;
 
+  of_any_runs.hidden_runs.len = 0;
   if (profile->lanes.len == 0 || given->tree == NULL || given->runs.side != ISO_AFTER ||
-      iso_selection_is_partial (given->selection))
+      iso_selection_is_partial (&of_any_runs))
     return;
   for (IsoRunId run = 0; run < profile->runs.len; run++)
     whole += given->runs.selected[run] ? (double) profile->runs.data[run].duration : 0;

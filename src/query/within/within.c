@@ -202,7 +202,7 @@ iso_within_new (const IsoRestacking *restacking, const IsoSelection *selection)
   gsize n = 0;
 
   for (gsize i = 0; i < spans.len; i++) {
-    if (iso_selection_has_instance (selection, spans.data[i].number))
+    if (iso_selection_has_instance (selection, spans.data[i].run, spans.data[i].number))
       spans.data[n++] = spans.data[i];
   }
   return iso_within_find (finder, spans.data, n);

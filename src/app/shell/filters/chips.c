@@ -166,7 +166,7 @@ describe_region (const IsoSelection *selection)
     /* Translators: %s is a region of the program. */
     return g_strdup_printf (_ ("In: %s"), name);
   if (n == 1)
-    return g_strdup_printf (_ ("In: %s #%u"), name, selection->instances.data[0]);
+    return g_strdup_printf (_ ("In: %s #%u"), name, iso_selection_instance_number (selection));
   return g_strdup_printf (ngettext ("In: %s, %u instance", "In: %s, %u instances", n), name, n);
 }
 

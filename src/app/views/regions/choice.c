@@ -14,24 +14,22 @@ iso_choose_instances (IsoSession *session, const char *region, IsoIds *numbers)
   iso_selection_set_region (selection, region);
   iso_vector_sort (numbers, compare_numbers, NULL);
   for (gsize i = 0; i < numbers->len; i++)
-    iso_selection_add_instance (selection, numbers->data[i]);
+    iso_selection_add_instance (selection, ISO_EVERY_RUN, numbers->data[i]);
   iso_session_set_selection (session, selection);
 }
 
 void
-iso_choose_instances_by_length (IsoSession *session, const IsoInstances *instances, IsoTime from,
-                                IsoTime to)
+iso_choose_instances_by_length (IsoSession *session, const IsoInstances *instances,
+                                IsoLengthChoice choice)
 {
-  g_auto (IsoIds) numbers = { 0 };
+  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
 
-  for (gsize i = 0; i < instances->spans.len; i++) {
-    const IsoRegionSpan *span = &instances->spans.data[i];
-
-    if (span->end - span->start >= from && span->end - span->start < to)
-      iso_vector_push (&numbers, span->number);
-  }
-  if (numbers.len > 0)
-    iso_choose_instances (session, instances->region, &numbers);
+  iso_selection_set_region (selection, instances->region);
+  iso_select_by_length (selection, instances, choice);
+  if (selection->instances.len == 0)
+    return;
+  iso_select_other_side_by_length (selection, instances, choice);
+  iso_session_set_selection (session, selection);
 }
 
 bool

@@ -7,9 +7,9 @@
  * stands for all of them, and no region for no such filter. */
 void iso_choose_instances (IsoSession *session, const char *region, IsoIds *numbers);
 
-/* The same for those of the instances whose lengths lie in [from, to), if there are any. */
+/* The same for those of the instances that the choice takes, if there are any. */
 void iso_choose_instances_by_length (IsoSession *session, const IsoInstances *instances,
-                                     IsoTime from, IsoTime to);
+                                     IsoLengthChoice choice);
 
 /* Whether the session's filter names single instances of the region. */
 bool iso_some_instances_are_chosen (IsoSession *session, const IsoInstances *instances);

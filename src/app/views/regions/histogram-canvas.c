@@ -59,7 +59,7 @@ paint (IsoCanvas *canvas, const IsoPainter *painter)
   for (gsize i = 0; bars.n_chosen != NULL && i < self->instances->spans.len; i++) {
     const IsoRegionSpan *span = &self->instances->spans.data[i];
 
-    if (iso_selection_has_instance (iso_session_get_selection (session), span->number))
+    if (iso_selection_has_instance (iso_session_get_selection (session), span->run, span->number))
       n_chosen[iso_histogram_find (&self->bins, span->end - span->start)]++;
   }
   iso_length_bars_paint (&bars, painter);
@@ -98,8 +98,8 @@ choose (IsoHistogramCanvas *self, gsize anchor, gsize cursor)
   self->cursor = cursor;
   iso_canvas_announce (self, iso_length_bars_describe (&bars, cursor));
   iso_choose_instances_by_length (iso_canvas_get_session (self), self->instances,
-                                  self->bins.data[MIN (anchor, cursor)].from,
-                                  self->bins.data[MAX (anchor, cursor)].to);
+                                  (IsoLengthChoice){ self->bins.data[MIN (anchor, cursor)].from,
+                                                     self->bins.data[MAX (anchor, cursor)].to });
 }
 
 static void

@@ -126,6 +126,7 @@ is_chosen (IsoSession *session, const IsoRows *rows, IsoRowId row)
 
   return iso_some_instances_are_chosen (session, instances) &&
          iso_selection_has_instance (iso_session_get_selection (session),
+                                     instances->spans.data[row].run,
                                      instances->spans.data[row].number);
 }
 
@@ -244,14 +245,8 @@ choose_all (IsoRegionsPane *self)
 static void
 choose_slow (IsoRegionsPane *self)
 {
-  const IsoRegionSpans *spans = &self->instances->spans;
-  g_auto (IsoIds) numbers = { 0 };
-
-  for (gsize i = 0; i < spans->len; i++) {
-    if (iso_instance_is_outlier (self->instances, &spans->data[i]))
-      iso_vector_push (&numbers, spans->data[i].number);
-  }
-  iso_choose_instances (self->session, self->instances->region, &numbers);
+  iso_choose_instances_by_length (self->session, self->instances,
+                                  (IsoLengthChoice){ .slow = true });
 }
 
 static void
