@@ -11,6 +11,7 @@
 #include "export/report.h"
 #include "export/saved.h"
 #include "export/table-text.h"
+#include "export/verdict-words.h"
 #include "query/compare/significance.h"
 #include "query/compare/variables.h"
 #include "query/source/copies.h"
@@ -195,13 +196,6 @@ time_pairs (IsoBench *bench, GError **error)
   return result;
 }
 
-static double
-self_change (const IsoAnalysis *both, IsoFunctionId function)
-{
-  return fabs (iso_mean (both, both->functions[function].self) -
-               iso_mean (both->baseline, both->baseline->functions[function].self));
-}
-
 /* Among the rows that would be listed, which go by the change of their self cost. */
 static bool
 any_stands_out (const IsoAnalysis *both)
@@ -211,9 +205,9 @@ any_stands_out (const IsoAnalysis *both)
   guint n_larger = 0;
 
   for (IsoFunctionId id = 1; id < both->profile->functions.len; id++)
-    largest = MAX (largest, significant[id] ? self_change (both, id) : 0);
+    largest = MAX (largest, significant[id] ? fabs (iso_self_change (both, id)) : 0);
   for (IsoFunctionId id = 1; id < both->profile->functions.len; id++)
-    n_larger += self_change (both, id) >= largest;
+    n_larger += fabs (iso_self_change (both, id)) >= largest;
   return largest > 0 && n_larger <= CHANGE_ROWS;
 }
 
@@ -225,12 +219,22 @@ write_changes (const IsoProfile *comparison, int format)
   g_auto (IsoReport) report =
       iso_report_new (analysis, (IsoReportRequest){ ISO_LIST_CHANGES, .limit = CHANGE_ROWS });
   g_autoptr (GString) text = g_string_new (NULL);
+  IsoVerdict verdict = iso_verdict_new (analysis);
+  g_autofree char *waiting = iso_verdict_waiting (&verdict);
+
+  if (waiting != NULL)
+    printf ("\n%s\n", waiting);
+  if (verdict.blocked[ISO_AFTER] > verdict.blocked[ISO_BEFORE])
+    printf ("%s\n", _ ("To see which line waits, record the later program with --off-cpu."));
 
   /* A list of chance changes would be taken for the cause. */
   if (!any_stands_out (analysis)) {
     printf ("\n%s\n",
-            _ ("Under the profiler, no function stands out from the noise. To find a small change, "
-               "give the program more work, or compare two recordings made with Callgrind."));
+            waiting != NULL
+                ? _ ("Under the profiler, no function stands out from the noise.")
+                : _ ("Under the profiler, no function stands out from the noise. To find a small "
+                     "change, "
+                     "give the program more work, or compare two recordings made with Callgrind."));
     return;
   }
   printf ("\n%s\n\n", _ ("Under the profiler, these functions changed most:"));

@@ -68,10 +68,15 @@ say (const IsoGate *gate, IsoGateResult result, char *sentence)
 }
 
 static char *
-describe (const IsoGate *gate, IsoGateResult result, double ratio, double limit, const char *name)
+describe (const IsoGate *gate, IsoGateResult result, const IsoChange *change, double limit,
+          const char *name)
 {
-  double rise = (ratio - 1) * 100;
+  double ratio = iso_change_ratio (change), rise = (ratio - 1) * 100, most = change->interval.high;
 
+  if (result == ISO_GATE_PASSED && most > 1 + limit / 100 && isfinite (most))
+    return g_strdup_printf (
+        _ ("%s changed by %s, and the limit is a rise of %g%%, but noise could hide as much as %s"),
+        name, iso_format_rise (ratio).text, limit, iso_format_rise (most).text);
   if (result == ISO_GATE_PASSED)
     return g_strdup_printf (_ ("%s changed by %s, and the limit is a rise of %g%%"), name,
                             iso_format_rise (ratio).text, limit);
@@ -102,7 +107,7 @@ report (const IsoGate *gate, const IsoChange *change, double limit, const char *
   if (isfinite (limit))
     say (gate, result,
          iso_change_is_known (change)
-             ? describe (gate, result, iso_change_ratio (change), limit, name)
+             ? describe (gate, result, change, limit, name)
              : g_strdup_printf (_ ("the gate can’t tell, because %s is unknown here: %s"), name,
                                 gate->cure));
 }

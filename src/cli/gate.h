@@ -12,7 +12,8 @@ typedef struct {
 /* clang-format off */
 #define ISO_GATE_OPTION_ENTRIES(options)                                                           \
   { "fail-above", 0, 0, G_OPTION_ARG_STRING, &(options)->fail_above,                               \
-    N_ ("Exit with status 3 if the rise is above this, or 4 if it may be"), N_ ("PERCENT") },      \
+    N_ ("If the measured rise is above this, exit with status 3, or 4 if that may be noise"),      \
+    N_ ("PERCENT") },                                                                              \
   { "gate", 0, 0, G_OPTION_ARG_STRING, &(options)->watched,                                        \
     N_ ("What --fail-above watches"), "both|cost|elapsed" }
 /* clang-format on */

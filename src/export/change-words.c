@@ -80,12 +80,15 @@ is_within (double ratio, double factor)
   return ratio <= factor && 1 / ratio <= factor;
 }
 
+/* What noise leaves open must be small beside the other change, which it is named with. */
 static bool
-is_same (const IsoChange *change)
+is_same (const IsoChange *change, double other_ratio)
 {
+  double open = MIN (SURELY_SAME, sqrt (MAX (other_ratio, 1 / other_ratio)));
+
   return is_within (iso_change_ratio (change), SAME) &&
-         (!change->knows_noise || (is_within (change->interval.low, SURELY_SAME) &&
-                                   is_within (change->interval.high, SURELY_SAME)));
+         (!change->knows_noise ||
+          (is_within (change->interval.low, open) && is_within (change->interval.high, open)));
 }
 
 static char *
@@ -124,7 +127,7 @@ iso_times_outcome_text (const IsoChange *elapsed, const IsoChange *cost, bool co
 
   g_autofree char *use = describe_use (cost, cost_name);
   g_autofree char *speed = of_elapsed != ISO_NO_CHANGE ? iso_change_text (elapsed, true)
-                           : is_same (elapsed)
+                           : is_same (elapsed, cost_ratio)
                                ? g_strdup (_ ("The same elapsed time"))
                                : g_strdup (_ ("No detectable change in elapsed time"));
 

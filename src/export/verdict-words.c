@@ -302,6 +302,20 @@ describe_threads (const IsoVerdict *verdict)
                           iso_format_share (before).text, iso_format_share (after).text);
 }
 
+char *
+iso_verdict_waiting (const IsoVerdict *verdict)
+{
+  const IsoTime *blocked = verdict->blocked;
+  GString *text = g_string_new (NULL);
+
+  if (blocked[ISO_BEFORE] != blocked[ISO_AFTER])
+    g_string_printf (text, _ ("Waiting, with no thread running, went from %s to %s."),
+                     iso_format_time (blocked[ISO_BEFORE]).text,
+                     iso_format_time (blocked[ISO_AFTER]).text);
+  add_sentence (text, describe_threads (verdict));
+  return g_string_free (text, text->len == 0);
+}
+
 static char *
 describe_drift (const IsoVerdict *verdict)
 {
@@ -352,7 +366,7 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
                                                "rate: %s of the time before, %s after."),
                                             iso_format_share (verdict->before.held_back).text,
                                             iso_format_share (verdict->after.held_back).text));
-  add_sentence (details, describe_threads (verdict));
+  add_sentence (details, iso_verdict_waiting (verdict));
   for (char **difference = differences; *difference != NULL; difference++)
     add_sentence (details, g_strdup (*difference));
   add_sentence (details, describe_drift (verdict));

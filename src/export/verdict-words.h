@@ -16,6 +16,10 @@ char *iso_verdict_headline (const IsoVerdict *verdict, const IsoAnalysis *analys
 /* Why it must be read with care; NULL if the noise is known and it is a verdict on speed. */
 char *iso_verdict_caveat (const IsoVerdict *verdict);
 
+/* What moved elapsed time and no function's cost: waits, or work that changed threads. NULL if
+ * neither did. */
+char *iso_verdict_waiting (const IsoVerdict *verdict);
+
 /* How sure it is, the elapsed times, what it allows for, and what else differed between the sides.
  */
 char *iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis);

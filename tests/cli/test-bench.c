@@ -1,4 +1,5 @@
 #include "import/load.h"
+#include "support/profiles.h"
 #include "support/programs.h"
 
 #include <glib/gstdio.h>
@@ -27,6 +28,8 @@ assert_fails (Outcome outcome, int status, const char *message)
 static void
 build_worker (void)
 {
+  if (g_file_test ("work", G_FILE_TEST_EXISTS))
+    return;
   write_file (
       "work.c",
       "#include <stdlib.h>\n"
@@ -37,8 +40,7 @@ build_worker (void)
       "  for (long i = 0; i < size; i += 4096) bytes[i] = 1;\n"
       "  spin (atol (argv[1]) * 1000000);\n"
       "}\n");
-  if (!g_file_test ("work", G_FILE_TEST_EXISTS))
-    must_run ("cc", "-O1", "-g", "work.c", "-o", "work");
+  must_run ("cc", "-O1", "-g", "work.c", "-o", "work");
 }
 
 static void
@@ -272,6 +274,30 @@ test_the_saved_comparison_keeps_the_warnings (void)
 }
 
 static void
+test_an_added_sleep_is_named (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  build_worker ();
+
+  g_autofree char *text =
+      output_of (CLI, "bench", "--budget", "1", "-o", "sleep.isotherm",
+                 "sh -c './work 50 0; sleep 0'", "sh -c './work 50 0; sleep 0.3'");
+  g_autoptr (IsoProfile) both = profile_from_file ("sleep.isotherm");
+  guint n_checksums = 0;
+
+  assert_contains (text, "Waiting, with no thread running, went from");
+  assert_contains (text, "--off-cpu");
+  g_assert_null (strstr (text, "Callgrind"));
+  for (IsoFileId id = 1; id < both->files.len; id++) {
+    g_assert_null (both->files.data[id].text);
+    n_checksums +=
+        both->files.data[id].md5 != 0 && g_str_has_suffix (iso_file_path (both, id), "work.c");
+  }
+  g_assert_cmpuint (n_checksums, ==, 2);
+}
+
+static void
 test_chance_changes_alone_are_not_listed (void)
 {
   if (!can_record_with_perf ())
@@ -313,5 +339,6 @@ main (int argc, char **argv)
   g_test_add_func ("/bench/the-saved-comparison-keeps-the-warnings",
                    test_the_saved_comparison_keeps_the_warnings);
   g_test_add_func ("/bench/a-run-that-failed-is-not-faster", test_a_run_that_failed_is_not_faster);
+  g_test_add_func ("/bench/an-added-sleep-is-named", test_an_added_sleep_is_named);
   return g_test_run ();
 }

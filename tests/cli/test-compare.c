@@ -126,6 +126,7 @@ test_markdown_holds_the_gates_result (void)
 {
   static const char *const cases[][2] = {
     { "20", "\n**Passed:** the cost (Ir) changed by +10.0%, and the limit is a rise of 20%.\n" },
+    { "10.05", "and the limit is a rise of 10.05%, but noise could hide as much as +10.1%.\n" },
     { "5", "\n**Failed:** the cost (Ir) rose by 10.0%, which is above the limit of 5%.\n" },
     { "9.99", "\n**Undecided:** the gate can’t tell: " },
   };

@@ -271,6 +271,24 @@ test_moved_code_is_no_cause (void)
                   "No detectable change: 400 ms → 400 ms of CPU time", NULL);
 }
 
+static void
+test_work_that_moves_to_a_wrapper_or_a_thread_is_no_cause (void)
+{
+  Program plain = { { { "main@1;f@5;read@7", 300 }, { "main@1;f@5;pack@9", 400 } } };
+
+  assert_verdict (compare (plain, (Program){ { { "main@1;f@5;wrapper@6;read@7", 300 },
+                                               { "main@1;f@5;wrapper@6;pack@9", 500 },
+                                               { "main@1;f@5;wrapper@6;check@8", 200 } } }),
+                  ISO_SLOWER,
+                  "1.43× slower: 700 ms → 1.00 s of CPU time; check went from 0 to 200 ms", NULL);
+  assert_verdict (compare (plain, (Program){ { { "worker@2;read@7", 100 },
+                                               { "worker@2;pack@9", 400 },
+                                               { "main@1;f@5", 1 } } }),
+                  ISO_FASTER,
+                  "1.40× faster: 700 ms → 501 ms of CPU time; read went from 300 ms to 100 ms",
+                  NULL);
+}
+
 #define CACHEGRIND(costs)                                                                          \
   profile_from_text ("# callgrind format\nevents: Ir I1mr D1mr D1mw\nfn=walk\n1 " costs "\n")
 
@@ -637,6 +655,8 @@ main (int argc, char **argv)
   g_test_add_func ("/conclusions/cost-that-moves-to-a-namesake-is-no-cause",
                    test_cost_that_moves_to_a_namesake_is_no_cause);
   g_test_add_func ("/conclusions/a-new-name-is-no-change", test_a_new_name_is_no_change);
+  g_test_add_func ("/conclusions/work-that-moves",
+                   test_work_that_moves_to_a_wrapper_or_a_thread_is_no_cause);
   g_test_add_func ("/conclusions/a-peak-that-moves", test_a_peak_that_moves_has_no_cause);
   g_test_add_func ("/conclusions/an-edit-takes-no-credit",
                    test_an_edit_takes_no_credit_for_what_it_seldom_calls);

@@ -128,6 +128,7 @@ test_the_words_say_when_the_times_part (void)
   assert_outcome (0.5, 0.5, 1, "2.00× faster");
   assert_outcome (0.5, 1, 1, "2.00× faster, using the same CPU time");
   assert_outcome (0.5, 1.3, 1, "2.00× faster, using 1.30× more CPU time");
+  assert_outcome (1, 0.95, 10, "No detectable change in elapsed time, using 1.05× less CPU time");
   assert_outcome (1, 0.5, 1, "The same elapsed time, using 2.00× less CPU time");
 }
 

@@ -15,7 +15,13 @@
 /* A function has all but vanished if it shrank this many times more than the whole did. */
 #define VANISHING_FACTOR 10
 
+#define MOST 0.7
 #define NEARLY_ALL 0.9
+
+/* So much of the gap in a cause's total must be work that came or went. So many functions that fail
+ * this are passed over. */
+#define LEAST_UNMOVED 0.75
+#define MAX_MOVES 8
 
 /* A renamed function costs the same, but for this part. */
 #define RENAME_SLACK 5
@@ -132,12 +138,15 @@ find_widest (Sides sides, GapFunc gap)
 }
 
 /* When a whole thread's work comes or goes, so does `_start` or `clone`, which tells nothing. This
- * is the innermost of the user's functions that took nearly as much with it. */
+ * is the innermost of the user's functions that took nearly as much with it. Less will do inside
+ * one that is far larger than the change, which may be old code under a new name. */
 static IsoFunctionId
 find_innermost (Sides sides, IsoFunctionId outermost)
 {
   const IsoFigures *figures = sides.high->functions;
-  double enough = vanished_total (sides, outermost) * NEARLY_ALL;
+  double all = vanished_total (sides, outermost);
+  double enough =
+      all * (all > 2 * (total_of (sides.high, 0) - total_of (sides.low, 0)) ? MOST : NEARLY_ALL);
   IsoFunctionId found = outermost;
   bool own = false;
 
@@ -297,8 +306,46 @@ describe (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoFunctionId fu
                      .is_new = iso_side_lacks_function (both->baseline, function) };
 }
 
-/* A call that came or went says more than the self cost of whatever lies deepest under it.
- * `recorded` is `both` with all of its frames. */
+/* Whether much of the gap in its total is work that the other side does under other callers, as
+ * after a move to a wrapper or to a thread. */
+static bool
+work_only_moved (const IsoAnalysis *both, Sides sides, IsoFunctionId function)
+{
+  g_autoptr (IsoSelection) selection = iso_selection_copy (both->selection);
+  double sign = sides.high == both ? 1 : -1, real = 0;
+
+  if (both->tree == NULL || both->baseline->tree == NULL)
+    return false;
+  iso_selection_set_transform (selection, (IsoTransform){ ISO_TRANSFORM_FOCUS, function }, true);
+
+  g_autoptr (IsoAnalysis) under = iso_analysis_new (both->profile, selection, both);
+
+  for (IsoFunctionId id = 1; id < both->profile->functions.len; id++)
+    real += MAX (MIN (sign * iso_self_change (under, id), self_gap (sides, id)), 0);
+  return real < LEAST_UNMOVED * total_gap (sides, function);
+}
+
+/* A call that came or went says more than the self cost of whatever lies deepest under it. 0 unless
+ * there is such a function, or an edited one. */
+static IsoFunctionId
+find_by_total (const IsoAnalysis *both, Sides sides, IsoFunctionId changed)
+{
+  IsoFunctionId vanished = find_widest (sides, vanished_total),
+                edited = find_edited (sides, vanished);
+
+  if (edited != 0 && (sides.allowed == NULL || iso_total_is_significant (both, edited)))
+    return edited;
+
+  /* A caller that is new may only have been inlined before. */
+  double weight = changed != 0 && vanished_total (sides, changed) == 0 ? 2 : 1;
+
+  if (vanished != 0 &&
+      (changed == 0 || vanished_total (sides, vanished) >= weight * self_gap (sides, changed)))
+    return find_innermost (sides, vanished);
+  return 0;
+}
+
+/* `recorded` is `both` with all of its frames. */
 static IsoCause
 find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direction,
          const bool *allowed, double least)
@@ -311,17 +358,17 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
   mark_moves_to_namesakes (sides, renamed);
   sides = (Sides){ sides.high, sides.low, cut_off, renamed, allowed, least };
 
-  IsoFunctionId vanished = find_widest (sides, vanished_total),
-                edited = find_edited (sides, vanished), changed = find_widest (sides, self_gap);
+  IsoFunctionId changed = find_widest (sides, self_gap);
 
-  if (edited != 0 && (allowed == NULL || iso_total_is_significant (both, edited)))
-    return describe (both, recorded, edited, ISO_TOTAL);
-  /* A caller that is new may only have been inlined before. */
-  double weight = changed != 0 && vanished_total (sides, changed) == 0 ? 2 : 1;
+  for (int i = 0; i < MAX_MOVES; i++) {
+    IsoFunctionId found = find_by_total (both, sides, changed);
 
-  if (vanished != 0 &&
-      (changed == 0 || vanished_total (sides, vanished) >= weight * self_gap (sides, changed)))
-    return describe (both, recorded, find_innermost (sides, vanished), ISO_TOTAL);
+    if (found == 0)
+      break;
+    if (!work_only_moved (both, sides, found))
+      return describe (both, recorded, found, ISO_TOTAL);
+    renamed[found] = true;
+  }
   return changed != 0 ? describe (both, recorded, changed, ISO_SELF) : (IsoCause){ 0 };
 }
 

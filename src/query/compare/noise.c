@@ -170,6 +170,9 @@ iso_batch_of_elapsed (const IsoAnalysis *side)
   batch.starved = (double) (batch.instances ? starved_time_of_instances (side)
                                             : elapsed.of_program[ISO_STATE_STARVED]) /
                   batch.n_runs;
+  batch.blocked =
+      elapsed.elapsed > 0 ? (double) elapsed.of_program[ISO_STATE_BLOCKED] / batch.n_runs : NAN;
+
   /* Without states, the fixed loops stand in for the threads. */
   double ready = elapsed.of_threads[ISO_STATE_STARVED] + elapsed.of_threads[ISO_STATE_RUNNING];
 

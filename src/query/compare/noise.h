@@ -20,7 +20,9 @@ typedef struct {
   double lost_share; /* of its samples */
   double crowding;   /* elapsed time for each second of CPU time in the fixed loops; 0 if unknown */
   double starved;    /* of elapsed time, the mean for which a run was ready and had no processor */
-  double held_back;  /* where rates are compared, that as a part of the elapsed time; otherwise 0 */
+  double blocked;   /* likewise for which all of its threads were blocked; NAN if that is unknown */
+  double held_back; /* where rates are compared, `starved` as a part of the elapsed time; otherwise
+                       0 */
   double threads_starved; /* the part of its threads' ready time in which they had none */
   double system_mean;     /* the mean by the system's own account; 0 if there is none */
   double busiest_share;   /* of the cost, that of each run's busiest thread */

@@ -21,6 +21,10 @@
 #define SOME_STARVING 0.1
 #define SOME_SPINNING 0.05
 
+/* Blocked time is worth a mention if it doubled or halved, by this part of a run and this time. */
+#define SOME_BLOCKING 0.05
+#define LEAST_BLOCKING 1e7
+
 /* An instance is slow from so many times the usual length on. */
 #define SLOW_FACTOR 2
 
@@ -126,6 +130,18 @@ leave_out_starving (const IsoBatch *before, const IsoBatch *after, IsoVerdict *v
 }
 
 static void
+note_blocking (const IsoBatch *before, const IsoBatch *after, IsoVerdict *verdict)
+{
+  double gap = fabs (after->blocked - before->blocked);
+
+  if (gap >= MAX (LEAST_BLOCKING, SOME_BLOCKING * before->mean) &&
+      gap >= MIN (before->blocked, after->blocked)) {
+    verdict->blocked[ISO_BEFORE] = llround (before->blocked);
+    verdict->blocked[ISO_AFTER] = llround (after->blocked);
+  }
+}
+
+static void
 judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
 {
   IsoBatch before = iso_batch_of_elapsed (both->baseline), after = iso_batch_of_elapsed (both);
@@ -140,6 +156,8 @@ judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
   verdict->elapsed = (IsoChange){ iso_measure_elapsed (both->baseline), iso_measure_elapsed (both),
                                   iso_elapsed_interval (&before, &after, busy),
                                   before.n_runs > 1 && after.n_runs > 1 };
+  if (!verdict->instances)
+    note_blocking (&before, &after, verdict);
   if (verdict->instances)
     leave_out_starving (&before, &after, verdict);
   else if (MAX (before.threads_starved, after.threads_starved) >= SOME_STARVING &&
@@ -288,6 +306,10 @@ iso_verdict_new (const IsoAnalysis *analysis)
   IsoOutcome profiled = iso_change_outcome (&verdict.cost);
 
   if (is_time_of_whole_runs (analysis) && analysis->profile->pairs.len > 0) {
+    IsoBatch before = iso_batch_of_elapsed (analysis->baseline),
+             after = iso_batch_of_elapsed (analysis);
+
+    note_blocking (&before, &after, &verdict);
     verdict.timed = iso_paired_verdict (&analysis->profile->pairs);
     verdict.cost = verdict.timed.cpu_time;
     verdict.elapsed = verdict.timed.elapsed;

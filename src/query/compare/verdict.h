@@ -32,6 +32,9 @@ typedef struct {
   /* By IsoSide, the waits for a processor that were taken off instances' elapsed times; else 0. */
   IsoTime left_out[2];
 
+  /* By IsoSide, the time for which all threads were blocked, where that differs much; else 0. */
+  IsoTime blocked[2];
+
   /* By IsoSide, the part of the cost that is spinning, where the intervals allow for it; else 0. */
   double spinning[2];
 

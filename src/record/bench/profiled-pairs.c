@@ -73,11 +73,13 @@ compare (const Parts parts[2], gsize n_pairs, const IsoBenchResult *timed, GErro
   g_autoptr (IsoProfile) after =
       before != NULL ? merge_runs (&parts[ISO_AFTER], n_pairs, error) : NULL;
 
-  g_autofree char *warnings = g_strjoinv (" ", timed->warnings);
+  if (after == NULL)
+    return NULL;
 
-  return after != NULL
-             ? iso_profile_compare_timed (before, after, NULL, &timed->pairs, warnings, error)
-             : NULL;
+  g_autofree char *warnings = g_strjoinv (" ", timed->warnings);
+  g_autoptr (IsoSourceCopies) sources = iso_source_copies_new (before, NULL, NULL);
+
+  return iso_profile_compare_timed (before, after, sources, &timed->pairs, warnings, error);
 }
 
 IsoProfile *
