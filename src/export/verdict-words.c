@@ -157,6 +157,21 @@ describe_cause (const IsoCause *cause, const IsoAnalysis *analysis)
                           iso_value_text (cause->after).text);
 }
 
+/* The time that moved by much and yet isn't proved to have; NULL if none did. */
+static const IsoChange *
+find_open_change (const IsoVerdict *verdict)
+{
+  bool crowded =
+      verdict->starved || MAX (verdict->before.crowding, verdict->after.crowding) >= NOTABLE_SHIFT;
+  const IsoChange *change = crowded ? &verdict->cost : &verdict->elapsed;
+
+  if (verdict->outcome != ISO_NO_CHANGE || !iso_change_is_known (&verdict->elapsed) ||
+      verdict->timed.n_pairs > 0 || verdict->instances ||
+      iso_change_outcome (change) != ISO_NO_CHANGE)
+    return NULL;
+  return fabs (log (iso_change_ratio (change))) >= log (NOTABLE_GAP) ? change : NULL;
+}
+
 /* The figures begin with those that the headline's factor is of. */
 static bool
 leads_with_elapsed (const IsoVerdict *verdict)
@@ -165,6 +180,8 @@ leads_with_elapsed (const IsoVerdict *verdict)
   bool gives_factor = verdict->instances || !verdict->cost_tells_speed ||
                       iso_change_outcome (&verdict->cost) == ISO_NO_CHANGE;
 
+  if (find_open_change (verdict) == &verdict->elapsed)
+    return fabs (log (gap)) > log (NOTABLE_GAP);
   return iso_change_outcome (&verdict->elapsed) != ISO_NO_CHANGE && !goes_by_cost (verdict) &&
          fabs (log (gap)) > log (gives_factor ? VISIBLE_GAP : NOTABLE_GAP);
 }
@@ -216,6 +233,10 @@ iso_verdict_caveat (const IsoVerdict *verdict)
     return g_strdup (_ ("A recording of fixed duration doesn’t hold a whole job, so this compares "
                         "rates, not work: a faster program that stays busy costs the same. To see "
                         "a gain, give both the same number of requests a second."));
+  if (verdict->recording_slows)
+    return g_strdup (
+        _ ("On one side threads often wait for each other, and recording slows that more than "
+           "other work. Time the two without a profiler, with Prove It or “isotherm-cli bench”."));
   if (verdict->peak_moved)
     return g_strdup (_ ("Other functions hold the heap at this peak, so it may come at another "
                         "point of the program. A function that has more or less there need not "
@@ -298,7 +319,7 @@ describe_threads (const IsoVerdict *verdict)
 
   if (verdict->cost_tells_speed || MAX (before, after) < NOTABLE_SHIFT * MIN (before, after))
     return NULL;
-  return g_strdup_printf (_ ("The busiest thread’s part of the work went from %s to %s."),
+  return g_strdup_printf (_ ("The busiest thread’s part of the cost went from %s to %s."),
                           iso_format_share (before).text, iso_format_share (after).text);
 }
 
@@ -344,6 +365,12 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     add_sentence (details, g_strdup_printf (
                                _ ("From a typical instance to a slow one (%u typical, %u slow)."),
                                verdict->before.n_runs, verdict->after.n_runs));
+  if (find_open_change (verdict) != NULL && !verdict->recording_slows)
+    add_sentence (
+        details,
+        g_strdup_printf (_ ("The %s may be real, or the machine’s doing. Prove It or “isotherm-cli "
+                            "bench” can tell."),
+                         iso_format_rise (iso_change_ratio (find_open_change (verdict))).text));
   add_sentence (details, iso_verdict_caveat (verdict));
   if (verdict->cost.knows_noise && !verdict->one_sided && !verdict->incomplete)
     add_sentence (details, describe_confidence (verdict));

@@ -521,6 +521,19 @@ test_an_edit_is_named_with_the_figure_that_changed (void)
 }
 
 static void
+test_a_large_change_that_is_open_is_shown (void)
+{
+  g_autoptr (IsoProfile) before = one_run (&(Program){ { { "f@1", 1000 } }, 1000 }, NULL);
+  g_autoptr (IsoProfile) after =
+      one_run (&(Program){ { { "f@1", 1000 } }, 850, .n_threads = 2 }, NULL);
+
+  assert_verdict (compare_taken (g_steal_pointer (&before), g_steal_pointer (&after)),
+                  ISO_NO_CHANGE,
+                  "No detectable change: 1.00 s → 850 ms elapsed, 1.00 s → 1.00 s of CPU time",
+                  "The −15.0% may be real");
+}
+
+static void
 test_lost_samples_are_no_gain (void)
 {
   assert_verdict (compare ((Program){ { { "f@1", 1000 } } },
@@ -539,7 +552,7 @@ test_more_threads_are_not_slower_for_their_cpu_time (void)
       ISO_NO_CHANGE,
       "No detectable change in elapsed time, using 1.30× more CPU time: 1.00 s → 1.30 s of CPU "
       "time; f went from 1.00 s to 1.30 s",
-      "part of the work went from 100% to 25.0%");
+      "part of the cost went from 100% to 25.0%");
 }
 
 static void
@@ -585,6 +598,34 @@ test_spinning_on_a_busy_machine_is_no_change (void)
   assert_verdict (compare_taken (before, after), ISO_NO_CHANGE,
                   "No detectable change: 1.20 s → 400 ms of CPU time",
                   "66.7% of the cost before, 0% after");
+}
+
+/* One thread works for a second. Two share that work, and spin for 100 or 400 ms each. */
+static void
+test_spinning_hides_no_gain_from_threads (void)
+{
+  for (int spinning = 100; spinning <= 400; spinning += 300) {
+    g_autoptr (GString) one = g_string_new (NULL), two = g_string_new (NULL);
+
+    add_time (one, 1, 0, 1000, OWN ("work"));
+    for (int tid = 1; tid <= 2; tid++) {
+      add_time (two, tid, 0, 500, OWN ("work"));
+      add_time (two, tid, 500, 500 + spinning, GOMP ("gomp_team_barrier_wait_end") OWN ("work"));
+    }
+
+    IsoProfile *before = profile_from_text (one->str), *after = profile_from_text (two->str);
+
+    before->runs.data[0].arithmetic_pace = before->runs.data[0].memory_pace = 1000;
+    after->runs.data[0].arithmetic_pace = after->runs.data[0].memory_pace = 1000;
+    before->runs.data[0].pace_elapsed = after->runs.data[0].pace_elapsed = 2300;
+
+    g_autoptr (IsoAnalysis) both = compare_taken (before, after);
+    IsoVerdict verdict = iso_verdict_new (both);
+
+    g_assert_cmpfloat (verdict.spinning[ISO_AFTER], >, 0);
+    g_assert_cmpint (verdict.outcome, ==, spinning == 100 ? ISO_FASTER : ISO_NO_CHANGE);
+    g_assert_cmpint (verdict.recording_slows, ==, spinning == 400);
+  }
 }
 
 static void
@@ -657,6 +698,8 @@ main (int argc, char **argv)
   g_test_add_func ("/conclusions/a-new-name-is-no-change", test_a_new_name_is_no_change);
   g_test_add_func ("/conclusions/work-that-moves",
                    test_work_that_moves_to_a_wrapper_or_a_thread_is_no_cause);
+  g_test_add_func ("/conclusions/spinning-hides-no-gain", test_spinning_hides_no_gain_from_threads);
+  g_test_add_func ("/conclusions/a-large-open-change", test_a_large_change_that_is_open_is_shown);
   g_test_add_func ("/conclusions/a-peak-that-moves", test_a_peak_that_moves_has_no_cause);
   g_test_add_func ("/conclusions/an-edit-takes-no-credit",
                    test_an_edit_takes_no_credit_for_what_it_seldom_calls);

@@ -171,11 +171,14 @@ test_waiting_belongs_to_the_pragma (void)
 {
   static const char source[] = "int n = size ();\n// Each has its own.\n#pragma omp parallel for\n";
   static const char *const causes[] = { "100% waiting for the threads of line 3",
-                                        "100% waiting for other threads" };
+                                        "100% waiting for other threads",
+                                        "100% in code for threads, of which there is one" };
 
-  for (int i = 0; i < 2; i++) {
-    g_autofree char *text = g_strdup_printf (
-        "a 1/1 1.0: 9 cpu-clock:\n" GOMP ("GOMP_parallel") OWN ("main") "  a.c:%d\n", 1 + 2 * i);
+  for (int i = 0; i < 3; i++) {
+    g_autofree char *text = g_strdup_printf ("a 1/1 1.0: 9 cpu-clock:\n" GOMP ("GOMP_parallel")
+                                                 OWN ("main") "  a.c:%d\n"
+                                                              "\na 1/%d 1.0: 1 cpu-clock:\n" WORKER,
+                                             i == 0 ? 1 : 3, i < 2 ? 2 : 1);
     g_autoptr (IsoProfile) profile = profile_from_text (text);
 
     profile->files.data[1].text = g_bytes_new_static (source, strlen (source));

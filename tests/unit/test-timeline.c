@@ -1,8 +1,10 @@
 #include "draw/timeline/describe.h"
 #include "model/builder.h"
+#include "model/runs.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 #include "support/random-profiles.h"
+#include "support/timed-profiles.h"
 
 #include <math.h>
 
@@ -445,6 +447,25 @@ test_overview_has_each_layer_in_its_place (void)
 }
 
 static void
+test_busy_share_is_of_the_threads_own_run (void)
+{
+  g_autoptr (IsoProfile) shorter = timed_profile ("span 1 0 10 work\n"),
+                         longer = timed_profile ("span 1 0 40 work\n");
+  g_autoptr (IsoBuilder) builder = iso_builder_new ();
+
+  iso_builder_add_runs (builder, (IsoRunPart[]){ { shorter, 0 }, { longer, 1 } }, 2);
+
+  g_autoptr (IsoProfile) profile = iso_builder_finish (builder, NULL);
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, "time");
+  g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, 0, NULL, NULL);
+
+  g_assert_cmpuint (timeline->threads.len, ==, 2);
+  for (gsize i = 0; i < 2; i++)
+    g_assert_cmpfloat (iso_timeline_busy_share (timeline, &timeline->threads.data[i], 0, 40000000),
+                       ==, 1);
+}
+
+static void
 test_busy_share_is_of_the_range (void)
 {
   g_autoptr (IsoProfile) profile = profile_from_text (trace);
@@ -523,6 +544,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/random", test_activity_is_the_cost_of_random_profiles);
   g_test_add_func ("/timeline/long-thread", test_any_steps_measure_a_long_thread);
   g_test_add_func ("/timeline/overview", test_overview_has_each_layer_in_its_place);
+  g_test_add_func ("/timeline/busy-in-own-run", test_busy_share_is_of_the_threads_own_run);
   g_test_add_func ("/timeline/busy", test_busy_share_is_of_the_range);
   g_test_add_func ("/timeline/flame-chart", test_samples_make_a_flame_chart);
   g_test_add_func ("/timeline/bridges", test_a_chart_bridges_starving_but_no_sleep);

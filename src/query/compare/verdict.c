@@ -21,6 +21,9 @@
 #define SOME_STARVING 0.1
 #define SOME_SPINNING 0.05
 
+/* A team that spins for this part of its time is held up by every interruption of one thread. */
+#define MUCH_SPINNING 0.25
+
 /* Blocked time is worth a mention if it doubled or halved, by this part of a run and this time. */
 #define SOME_BLOCKING 0.05
 #define LEAST_BLOCKING 1e7
@@ -95,20 +98,23 @@ share_of_spinning (const IsoAnalysis *side)
 }
 
 /* Threads spin for as long as the one that they wait for has no processor, which other programs
- * decide. So either ratio may as well be that of the rest of the cost. */
+ * decide. So the cost's ratio may as well be that of its rest, and elapsed time's that of the
+ * busiest thread's part of the rest. */
 static void
-allow_for_spinning (const IsoAnalysis *both, IsoVerdict *verdict)
+allow_for_spinning (const IsoAnalysis *both, IsoVerdict *verdict, bool starved)
 {
   double before = share_of_spinning (both->baseline), after = share_of_spinning (both);
   double shift = (1 - after) / (1 - before);
+  double of_busiest = shift * verdict->after.busiest_share / verdict->before.busiest_share;
   IsoInterval *cost = &verdict->cost.interval, *elapsed = &verdict->elapsed.interval;
 
-  if (fabs (after - before) < SOME_SPINNING)
+  verdict->recording_slows = fabs (after - before) >= MUCH_SPINNING;
+  if (!starved || fabs (after - before) < SOME_SPINNING)
     return;
   verdict->spinning[ISO_BEFORE] = before;
   verdict->spinning[ISO_AFTER] = after;
-  *elapsed = (IsoInterval){ MIN (elapsed->low, cost->low * shift),
-                            MAX (elapsed->high, cost->high * shift) };
+  *elapsed = (IsoInterval){ MIN (elapsed->low, cost->low * of_busiest),
+                            MAX (elapsed->high, cost->high * of_busiest) };
   *cost = (IsoInterval){ cost->low * MIN (shift, 1), cost->high * MAX (shift, 1) };
 }
 
@@ -160,9 +166,9 @@ judge_elapsed (const IsoAnalysis *both, IsoVerdict *verdict)
     note_blocking (&before, &after, verdict);
   if (verdict->instances)
     leave_out_starving (&before, &after, verdict);
-  else if (MAX (before.threads_starved, after.threads_starved) >= SOME_STARVING &&
-           MIN (verdict->before.busiest_share, verdict->after.busiest_share) < 1 - SOME_SPINNING)
-    allow_for_spinning (both, verdict);
+  else if (MIN (verdict->before.busiest_share, verdict->after.busiest_share) < 1 - SOME_SPINNING)
+    allow_for_spinning (both, verdict,
+                        MAX (before.threads_starved, after.threads_starved) >= SOME_STARVING);
 }
 
 /* A run lasts at least as long as its busiest thread works. */

@@ -24,6 +24,8 @@ typedef struct {
   bool starved;          /* a side had no processor for much of its elapsed time */
   bool held_up;          /* the slow instances are slow only for lack of a processor */
   bool of_region;        /* only what ran inside a region is selected */
+  bool recording_slows;  /* one side much more than the other, as its threads often wait for each
+                            other */
   bool peak_moved;       /* the cost is a heap's peak, and other functions hold it on each side */
   bool one_sided;        /* a side has none of what is selected, so there is nothing to judge */
   bool failed;           /* the sides ended with different statuses; then it is also incomplete */

@@ -171,6 +171,9 @@ word_cause (const Line *line, const IsoLineCauses *causes, IsoOwnPlace place)
     return lifetime != NULL ? lifetime : pair;
   guint32 pragma = main->purpose == ISO_PURPOSE_SPINNING ? find_pragma_after (causes, place) : 0;
 
+  /* A thread that is alone has nobody to wait for. */
+  if (main->purpose == ISO_PURPOSE_SPINNING && profile->threads.len == profile->runs.len)
+    return g_strdup_printf (_ ("%s in code for threads, of which there is one"), percent);
   if (pragma != 0)
     return g_strdup_printf (_ ("%s waiting for the threads of line %u"), percent, pragma);
   if (main->purpose == ISO_PURPOSE_SPINNING)

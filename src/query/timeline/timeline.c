@@ -333,10 +333,10 @@ double
 iso_timeline_busy_share (const IsoTimeline *timeline, const IsoThreadLine *line, IsoTime from,
                          IsoTime to)
 {
-  IsoTime duration = iso_side_duration (timeline->analysis);
-  double length = (double) MIN (to, duration) - MAX (from, 0);
   const IsoAnalysis *analysis = timeline->analysis;
   const IsoThread *thread = &analysis->profile->threads.data[line->thread];
+  double length =
+      (double) MIN (to, analysis->profile->runs.data[thread->run].duration) - MAX (from, 0);
   IsoWaitSums first = iso_waits_sum (&line->waits, from), last = iso_waits_sum (&line->waits, to);
   bool by_states =
       thread->watched_from < thread->watched_to && !(analysis->metric->flags & ISO_METRIC_WAITING);
