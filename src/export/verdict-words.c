@@ -205,6 +205,10 @@ iso_verdict_figures (const IsoVerdict *verdict, const IsoAnalysis *analysis)
                                 ? _ ("; but %s")
                                 : "; %s",
                             cause);
+  if (iso_change_is_known (&verdict->peak))
+    g_string_append_printf (text, _ ("; the heap’s peak rose from %s to %s"),
+                            iso_value_text (verdict->peak.before).text,
+                            iso_value_text (verdict->peak.after).text);
   return g_string_free (text, FALSE);
 }
 

@@ -81,7 +81,7 @@ test_the_libraries_load_with_an_old_glibc (void)
             "! grep -E '@| U ' needed | grep -vE ' U "
             "(abort|clock_gettime|dl_iterate_phdr|free|getauxval|getenv|"
             "malloc|mem(cpy|set|move)|program_invocation_short_name|pthread_(attr_destroy|self|"
-            "mutex_(un)?lock)|"
+            "mutex_(un)?lock|cond_(wait|broadcast))|"
             "strlen|syscall|vsnprintf|__(errno_location|libc_stack_end|register_atfork|stack_chk_("
             "fail|guard)|vsnprintf_chk))$' >&2",
             CLI);

@@ -109,12 +109,15 @@ assert_fields_equal_report (const char *fields, const char *stacks, NameSums *ex
   g_autoptr (IsoProfile) profile = profile_from_text (text);
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (NameSums) actual = name_sums_new ();
+  guint n_threads = 0;
 
   for (IsoFunctionId id = 1; id < profile->functions.len; id++)
     name_sums_add (actual, iso_function_name (profile, id), analysis->functions[id].self_samples);
   assert_name_sums (actual, expected);
   g_assert_cmpuint (profile->problems.len, ==, 0);
-  g_assert_cmpuint (profile->threads.len, ==, strstr (fields, "tid") != NULL ? 2 : 1);
+  for (IsoThreadId id = 0; id < profile->threads.len; id++)
+    n_threads += profile->threads.data[id].stage == 0;
+  g_assert_cmpuint (n_threads, ==, strstr (fields, "tid") != NULL ? 2 : 1);
   g_assert_cmpint (analysis->overall.total, ==,
                    analysis->overall.samples * (strstr (fields, "period") != NULL ? 1000000 : 1));
 }

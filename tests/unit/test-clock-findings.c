@@ -93,7 +93,7 @@ test_serial_work_on_several_lines (void)
   g_autoptr (IsoFindings) findings = findings_of (profile);
 
   assert_findings (profile, "serial 0.60 7\n");
-  g_assert_true (g_regex_match_simple ("(39|40)\\.\\d% is at this line",
+  g_assert_true (g_regex_match_simple ("(39|40)\\.\\d% of the elapsed time is at this line",
                                        findings->items.data[0].detail, 0, 0));
 }
 

@@ -449,6 +449,15 @@ test_a_peak_that_moves_has_no_cause (void)
 }
 
 static void
+test_a_higher_peak_is_named_beside_the_allocations (void)
+{
+  assert_verdict (
+      compare_taken (TWO_PHASES ("400"), TWO_PHASES ("800")), ISO_NO_CHANGE,
+      "No detectable change: 2 → 2 (Allocations); the heap’s peak rose from 1.02 kB to 2.05 kB",
+      NULL);
+}
+
+static void
 test_fixed_durations_compare_rates (void)
 {
   IsoAnalysis *analysis = compare ((Program){ { { "f@1", 500 } }, 1000, .run.partial = true },
@@ -700,6 +709,8 @@ main (int argc, char **argv)
                    test_work_that_moves_to_a_wrapper_or_a_thread_is_no_cause);
   g_test_add_func ("/conclusions/spinning-hides-no-gain", test_spinning_hides_no_gain_from_threads);
   g_test_add_func ("/conclusions/a-large-open-change", test_a_large_change_that_is_open_is_shown);
+  g_test_add_func ("/conclusions/a-higher-peak",
+                   test_a_higher_peak_is_named_beside_the_allocations);
   g_test_add_func ("/conclusions/a-peak-that-moves", test_a_peak_that_moves_has_no_cause);
   g_test_add_func ("/conclusions/an-edit-takes-no-credit",
                    test_an_edit_takes_no_credit_for_what_it_seldom_calls);

@@ -1,4 +1,5 @@
 #include "query/source/hot-lines.h"
+#include "query/timeline/timeline.h"
 #include "support/profiles.h"
 #include "support/programs.h"
 
@@ -29,6 +30,30 @@ test_heaptrack (void)
   g_assert_cmpint (cost (profile, "leaked", "main", true), ==, 200);
   g_assert_cmpint (cost (profile, "temporary", "main", true), ==, 1);
   g_assert_cmpint (profile->runs.data[0].peak_memory, ==, 0x100 * 0x1000);
+}
+
+static void
+test_an_inlined_function_loses_its_callers_name (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_text ("v 10500 3\nX ./app\ns 4 /app\ns 3 a.c\ns 4 main\ns c main::middle\ns 13 "
+                         "main::middle::inner\n"
+                         "i 1000 1 5 2 3 4 2 4 3 2 5\nt 1 0\na 8 1\n+ 0\n");
+  g_autofree char *stack = stack_text (profile, profile->tracks.data[0]->stack.data[0]);
+
+  g_assert_cmpstr (stack, ==, "main;middle;inner");
+}
+
+static void
+test_a_heap_has_no_flame_chart (void)
+{
+  g_autoptr (IsoProfile) profile =
+      profile_from_file (test_file ("inputs", "heaptrack", "small.txt"));
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoTimeline) timeline = iso_timeline_new (analysis, 0, NULL, NULL);
+
+  g_assert_nonnull (timeline->threads.data[0].samples.track);
+  g_assert_cmpuint (timeline->threads.data[0].depth, ==, 0);
 }
 
 /* `grow` allocates at line 3, and `fill` calls it at line 6. */
@@ -162,5 +187,7 @@ main (int argc, char **argv)
   g_test_add_func ("/heap/dhat", test_dhat);
   g_test_add_func ("/heap/exact-counts", test_counts_are_exact_without_threads);
   g_test_add_func ("/heap/wrappers", test_a_wrappers_caller_is_the_hot_line);
+  g_test_add_func ("/heap/inlined-names", test_an_inlined_function_loses_its_callers_name);
+  g_test_add_func ("/heap/no-flame-chart", test_a_heap_has_no_flame_chart);
   return g_test_run ();
 }

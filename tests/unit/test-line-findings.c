@@ -120,6 +120,31 @@ test_faults_on_many_lines (void)
   g_assert_cmpuint (findings->items.data[1].function, ==, function_named (profile, "step"));
 }
 
+/* The compiler gives its copy constructor the line of the class, 2. `Grid`'s takes two lines. */
+static void
+test_an_implicit_copy_belongs_to_its_caller (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 300,
+            SYSTEM ("memcpy")
+                OWN ("Chain::Chain(Chain const&)") "  a.c:2\n" OWN ("main") "  a.c:30\n");
+  add_time (script, 1, 300, 400,
+            OWN ("Grid::Grid(Grid const&)") "  a.c:11\n" OWN ("main") "  a.c:31\n");
+  add_time (script, 1, 400, 450,
+            OWN ("Grid::Grid(Grid const&)") "  a.c:12\n" OWN ("main") "  a.c:31\n");
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+  g_autoptr (IsoHotLines) hot = iso_hot_lines_new (analysis, 2, finder, NULL);
+
+  assert_findings (profile, "copying 0.67 30\n");
+  g_assert_cmpuint (hot->lines.data[0].line, ==, 30);
+  g_assert_cmpstr (hot->lines.data[0].cause, ==, "copies a Chain");
+  g_assert_cmpuint (hot->lines.data[1].line, ==, 11);
+}
+
 static void
 test_a_yield_is_not_called_spinning (void)
 {
@@ -364,6 +389,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/few-samples", test_few_samples_say_nothing);
   g_test_add_func ("/line-findings/faults-on-many-lines", test_faults_on_many_lines);
   g_test_add_func ("/line-findings/where-threads-wait", test_spinning_is_shown_where_threads_wait);
+  g_test_add_func ("/line-findings/implicit-copy", test_an_implicit_copy_belongs_to_its_caller);
   g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);

@@ -120,6 +120,25 @@ add_lost_frames (Reader *reader, guint64 address, IsoStringId name, IsoModuleId 
   return found != NULL;
 }
 
+/* heaptrack 1.5 puts the caller's name in front of an inlined function that has none for the
+ * linker, as if it were a scope. `rest` begins with the caller. */
+static IsoStringId
+without_caller (Reader *reader, IsoStringId id, IsoText rest)
+{
+  const IsoProfile *profile = reader->builder->profile;
+  const char *name = iso_profile_string (profile, id);
+  IsoStringId caller = 0;
+
+  take_id (&rest, &reader->strings, &caller);
+
+  g_autofree char *scope = g_strconcat (iso_profile_string (profile, caller), "::", NULL);
+  g_autofree char *bare = g_str_has_prefix (name, scope) ? g_strdup (name + strlen (scope)) : NULL;
+
+  return bare != NULL && *bare != '\0' && strchr (bare, '(') == NULL
+             ? iso_builder_string (reader->builder, bare)
+             : id;
+}
+
 /* Its address and module, then a function, a file and a line for each inlined call and for the
  * function itself. Any of them may be missing. */
 static bool
@@ -140,7 +159,8 @@ read_address (Reader *reader, IsoText text)
     bool alone = placed && name != 0 && !inlined && reader->frames.len == first;
 
     if (!alone || !add_lost_frames (reader, address, name, module, source, line))
-      add_frame (reader, name, module, placed ? source : 0, placed ? line : 0, inlined);
+      add_frame (reader, inlined ? without_caller (reader, name, text) : name, module,
+                 placed ? source : 0, placed ? line : 0, inlined);
   }
   if (reader->frames.len == first)
     iso_vector_push (&reader->frames,

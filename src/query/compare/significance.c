@@ -178,7 +178,8 @@ find_significant (const IsoAnalysis *both)
   gsize n_functions = both->profile->functions.len, n_rows = 1;
   bool *significant = g_new0 (bool, n_functions * 2);
   Test test = { side_new (both->baseline), side_new (both) };
-  double whole = MAX (test.before.batch.mean, test.after.batch.mean);
+  double whole = test.after.batch.counted ? MIN (test.before.batch.mean, test.after.batch.mean)
+                                          : MAX (test.before.batch.mean, test.after.batch.mean);
 
   for (gsize id = 1; id < n_functions; id++)
     n_rows += iso_figures_present (&both->functions[id]) ||

@@ -263,11 +263,35 @@ take_as_measured (IsoChange *change)
 }
 
 static bool
+is_peak (const IsoProfile *profile, IsoMetricId metric)
+{
+  return g_str_equal (iso_metric_name (profile, metric), "peak");
+}
+
+/* Fewer allocations are often bought with more memory. */
+static void
+judge_peak (const IsoAnalysis *both, IsoVerdict *verdict)
+{
+  for (IsoMetricId id = 0; id < both->profile->metrics.len; id++) {
+    if (id == both->selection->metric || !is_peak (both->profile, id) ||
+        !iso_metric_is_compared (both->profile, id) || iso_selection_is_partial (both->selection))
+      continue;
+
+    g_autoptr (IsoAnalysis) peak = by_metric (both, id);
+    IsoBatch before = iso_batch_of_cost (peak->baseline), after = iso_batch_of_cost (peak);
+    IsoChange change = judge_cost (peak, &before, &after);
+
+    if (iso_change_outcome (&change) == ISO_SLOWER && distance (&change) >= NOTABLE_MOVE)
+      verdict->peak = change;
+  }
+}
+
+static bool
 peak_has_moved (const IsoAnalysis *both, const IsoVerdict *verdict)
 {
   double gained = 0, lost = 0;
 
-  if (!g_str_equal (iso_profile_string (both->profile, both->metric->name), "peak"))
+  if (!is_peak (both->profile, both->selection->metric))
     return false;
   for (IsoFunctionId id = 1; id < both->profile->functions.len; id++) {
     double change = iso_self_change (both, id);
@@ -284,6 +308,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
   IsoVerdict verdict = { .before = iso_batch_of_cost (analysis->baseline),
                          .after = iso_batch_of_cost (analysis),
                          .elapsed = iso_change_unknown (),
+                         .peak = iso_change_unknown (),
                          .instances = analysis->profile->runs.data[0].instance,
                          .cost_tells_speed = true,
                          .rates = analysis->runs.rates };
@@ -336,6 +361,7 @@ iso_verdict_new (const IsoAnalysis *analysis)
   IsoOutcome direction = iso_change_outcome (&verdict.cost);
 
   verdict.outcome = iso_overall_outcome (&verdict.elapsed, &verdict.cost, verdict.cost_tells_speed);
+  judge_peak (analysis, &verdict);
   verdict.peak_moved = peak_has_moved (analysis, &verdict);
   if (verdict.n_moved > 0)
     follow_moved (analysis, &verdict);

@@ -16,6 +16,7 @@ typedef struct {
   IsoOutcome outcome; /* for the user, of all that follows */
   IsoChange cost;
   IsoChange elapsed; /* known only for the whole of a run, and beside a metric of time */
+  IsoChange peak;    /* of a heap, known only if it rose much and the cost is another metric */
   IsoBatch before;
   IsoBatch after;
   bool instances;        /* the sides are the typical and the slow instances of a region */

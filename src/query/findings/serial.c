@@ -67,7 +67,8 @@ iso_find_serial (IsoInquiry *inquiry)
   g_autofree char *thread = iso_role_title (recorded->profile, limiter.role);
   IsoFinding *finding = iso_report_finding (
       inquiry, ISO_FINDING_SERIAL, iso_plain_share (limiter.alone / whole, false),
-      iso_tally_heaviest (&tally).place, _ ("For %s of the elapsed time, one thread works alone."),
+      iso_tally_heaviest (&tally).place,
+      _ ("For %s of the elapsed time, only one thread has work."),
       _ ("More threads won’t shorten this part. Make it faster, divide it among threads too, or "
          "let "
          "it overlap with the rest."));
@@ -77,7 +78,7 @@ iso_find_serial (IsoInquiry *inquiry)
   double here = limiter.alone * iso_tally_heaviest (&tally).cost / MAX (tally.total, 1);
 
   if (finding->line != 0 && here < 0.8 * limiter.alone)
-    iso_finding_say (finding, _ ("%s is at this line, and the rest at others."),
+    iso_finding_say (finding, _ ("%s of the elapsed time is at this line, and the rest at others."),
                      iso_format_share (here / whole).text);
   finding->importance *= 1 - 1.0 / teamwork->team_size;
   finding->seen_in = ISO_SEEN_IN_TIMELINE;

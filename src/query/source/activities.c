@@ -2,6 +2,7 @@
 
 #include "query/names/names.h"
 #include "query/names/runtimes.h"
+#include "query/source/wrappers.h"
 
 /* The ownership keeps a function's purpose plus one, with this flag. */
 #define WRAPS_ALLOCATOR 0x80
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
   const IsoAnalysis *analysis;
   const guint32 *runtime_kinds;
+  const bool *one_line_members;
   ISO_VECTOR (State) states;
   IsoIdMap steps; /* from a state and a frame to the next state, plus one */
 } Walk;
@@ -77,7 +79,8 @@ enter (const Walk *walk, State state, IsoFrameId frame, bool shown)
   const IsoAnalysis *analysis = walk->analysis;
   IsoFunctionId id = analysis->profile->frames.data[frame].function;
   Function function = describe (analysis, id);
-  bool own = analysis->ownership->own_function[id] && function.purpose == ISO_PURPOSE_NONE;
+  bool own = analysis->ownership->own_function[id] && function.purpose == ISO_PURPOSE_NONE &&
+             !(walk->one_line_members[id] && state.activity.frame != 0);
 
   /* An allocator that is built into the program has insides that pass for own code. */
   bool in_allocator = state.activity.purpose == ISO_PURPOSE_ALLOCATION &&
@@ -135,7 +138,8 @@ find_activities (gconstpointer data)
   g_autofree guint32 *runtime_kinds = iso_runtime_kinds_new (analysis->profile);
   IsoActivities *activities = g_new0 (IsoActivities, 1);
   guint32 *of_stack = activities->of_stack = iso_new_large (guint32, stacks->parent.len);
-  Walk walk = { analysis, runtime_kinds };
+  g_autofree bool *members = iso_find_one_line_members (analysis);
+  Walk walk = { analysis, runtime_kinds, members };
 
   for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
     iso_vector_push (&walk.states, (State){ { frame, frame } });

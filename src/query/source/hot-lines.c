@@ -20,6 +20,7 @@ find_own_frames (const IsoAnalysis *analysis, const bool *passed)
 {
   const IsoStackTable *stacks = &analysis->profile->stacks;
   g_autofree bool *own = g_new (bool, analysis->profile->frames.len);
+  g_autofree bool *members = iso_find_one_line_members (analysis);
   IsoFrameId *own_frame = iso_new_large (IsoFrameId, stacks->frame.len);
 
   for (IsoFrameId frame = 0; frame < analysis->profile->frames.len; frame++)
@@ -27,8 +28,9 @@ find_own_frames (const IsoAnalysis *analysis, const bool *passed)
                  (passed == NULL || !passed[analysis->profile->frames.data[frame].function]);
   for (IsoStackId stack = 1; stack < stacks->frame.len; stack++) {
     IsoFrameId frame = stacks->frame.data[stack], above = own_frame[stacks->parent.data[stack]];
+    bool passes = above != 0 && members[analysis->profile->frames.data[frame].function];
 
-    own_frame[stack] = own[frame] && analysis->tree->stack_shown[stack] ? frame : above;
+    own_frame[stack] = own[frame] && !passes && analysis->tree->stack_shown[stack] ? frame : above;
   }
   return own_frame;
 }

@@ -47,6 +47,51 @@ iso_find_allocator_wrappers (const IsoAnalysis *analysis)
   return wrappers;
 }
 
+static bool
+is_special_member (const char *name)
+{
+  if (strstr (name, "::") == NULL)
+    return false;
+
+  g_autofree char *scope = iso_name_scope (name);
+  g_autofree char *class = iso_name_shorten (scope, ISO_NAME_NO_SCOPE);
+  g_autofree char *method = iso_name_shorten (name, ISO_NAME_NO_SCOPE);
+
+  class[strcspn (class, "<")] = '\0';
+  return g_str_equal (method, "operator=") || g_str_equal (method + (*method == '~'), class);
+}
+
+bool *
+iso_find_one_line_members (const IsoAnalysis *analysis)
+{
+  const IsoProfile *profile = analysis->profile;
+  bool *members = g_new0 (bool, profile->functions.len);
+  g_auto (IsoIdMap) lines = { 0 }; /* by function and file */
+
+  for (IsoFunctionId id = 1; id < profile->functions.len; id++)
+    members[id] = analysis->ownership->own_function[id] &&
+                  is_special_member (iso_function_name (profile, id));
+  for (IsoFrameId id = 1; id < profile->frames.len; id++) {
+    const IsoFrame *frame = &profile->frames.data[id];
+    const IsoFunction *function = &profile->functions.data[frame->function];
+
+    if (!members[frame->function])
+      continue;
+
+    guint32 *line = iso_id_map_place (&lines, iso_pair (frame->function, frame->file));
+
+    /* Where it isn't known at which line a function starts, only a copy is sure to be no loss. */
+    if (*line == 0 && frame->file == function->file && function->line != 0)
+      *line = function->line;
+    else if (*line == 0 &&
+             (function->line != 0 ||
+              g_str_has_suffix (iso_function_name (profile, frame->function), "const&)")))
+      *line = frame->line;
+    members[frame->function] = frame->line != 0 && *line == frame->line;
+  }
+  return members;
+}
+
 IsoFunctionId
 iso_wrapper_called_at (const IsoProfile *profile, const bool *wrappers, IsoFileId file,
                        guint32 line)

@@ -9,6 +9,11 @@ bool iso_metric_counts_allocations (const IsoMetric *metric);
  * it is named like that, and allocates at one line only. NULL for any other analysis. */
 bool *iso_find_allocator_wrappers (const IsoAnalysis *analysis);
 
-/* The one that the line calls; 0 if there is none. `wrappers` may be NULL. */
+/* For each function, whether it is a constructor, a destructor or an assignment of the user's that
+ * stands on one line, as those do that the compiler writes. What it costs is the doing of the line
+ * that calls it. */
+bool *iso_find_one_line_members (const IsoAnalysis *analysis);
+
+/* The wrapper that the line calls; 0 if there is none. `wrappers` may be NULL. */
 IsoFunctionId iso_wrapper_called_at (const IsoProfile *profile, const bool *wrappers,
                                      IsoFileId file, guint32 line);

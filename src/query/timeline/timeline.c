@@ -63,7 +63,10 @@ measure_thread (gsize thread, guint worker, void *context, GError **error)
     if (line->samples.track == NULL && ledger->strand.track != NULL)
       line->samples = ledger->strand;
   }
-  if (line->samples.track != NULL && line->depth == 0)
+
+  /* An allocation says nothing of how long its callers ran, so a heap gets no flame chart. */
+  if (line->samples.track != NULL && line->depth == 0 &&
+      !(builder->timeline->analysis->metric->flags & ISO_METRIC_COUNTED))
     line->depth = deepest_stack (builder->timeline->analysis->tree, line->samples.track);
   return true;
 }
