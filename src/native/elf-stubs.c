@@ -4,6 +4,10 @@
 
 #define STUB_SUFFIX "@plt"
 
+/* With branch protection, a stub starts with "bti c", or has "autia1716" before its jump. */
+#define ARM64_LANDING_PAD 0xd503245f
+#define ARM64_AUTHENTICATE 0xd503219f
+
 /* The names that the dynamic linker binds to the slots of the global offset table. */
 typedef struct {
   IsoIdMap by_address; /* to an index of `names`, plus one */
@@ -127,11 +131,15 @@ decode_stubs (const IsoElf *file, Elf_Scn *section, const GElf_Shdr *header, con
     guint64 slot =
         arm64 ? arm64_slot (code, address) : x86_slot (file, code, address, slot_table.sh_addr);
     guint32 id = slot != 0 ? iso_id_map_get (&slots->by_address, slot) : 0;
-    guint64 start = arm64 ? address : address & ~(guint64) 7;
+    guint64 start = arm64 ? address : address & ~(guint64) 7, end = start + 16;
 
+    if (arm64 && at >= 4 && read_word (code - 4) == ARM64_LANDING_PAD)
+      start -= 4;
+    if (arm64 && at + 16 <= data->d_size && read_word (code + 12) == ARM64_AUTHENTICATE)
+      end += 4;
     if (id != 0)
       iso_vector_push (&stubs->symbols,
-                       (IsoSymbol){ start, MIN (start + 16, header->sh_addr + data->d_size),
+                       (IsoSymbol){ start, MIN (end, header->sh_addr + data->d_size),
                                     stub_name (stubs, slots->names.data[id - 1]), 0, true });
   }
 }

@@ -237,7 +237,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf-unwinding/arm64/dynamic", "aarch64-linux-gnu-gcc -g", test_arm64);
   g_test_add_data_func (
       "/perf-unwinding/arm64/signed-pointers",
-      "aarch64-linux-gnu-gcc -g -static -fomit-frame-pointer -mbranch-protection=standard",
+      "aarch64-linux-gnu-gcc -g -static -fomit-frame-pointer -mbranch-protection=standard "
+      "-Wl,-z,force-bti",
       test_arm64);
   g_test_add_func ("/perf-unwinding/fiber", test_a_fibers_stack_is_whole);
   g_test_add_func ("/perf-unwinding/generated-code", test_generated_code_has_rules_and_lines);

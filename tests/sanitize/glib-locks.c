@@ -78,6 +78,15 @@ g_async_queue_push (GAsyncQueue *queue, gpointer data)
 }
 
 gpointer
+g_async_queue_pop (GAsyncQueue *queue)
+{
+  gpointer data = GLIB (g_async_queue_pop) (queue);
+
+  acquire (queue);
+  return data;
+}
+
+gpointer
 g_async_queue_try_pop (GAsyncQueue *queue)
 {
   gpointer data = GLIB (g_async_queue_try_pop) (queue);

@@ -72,9 +72,10 @@ is_same_frame (const Comparison *comparison, IsoStackId stack, const PerfFrame *
                     g_str_equal (expected->name, "_init");
 
   /* A sample without a stack has its address as it ran, and a caller its return address, which is
-   * one more. */
-  bool same_place = expected->address - frame->address <= 1 ||
-                    (!comparison->has_stack && g_str_equal (module, expected->module));
+   * one more. Newer perfs give a stack's addresses as they ran too, which is whole pages away. */
+  guint64 distance = expected->address - frame->address;
+  bool same_place = distance <= 1 || (g_str_equal (module, expected->module) &&
+                                      (!comparison->has_stack || distance % 4096 <= 1));
 
   return g_str_equal (name, expected->name) || (may_differ && same_place);
 }
