@@ -218,6 +218,25 @@ test_arm64 (gconstpointer compiler)
   g_assert_cmpuint (count_stacks (profile, "*;compare;leaf"), ==, count_stacks (profile, "*leaf"));
 }
 
+/* With both kinds of branch protection, a stub has six instructions. */
+static void
+test_arm64_protected_stubs (void)
+{
+  compile_workload ("aarch64-linux-gnu-gcc -no-pie -Wl,-z,force-bti,-z,pac-plt", "snapshots.c",
+                    "protected");
+
+  g_autofree char *line = output_of (
+      "sh", "-c", "aarch64-linux-gnu-objdump -d -j .plt protected | grep '<qsort@plt>:'");
+  guint64 start = g_ascii_strtoull (line, NULL, 16);
+  g_autoptr (IsoBinary) binary = iso_binary_open ("protected", NULL, NULL, NULL);
+
+  for (guint64 address = start; address < start + 24; address += 4) {
+    const IsoSymbol *stub = iso_binary_function_at (binary, address);
+
+    g_assert_cmpstr (stub != NULL ? stub->name : NULL, ==, "qsort@plt");
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -237,9 +256,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf-unwinding/arm64/dynamic", "aarch64-linux-gnu-gcc -g", test_arm64);
   g_test_add_data_func (
       "/perf-unwinding/arm64/signed-pointers",
-      "aarch64-linux-gnu-gcc -g -static -fomit-frame-pointer -mbranch-protection=standard "
-      "-Wl,-z,force-bti",
+      "aarch64-linux-gnu-gcc -g -static -fomit-frame-pointer -mbranch-protection=standard",
       test_arm64);
+  g_test_add_func ("/perf-unwinding/arm64/protected-stubs", test_arm64_protected_stubs);
   g_test_add_func ("/perf-unwinding/fiber", test_a_fibers_stack_is_whole);
   g_test_add_func ("/perf-unwinding/generated-code", test_generated_code_has_rules_and_lines);
   g_test_add_data_func ("/perf-unwinding/package/dwarf-4", "gcc -gdwarf-4",
