@@ -392,11 +392,15 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
                                                "a processor: %s of the cost before, %s after."),
                                             iso_format_share (verdict->spinning[ISO_BEFORE]).text,
                                             iso_format_share (verdict->spinning[ISO_AFTER]).text));
-  if (fabs (verdict->after.held_back - verdict->before.held_back) >= NOTABLE_HOLD)
-    add_sentence (details, g_strdup_printf (_ ("Allows for waits for a processor, which lower a "
-                                               "rate: %s of the time before, %s after."),
-                                            iso_format_share (verdict->before.held_back).text,
-                                            iso_format_share (verdict->after.held_back).text));
+  if (verdict->timed.n_pairs == 0 &&
+      fabs (verdict->after.held_back - verdict->before.held_back) >= NOTABLE_HOLD)
+    add_sentence (details, g_strdup_printf (
+                               verdict->rates ? _ ("Allows for waits for a processor, which lower "
+                                                   "a rate: %s of the time before, %s after.")
+                                              : _ ("Allows for sharing a processor, which adds to "
+                                                   "CPU time: %s of the time before, %s after."),
+                               iso_format_share (verdict->before.held_back).text,
+                               iso_format_share (verdict->after.held_back).text));
   add_sentence (details, iso_verdict_waiting (verdict));
   for (char **difference = differences; *difference != NULL; difference++)
     add_sentence (details, g_strdup (*difference));

@@ -163,7 +163,7 @@ select_instances (GStrv words, const IsoRegionSpans *spans, IsoSelection *select
       return iso_fail (error, ISO_ERROR_USAGE,
                        _ ("“%s” has no instance “%s”; they are numbered from 1 to %u"),
                        selection->region, *words, last);
-    iso_selection_add_instance (selection, ISO_EVERY_RUN, number);
+    iso_selection_add_instance (selection, number);
   }
   return true;
 }

@@ -543,6 +543,26 @@ test_a_large_change_that_is_open_is_shown (void)
 }
 
 static void
+test_a_shared_processor_is_no_slower_program (void)
+{
+  assert_verdict (compare ((Program){ { { "f@1", 1000 } }, 1001, .starved = 1 },
+                           (Program){ { { "f@1", 1300 } }, 3900, .starved = 2600 }),
+                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.30 s of CPU time",
+                  "Allows for sharing a processor");
+}
+
+static void
+test_what_went_is_named_before_what_shrank_less (void)
+{
+  assert_verdict (compare ((Program){ { { "main@1;lookup@2", 700 },
+                                        { "main@1;collect@3;sweep@4", 80 },
+                                        { "main@1;collect@3;mark@5", 80 } } },
+                           (Program){ { { "main@1;lookup@2", 570 } } }),
+                  ISO_FASTER,
+                  "1.51× faster: 860 ms → 570 ms of CPU time; collect went from 160 ms to 0", NULL);
+}
+
+static void
 test_lost_samples_are_no_gain (void)
 {
   assert_verdict (compare ((Program){ { { "f@1", 1000 } } },
@@ -711,6 +731,8 @@ main (int argc, char **argv)
   g_test_add_func ("/conclusions/a-large-open-change", test_a_large_change_that_is_open_is_shown);
   g_test_add_func ("/conclusions/a-higher-peak",
                    test_a_higher_peak_is_named_beside_the_allocations);
+  g_test_add_func ("/conclusions/a-shared-processor", test_a_shared_processor_is_no_slower_program);
+  g_test_add_func ("/conclusions/what-went", test_what_went_is_named_before_what_shrank_less);
   g_test_add_func ("/conclusions/a-peak-that-moves", test_a_peak_that_moves_has_no_cause);
   g_test_add_func ("/conclusions/an-edit-takes-no-credit",
                    test_an_edit_takes_no_credit_for_what_it_seldom_calls);

@@ -112,15 +112,15 @@ test_a_copy_outlives_the_next_build (void)
   build (2, RELATIVE);
 
   g_autofree char *second = add_run ("./program", "f 1\n"), *third = add_run ("./program", "f 1\n");
-  g_autoptr (IsoBenchResult) result = iso_bench_past_runs (
-      (IsoBench){ .budget = 0.001, .controls = &(IsoControls){ 0 } }, second, third, NULL);
-  g_autofree char *warnings = g_strjoinv (" ", result->warnings);
+  g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) history = iso_run_history_list ();
   guint64 whole = iso_file_size ("program") + iso_file_size ("lib/libown.so"), size = 0;
 
   assert_copy_says (first, "1 1");
   assert_copy_says (second, "2 2");
-  assert_contains (warnings, "the same, byte for byte");
+  g_assert_null (iso_bench_past_runs (
+      (IsoBench){ .budget = 0.001, .controls = &(IsoControls){ 0 } }, second, third, &error));
+  assert_contains (error->message, "the same, byte for byte");
 
   /* The last two share their files, and over the limit a copy goes before any profile does. */
   g_assert_cmpuint (iso_kept_build_size (iso_run_history_find (history, third)->build), ==,

@@ -35,7 +35,7 @@ analyse_in (const IsoProfile *profile, const char *metric, const char *region, g
   selection->metric = iso_profile_find_metric (profile, metric);
   iso_selection_set_region (selection, region);
   if (instance != 0)
-    iso_selection_add_instance (selection, ISO_EVERY_RUN, instance);
+    iso_selection_add_instance (selection, instance);
   return iso_analysis_new (profile, selection, NULL);
 }
 
@@ -543,16 +543,20 @@ test_each_run_has_its_own_slow_instances (void)
   g_autoptr (IsoProfile) runs = iso_builder_finish (builder, NULL);
   g_autoptr (IsoProfile) both = iso_profile_compare (baseline, runs, NULL, NULL);
   g_autoptr (IsoSelection) selection = iso_selection_new (both);
-  g_autoptr (IsoInstances) instances = iso_instances_new (both, "frame", selection, NULL);
 
   iso_selection_set_region (selection, "frame");
-  iso_select_by_length (selection, instances, (IsoLengthChoice){ .slow = true });
-  iso_select_other_side_by_length (selection, instances, (IsoLengthChoice){ .slow = true });
+  selection->lengths.slow = true;
 
   g_autoptr (IsoAnalysis) slow = iso_analysis_new (both, selection, NULL);
 
   g_assert_cmpint (slow->overall.total, ==, (10 + 30) * MS);
   g_assert_cmpint (slow->baseline->overall.total, ==, 40 * MS);
+  selection->lengths = (IsoLengthChoice){ 5 * MS, 35 * MS };
+
+  g_autoptr (IsoAnalysis) middling = iso_analysis_new (both, selection, slow);
+
+  g_assert_cmpint (middling->overall.total, ==, (10 + 30) * MS);
+  g_assert_cmpint (middling->baseline->overall.total, ==, 0);
 }
 
 static void

@@ -336,8 +336,9 @@ find_by_total (const IsoAnalysis *both, Sides sides, IsoFunctionId changed)
   if (edited != 0 && (sides.allowed == NULL || iso_total_is_significant (both, edited)))
     return edited;
 
-  /* A caller that is new may only have been inlined before. */
-  double weight = changed != 0 && vanished_total (sides, changed) == 0 ? 2 : 1;
+  /* A caller that is new may only have been inlined before, which only stacks can show. */
+  double weight =
+      both->tree == NULL && changed != 0 && vanished_total (sides, changed) == 0 ? 2 : 1;
 
   if (vanished != 0 &&
       (changed == 0 || vanished_total (sides, vanished) >= weight * self_gap (sides, changed)))
@@ -360,6 +361,8 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
 
   IsoFunctionId changed = find_widest (sides, self_gap);
 
+  if (allowed != NULL && !iso_self_is_significant (both, changed))
+    changed = 0;
   for (int i = 0; i < MAX_MOVES; i++) {
     IsoFunctionId found = find_by_total (both, sides, changed);
 

@@ -24,6 +24,10 @@
 #define MAX_MEMORY_WEIGHT 1.5
 #define MEMORY_WEIGHT_BY_SCATTER 5
 
+/* A program that shares its processor all the time may take this much more CPU time, because others
+ * empty its caches. */
+#define SHARING_COST 0.5
+
 /* Keeps the allowance finite for a program that hardly ever had a processor. */
 #define MOST_HELD_BACK 0.99
 
@@ -110,11 +114,10 @@ iso_batch_of_cost (const IsoAnalysis *side)
   batch.system_mean = system_cpu_time (side);
   batch.counted = side->metric->flags & ISO_METRIC_COUNTED;
   batch.varies = batch.counted && !(side->metric->flags & ISO_METRIC_DETERMINISTIC);
-  if (side->runs.rates && !(side->metric->flags & ISO_METRIC_WAITING)) {
-    IsoBatch elapsed = iso_batch_of_elapsed (side);
-
-    batch.held_back = MIN (elapsed.starved / elapsed.mean, MOST_HELD_BACK);
-  }
+  batch.rates = side->runs.rates;
+  if (!(side->metric->flags & ISO_METRIC_WAITING) && !batch.instances &&
+      (batch.rates || side->metric->event == ISO_EVENT_CPU_TIME))
+    batch.held_back = iso_batch_of_elapsed (side).held_back;
   return batch;
 }
 
@@ -170,6 +173,8 @@ iso_batch_of_elapsed (const IsoAnalysis *side)
   batch.starved = (double) (batch.instances ? starved_time_of_instances (side)
                                             : elapsed.of_program[ISO_STATE_STARVED]) /
                   batch.n_runs;
+  if (batch.mean > 0 && !batch.instances)
+    batch.held_back = MIN (batch.starved / batch.mean, MOST_HELD_BACK);
   batch.blocked =
       elapsed.elapsed > 0 ? (double) elapsed.of_program[ISO_STATE_BLOCKED] / batch.n_runs : NAN;
 
@@ -283,12 +288,15 @@ iso_allowance (const IsoBatch *before, const IsoBatch *after)
   IsoInterval drift = counted ? (IsoInterval){ 1, 1 } : iso_drift (before, after);
   double margin = counted ? COUNT_MARGIN : unseen_drift (before, after);
   double kept = (1 - after->lost_share) / (1 - before->lost_share);
-  double let_run = (1 - after->held_back) / (1 - before->held_back);
+  double let_run = after->rates ? (1 - after->held_back) / (1 - before->held_back) : 1;
+  double shared = exp (SHARING_COST * (after->held_back - before->held_back));
 
   if (counted && (before->varies || after->varies))
     margin += scatter (before, after);
-  return (IsoInterval){ drift.low * MIN (kept, 1) * MIN (let_run, 1) / exp (margin),
-                        drift.high * MAX (kept, 1) * MAX (let_run, 1) * exp (margin) };
+  return (IsoInterval){
+    drift.low * MIN (kept, 1) * MIN (let_run, 1) * MIN (shared, 1) / exp (margin),
+    drift.high * MAX (kept, 1) * MAX (let_run, 1) * MAX (shared, 1) * exp (margin)
+  };
 }
 
 /* How much instances differ among themselves leaves no doubt about their mean. */

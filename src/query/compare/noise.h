@@ -14,6 +14,7 @@ typedef struct {
   gint64 n_samples; /* behind the mean; 0 if it isn't sampled, or that is unknown */
   IsoTime arithmetic_pace;
   IsoTime memory_pace;
+  bool rates;        /* as in IsoRunSet */
   bool counted;      /* by a simulator, so it doesn't drift */
   bool instances;    /* of one run: they are all there is, and met one machine */
   bool varies;       /* even its counts depend on how it was scheduled or seeded */
@@ -21,8 +22,7 @@ typedef struct {
   double crowding;   /* elapsed time for each second of CPU time in the fixed loops; 0 if unknown */
   double starved;    /* of elapsed time, the mean for which a run was ready and had no processor */
   double blocked;   /* likewise for which all of its threads were blocked; NAN if that is unknown */
-  double held_back; /* where rates are compared, `starved` as a part of the elapsed time; otherwise
-                       0 */
+  double held_back; /* for CPU time or a rate, `starved` as a part of elapsed time */
   double threads_starved; /* the part of its threads' ready time in which they had none */
   double system_mean;     /* the mean by the system's own account; 0 if there is none */
   double busiest_share;   /* of the cost, that of each run's busiest thread */

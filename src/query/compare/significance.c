@@ -171,12 +171,13 @@ mark_bearers_of_whole_change (const Test *test, bool *significant)
   }
 }
 
-/* For each function whether either measure changed, and then for each whether its total did. */
+/* For each function whether either measure changed; then for each whether its total did; and then
+ * whether its self cost did. */
 static bool *
 find_significant (const IsoAnalysis *both)
 {
   gsize n_functions = both->profile->functions.len, n_rows = 1;
-  bool *significant = g_new0 (bool, n_functions * 2);
+  bool *significant = g_new0 (bool, n_functions * 3);
   Test test = { side_new (both->baseline), side_new (both) };
   double whole = test.after.batch.counted ? MIN (test.before.batch.mean, test.after.batch.mean)
                                           : MAX (test.before.batch.mean, test.after.batch.mean);
@@ -194,7 +195,8 @@ find_significant (const IsoAnalysis *both)
                                                                          : 0);
   for (IsoFunctionId id = 1; id < n_functions; id++) {
     significant[n_functions + id] = has_changed (&test, id, 1);
-    significant[id] = significant[n_functions + id] || has_changed (&test, id, 0);
+    significant[2 * n_functions + id] = has_changed (&test, id, 0);
+    significant[id] = significant[n_functions + id] || significant[2 * n_functions + id];
   }
   if ((both->metric->flags & (ISO_METRIC_BUSY_TIME | ISO_METRIC_COUNTED)) == ISO_METRIC_BUSY_TIME)
     unmark_moves_within_callers (both, significant);
@@ -218,4 +220,10 @@ bool
 iso_total_is_significant (const IsoAnalysis *both, IsoFunctionId function)
 {
   return iso_significant_functions (both)[both->profile->functions.len + function];
+}
+
+bool
+iso_self_is_significant (const IsoAnalysis *both, IsoFunctionId function)
+{
+  return iso_significant_functions (both)[2 * both->profile->functions.len + function];
 }

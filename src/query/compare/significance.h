@@ -8,5 +8,6 @@
  * The analysis must have a baseline, and keeps the result. The first call weighs each run. */
 const bool *iso_significant_functions (const IsoAnalysis *both);
 
-/* The same for one function's total alone. */
+/* The same for one function's total alone, or its self cost. */
 bool iso_total_is_significant (const IsoAnalysis *both, IsoFunctionId function);
+bool iso_self_is_significant (const IsoAnalysis *both, IsoFunctionId function);

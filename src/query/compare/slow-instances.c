@@ -24,7 +24,8 @@ iso_compare_instances (const IsoRestacking *restacking, const IsoInstances *all,
                        const IsoSelection *selection, GError **error)
 {
   const char *region = all->region;
-  bool named = g_strcmp0 (selection->region, region) == 0 && selection->instances.len > 0;
+  bool named =
+      g_strcmp0 (selection->region, region) == 0 && iso_selection_picks_instances (selection);
   g_auto (IsoRegionSpans) slow = { 0 };
   g_auto (IsoRegionSpans) typical = { 0 };
 
@@ -32,7 +33,7 @@ iso_compare_instances (const IsoRestacking *restacking, const IsoInstances *all,
     IsoRegionSpan span = all->spans.data[i];
     bool outlier = iso_instance_is_outlier (all, &span);
 
-    if (named ? iso_selection_has_instance (selection, span.run, span.number) : outlier)
+    if (named ? iso_instance_is_chosen (all, &span, selection) : outlier)
       iso_vector_push (&slow, span);
     else if (!outlier && !span.held_up)
       iso_vector_push (&typical, span);

@@ -1,7 +1,5 @@
 #include "query/core/selection.h"
 
-#include "base/id-hash.h"
-
 IsoSelection *
 iso_selection_new (const IsoProfile *profile)
 {
@@ -22,6 +20,7 @@ iso_selection_copy (const IsoSelection *selection)
                           selection->to,
                           .ownership = g_strdupv (selection->ownership),
                           .region = g_strdup (selection->region),
+                          .lengths = selection->lengths,
                           .no_join = selection->no_join,
                           .by_region = selection->by_region,
                           .shown = selection->shown };
@@ -163,57 +162,39 @@ iso_selection_set_region (IsoSelection *selection, const char *region)
   g_free (selection->region);
   selection->region = copy;
   selection->instances.len = 0;
+  selection->lengths = (IsoLengthChoice){ 0 };
 }
 
 bool
 iso_selection_same_region (const IsoSelection *a, const IsoSelection *b)
 {
-  gsize n = a->instances.len;
-
-  return g_strcmp0 (a->region, b->region) == 0 && n == b->instances.len &&
-         (n == 0 || memcmp (a->instances.data, b->instances.data, n * sizeof (gint64)) == 0);
-}
-
-static gint64
-instance_key (IsoRunId run, guint32 number)
-{
-  return (gint64) iso_pair (run, number);
-}
-
-static bool
-holds_instance (const IsoNumbers *keys, gint64 key)
-{
-  gsize at = iso_lower_bound (keys->data, keys->len, key);
-
-  return at < keys->len && keys->data[at] == key;
+  return g_strcmp0 (a->region, b->region) == 0 && same_ids (&a->instances, &b->instances) &&
+         a->lengths.from == b->lengths.from && a->lengths.to == b->lengths.to &&
+         a->lengths.slow == b->lengths.slow;
 }
 
 bool
-iso_selection_has_instance (const IsoSelection *selection, IsoRunId run, guint32 number)
+iso_selection_picks_instances (const IsoSelection *selection)
 {
-  const IsoNumbers *keys = &selection->instances;
+  return selection->instances.len > 0 || iso_selection_picks_by_length (selection);
+}
 
-  return keys->len == 0 || holds_instance (keys, instance_key (run, number)) ||
-         holds_instance (keys, instance_key (ISO_EVERY_RUN, number));
+bool
+iso_selection_picks_by_length (const IsoSelection *selection)
+{
+  return selection->lengths.slow || selection->lengths.to > 0;
+}
+
+bool
+iso_selection_has_instance (const IsoSelection *selection, guint32 number)
+{
+  return selection->instances.len == 0 || holds (&selection->instances, number);
 }
 
 void
-iso_selection_add_instance (IsoSelection *selection, IsoRunId run, guint32 number)
+iso_selection_add_instance (IsoSelection *selection, guint32 number)
 {
-  IsoNumbers *keys = &selection->instances;
-  gint64 key = instance_key (run, number);
-
-  if (holds_instance (keys, key))
-    return;
-  iso_vector_push (keys, key);
-  if (keys->len > 1 && key < keys->data[keys->len - 2])
-    iso_vector_merge_series (keys);
-}
-
-guint32
-iso_selection_instance_number (const IsoSelection *selection)
-{
-  return (guint32) selection->instances.data[0];
+  set_member (&selection->instances, number, true);
 }
 
 bool

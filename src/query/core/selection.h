@@ -27,6 +27,14 @@ typedef struct {
 /* What to show of a comparison. Any other profile has only one thing to show. */
 typedef enum { ISO_SHOW_CHANGE, ISO_SHOW_NOW, ISO_SHOW_BEFORE } IsoShownSide;
 
+/* A region's outliers if `slow`, and otherwise its instances whose lengths lie in [from, to). All
+ * zeros takes every instance. */
+typedef struct {
+  IsoTime from;
+  IsoTime to;
+  bool slow;
+} IsoLengthChoice;
+
 /* What part of a profile to look at, and how. The transforms are a set: their order means nothing.
  */
 typedef struct {
@@ -44,7 +52,8 @@ typedef struct {
   /* Only what ran inside the region of this name, with the work that it started on other threads.
    * Like the range, it needs timed evidence. May be NULL. */
   char *region;
-  IsoNumbers instances; /* of the region, ascending, each a run and a number; empty for all */
+  IsoIds instances; /* of the region, by their ascending numbers in each run; empty for all */
+  IsoLengthChoice lengths; /* or by their lengths, and then each run has its own */
 
   bool no_join;   /* workers' stacks stay as they were recorded */
   bool by_region; /* each sample's stack continues that of the region that it fell in */
@@ -66,15 +75,14 @@ void iso_selection_clear_range (IsoSelection *selection);
 /* With all of its instances. NULL is no region. */
 void iso_selection_set_region (IsoSelection *selection, const char *region);
 bool iso_selection_same_region (const IsoSelection *a, const IsoSelection *b);
-bool iso_selection_has_instance (const IsoSelection *selection, IsoRunId run, guint32 number);
 
-/* An instance that is chosen by its number is meant in every run, and one that is chosen by its
- * length only in its own. Adding is quickest in ascending order. */
-#define ISO_EVERY_RUN G_MAXINT32
-void iso_selection_add_instance (IsoSelection *selection, IsoRunId run, guint32 number);
+/* Whether only some of the region's instances are chosen; and whether that is by their lengths. */
+bool iso_selection_picks_instances (const IsoSelection *selection);
+bool iso_selection_picks_by_length (const IsoSelection *selection);
 
-/* That of the first instance, of which there must be one. */
-guint32 iso_selection_instance_number (const IsoSelection *selection);
+/* By its number, whatever its length. */
+bool iso_selection_has_instance (const IsoSelection *selection, guint32 number);
+void iso_selection_add_instance (IsoSelection *selection, guint32 number);
 
 bool iso_selection_shows_thread (const IsoSelection *selection, IsoThreadId thread);
 void iso_selection_show_thread (IsoSelection *selection, IsoThreadId thread, bool shown);

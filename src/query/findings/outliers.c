@@ -19,9 +19,9 @@
 #define LEAST_MEDIAN_OF_STARVED_TEAM 1000000
 
 typedef struct {
-  IsoIds indices; /* among the instances */
-  IsoTime excess;
   IsoTime length;
+  gsize n_very_slow;
+  IsoTime excess; /* of the very slow ones, over as many typical ones */
 } Slow;
 
 static IsoTime
@@ -69,11 +69,11 @@ find_slow (const IsoInquiry *inquiry, const IsoInstances *instances, Slow *slow)
 
     IsoTime own = own_length (inquiry, span);
 
-    if (own / LEAST_FACTOR < instances->unstarved_median)
-      continue;
-    iso_vector_push (&slow->indices, i);
-    slow->excess += own - instances->unstarved_median;
-    slow->length += own;
+    slow->length += MAX (own, instances->unstarved_median);
+    if (own / LEAST_FACTOR >= instances->unstarved_median) {
+      slow->n_very_slow++;
+      slow->excess += own - instances->unstarved_median;
+    }
   }
 }
 
@@ -130,41 +130,36 @@ try_region (IsoInquiry *inquiry, IsoFunctionId region, double whole)
 
   find_slow (inquiry, instances, &slow);
 
-  g_auto (IsoIds) indices = slow.indices;
+  gsize n = instances->n_outliers;
+  double excess = (double) slow.length - (double) n * (double) instances->unstarved_median;
 
-  if (indices.len == 0 || indices.len > instances->spans.len / 5 ||
-      !is_regular (inquiry, instances) || (double) slow.excess > whole ||
+  if (slow.n_very_slow == 0 || slow.n_very_slow > instances->spans.len / 5 ||
+      !is_regular (inquiry, instances) || excess > whole ||
       (double) slow.excess < ISO_LEAST_SHARE * whole)
     return false;
 
   g_autofree char *brief = iso_finding_name_of (inquiry, region);
-  IsoTime mean = slow.length / (IsoTime) indices.len;
+  IsoTime mean = slow.length / (IsoTime) n;
   IsoFinding *finding = iso_report_finding (
-      inquiry, ISO_FINDING_OUTLIERS, iso_plain_share ((double) slow.excess / whole, false),
+      inquiry, ISO_FINDING_OUTLIERS, iso_plain_share (excess / whole, false),
       iso_own_place (given, (IsoFrame){ 0, region, function->file, function->line }), "",
       _ ("Look at what the slow instances do that the others don’t, and at their input."));
 
   g_free (finding->headline);
-  finding->headline =
-      g_strdup_printf (ngettext ("%s of %s instances of %s is %.0f× slow.",
-                                 "%s of %s instances of %s are %.0f× slow.", indices.len),
-                       iso_format_count ((gint64) indices.len).text,
-                       iso_format_count ((gint64) instances->spans.len).text, brief,
-                       (double) mean / (double) MAX (instances->unstarved_median, 1));
-  iso_finding_say (
-      finding,
-      iso_earlier_finding (inquiry, ISO_FINDING_STARVED) != NULL
-          ? _ ("Without the waits for a processor, that is %s instead of %s, and %s of the time.")
-          : _ ("That is %s instead of %s, and %s of the time."),
-      iso_format_time (mean).text, iso_format_time (instances->unstarved_median).text,
-      iso_value_text (finding->share).text);
+  finding->headline = g_strdup_printf (
+      ngettext ("%s of %s instances of %s is %.0f× slow.",
+                "%s of %s instances of %s are %.0f× slow.", n),
+      iso_format_count ((gint64) n).text, iso_format_count ((gint64) instances->spans.len).text,
+      brief, (double) mean / (double) MAX (instances->unstarved_median, 1));
+  iso_finding_say (finding,
+                   iso_earlier_finding (inquiry, ISO_FINDING_STARVED) != NULL
+                       ? _ ("Without the waits for a processor, that is %s instead of %s, which "
+                            "costs %s of the time.")
+                       : _ ("That is %s instead of %s, which costs %s of the time."),
+                   iso_format_time (mean).text, iso_format_time (instances->unstarved_median).text,
+                   iso_value_text (finding->share).text);
   iso_selection_set_region (finding->evidence, name);
-  for (gsize i = 0; i < indices.len; i++) {
-    const IsoRegionSpan *span = &instances->spans.data[indices.data[i]];
-
-    iso_selection_add_instance (finding->evidence, span->run, span->number);
-  }
-  iso_select_other_side_by_length (finding->evidence, instances, (IsoLengthChoice){ .slow = true });
+  finding->evidence->lengths.slow = true;
   finding->seen_in = ISO_SEEN_IN_TIMELINE;
   name_cause (inquiry, instances, finding);
   return true;

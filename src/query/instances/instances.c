@@ -103,39 +103,17 @@ iso_instances_unref (IsoInstances *self)
   g_atomic_rc_box_release_full (self, clear_instances);
 }
 
-void
-iso_select_by_length (IsoSelection *selection, const IsoInstances *instances,
-                      IsoLengthChoice choice)
+bool
+iso_instance_is_chosen (const IsoInstances *instances, const IsoRegionSpan *span,
+                        const IsoSelection *selection)
 {
-  for (gsize i = 0; i < instances->spans.len; i++) {
-    const IsoRegionSpan *span = &instances->spans.data[i];
-    IsoTime length = span->end - span->start;
+  IsoLengthChoice choice = selection->lengths;
+  IsoTime length = span->end - span->start;
 
-    if (choice.slow ? iso_instance_is_outlier (instances, span)
-                    : length >= choice.from && length < choice.to)
-      iso_selection_add_instance (selection, span->run, span->number);
-  }
-}
-
-void
-iso_select_other_side_by_length (IsoSelection *selection, const IsoInstances *instances,
-                                 IsoLengthChoice choice)
-{
-  IsoSelection flipped = *selection;
-
-  if (iso_vector_last (&instances->profile->runs).side != ISO_BEFORE)
-    return;
-  flipped.shown = instances->side == ISO_BEFORE ? ISO_SHOW_NOW : ISO_SHOW_BEFORE;
-
-  g_autoptr (IsoInstances) others =
-      iso_instances_new (instances->profile, instances->region, &flipped, NULL);
-  g_auto (IsoNumbers) chosen = selection->instances;
-
-  selection->instances = (IsoNumbers){ 0 };
-  iso_select_by_length (selection, others, choice);
-  for (gsize i = 0; i < chosen.len; i++)
-    iso_vector_push (&selection->instances, chosen.data[i]);
-  iso_vector_merge_series (&selection->instances);
+  if (!iso_selection_picks_by_length (selection))
+    return iso_selection_has_instance (selection, span->number);
+  return choice.slow ? iso_instance_is_outlier (instances, span)
+                     : length >= choice.from && length < choice.to;
 }
 
 /* One figure stands for them only if they are alike: none may be near the median of two groups. */

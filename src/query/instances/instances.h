@@ -32,20 +32,10 @@ iso_instance_is_outlier (const IsoInstances *instances, const IsoRegionSpan *spa
   return span->heavy || (span->end - span->start > instances->outlier_limit && !span->held_up);
 }
 
-/* The outliers if `slow`, and otherwise the instances whose lengths lie in [from, to). */
-typedef struct {
-  IsoTime from;
-  IsoTime to;
-  bool slow;
-} IsoLengthChoice;
-
-/* Adds them to the selection's instances. */
-void iso_select_by_length (IsoSelection *selection, const IsoInstances *instances,
-                           IsoLengthChoice choice);
-
-/* The same for a comparison's other side, where they have other numbers. */
-void iso_select_other_side_by_length (IsoSelection *selection, const IsoInstances *instances,
-                                      IsoLengthChoice choice);
+/* Whether the selection, which must be of this region, takes the instance by its number or length.
+ */
+bool iso_instance_is_chosen (const IsoInstances *instances, const IsoRegionSpan *span,
+                             const IsoSelection *selection);
 
 IsoThreadId iso_instance_thread (const IsoProfile *profile, const IsoRegionSpan *span);
 const IsoSpanDetail *iso_instance_detail (const IsoProfile *profile, const IsoRegionSpan *span);

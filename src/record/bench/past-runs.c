@@ -62,6 +62,16 @@ iso_bench_past_runs (IsoBench bench, const char *before_path, const char *after_
   g_autofree char *variables =
       iso_describe_environment_change (before->recipe->environment, after->recipe->environment);
 
+  bool same_arguments = g_strv_equal ((const char *const *) before->recipe->command + 1,
+                                      (const char *const *) after->recipe->command + 1);
+
+  if (same_arguments && variables == NULL && iso_kept_builds_equal (before->build, after->build)) {
+    iso_fail (error, ISO_ERROR_FAILED,
+              _ ("the two builds are the same, byte for byte, and both would read your files as "
+                 "they are now; to time an edited script or input, keep both versions and give "
+                 "them to “isotherm-cli bench”"));
+    return NULL;
+  }
   bench.difference = variables;
   bench.recipes[ISO_BEFORE] = earlier;
   bench.recipes[ISO_AFTER] = later;
@@ -72,11 +82,7 @@ iso_bench_past_runs (IsoBench bench, const char *before_path, const char *after_
 
   IsoBenchResult *result = iso_bench_run (&bench, error);
 
-  if (result != NULL && !g_strv_equal ((const char *const *) before->recipe->command + 1,
-                                       (const char *const *) after->recipe->command + 1))
+  if (result != NULL && !same_arguments)
     add_warning (result, _ ("The arguments differ."));
-  else if (result != NULL && iso_kept_builds_equal (before->build, after->build) &&
-           variables == NULL)
-    add_warning (result, _ ("The two builds are the same, byte for byte."));
   return result;
 }

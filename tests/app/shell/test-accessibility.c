@@ -79,7 +79,7 @@ test_regions (void)
   }
   tab_to ("Select Slow");
   press ("space");
-  g_assert_cmpuint (selection_of (window)->instances.len, >, 1);
+  g_assert_true (selection_of (window)->lengths.slow);
   tab_to ("Compare Selected with Typical");
   press ("space");
   assert_shows ("Slow\nTypical\nChange\n");

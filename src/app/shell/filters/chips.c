@@ -162,11 +162,17 @@ describe_region (const IsoSelection *selection)
   g_autofree char *name = iso_name_shorten (selection->region, ISO_NAME_NO_TEMPLATES);
   guint n = selection->instances.len;
 
+  if (selection->lengths.slow)
+    return g_strdup_printf (_ ("In: %s, the slow instances"), name);
+  if (iso_selection_picks_by_length (selection))
+    return g_strdup_printf (_ ("In: %s, from %s to %s long"), name,
+                            iso_format_time (selection->lengths.from).text,
+                            iso_format_time (selection->lengths.to).text);
   if (n == 0)
     /* Translators: %s is a region of the program. */
     return g_strdup_printf (_ ("In: %s"), name);
   if (n == 1)
-    return g_strdup_printf (_ ("In: %s #%u"), name, iso_selection_instance_number (selection));
+    return g_strdup_printf (_ ("In: %s #%u"), name, selection->instances.data[0]);
   return g_strdup_printf (ngettext ("In: %s, %u instance", "In: %s, %u instances", n), name, n);
 }
 

@@ -14,7 +14,7 @@ iso_choose_instances (IsoSession *session, const char *region, IsoIds *numbers)
   iso_selection_set_region (selection, region);
   iso_vector_sort (numbers, compare_numbers, NULL);
   for (gsize i = 0; i < numbers->len; i++)
-    iso_selection_add_instance (selection, ISO_EVERY_RUN, numbers->data[i]);
+    iso_selection_add_instance (selection, numbers->data[i]);
   iso_session_set_selection (session, selection);
 }
 
@@ -23,13 +23,15 @@ iso_choose_instances_by_length (IsoSession *session, const IsoInstances *instanc
                                 IsoLengthChoice choice)
 {
   g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
+  gsize i = 0;
 
   iso_selection_set_region (selection, instances->region);
-  iso_select_by_length (selection, instances, choice);
-  if (selection->instances.len == 0)
-    return;
-  iso_select_other_side_by_length (selection, instances, choice);
-  iso_session_set_selection (session, selection);
+  selection->lengths = choice;
+  while (i < instances->spans.len &&
+         !iso_instance_is_chosen (instances, &instances->spans.data[i], selection))
+    i++;
+  if (i < instances->spans.len)
+    iso_session_set_selection (session, selection);
 }
 
 bool
@@ -37,5 +39,6 @@ iso_some_instances_are_chosen (IsoSession *session, const IsoInstances *instance
 {
   const IsoSelection *selection = iso_session_get_selection (session);
 
-  return selection->instances.len > 0 && g_str_equal (selection->region, instances->region);
+  return iso_selection_picks_instances (selection) &&
+         g_str_equal (selection->region, instances->region);
 }

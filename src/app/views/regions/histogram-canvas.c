@@ -59,7 +59,7 @@ paint (IsoCanvas *canvas, const IsoPainter *painter)
   for (gsize i = 0; bars.n_chosen != NULL && i < self->instances->spans.len; i++) {
     const IsoRegionSpan *span = &self->instances->spans.data[i];
 
-    if (iso_selection_has_instance (iso_session_get_selection (session), span->run, span->number))
+    if (iso_instance_is_chosen (self->instances, span, iso_session_get_selection (session)))
       n_chosen[iso_histogram_find (&self->bins, span->end - span->start)]++;
   }
   iso_length_bars_paint (&bars, painter);

@@ -125,9 +125,8 @@ is_chosen (IsoSession *session, const IsoRows *rows, IsoRowId row)
   const IsoInstances *instances = iso_instance_rows_get (rows);
 
   return iso_some_instances_are_chosen (session, instances) &&
-         iso_selection_has_instance (iso_session_get_selection (session),
-                                     instances->spans.data[row].run,
-                                     instances->spans.data[row].number);
+         iso_instance_is_chosen (instances, &instances->spans.data[row],
+                                 iso_session_get_selection (session));
 }
 
 static void

@@ -199,7 +199,8 @@ show_region (IsoTimelineCanvas *self)
   const IsoAnalysis *analysis = self->timeline->analysis;
   double from = INFINITY, to = -INFINITY;
 
-  for (gsize i = 0; analysis->selection->instances.len > 0 && i < analysis->within->n_threads;
+  for (gsize i = 0;
+       iso_selection_picks_instances (analysis->selection) && i < analysis->within->n_threads;
        i++) {
     const IsoPeriods *inside = &analysis->within->threads[i];
 

@@ -100,7 +100,7 @@ select_instance (IsoSession *session, const IsoProfile *profile, const IsoItem *
   iso_selection_set_region (selection, region);
   for (gsize i = 0; i < spans.len; i++) {
     if (iso_spans_equal (spans.data[i].span, iso_item_span (item)))
-      iso_selection_add_instance (selection, ISO_EVERY_RUN, spans.data[i].number);
+      iso_selection_add_instance (selection, spans.data[i].number);
   }
   iso_session_set_selection (session, selection);
 }
