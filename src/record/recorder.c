@@ -99,22 +99,23 @@ build (IsoRecorder *recorder, GError **error)
                    status);
 }
 
+static void
+try_pace (IsoRecorder *recorder)
+{
+  if (!iso_recipe_uses_valgrind (recorder->recipe))
+    iso_pace_try (&recorder->runs.pace);
+}
+
 /* A trace that several processes wrote holds the last one's regions, or a mixture. */
 static bool
 execute (IsoRecorder *recorder, IsoExecution *run, GError **error)
 {
   const IsoRecipe *recipe = recorder->recipe;
   int watch = recipe->tool == ISO_TOOL_OPENCV ? iso_results_watch_trace (recorder->scratch) : -1;
-
-  if (!iso_recipe_uses_valgrind (recipe))
-    iso_pace_try (&recorder->runs.pace);
-
   bool started = iso_execution_run (run, error);
 
   started &= iso_collecting_finish (&recorder->runs.collecting, run, started ? error : NULL);
 
-  if (!iso_recipe_uses_valgrind (recipe))
-    iso_pace_try (&recorder->runs.pace);
   if (iso_results_trace_restarted (watch, recorder->runs.stem) && started && run->streamed == NULL)
     return iso_fail (error, ISO_ERROR_FAILED,
                      _ ("several processes used OpenCV, and overwrote each other’s trace: record "
@@ -194,6 +195,9 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
   iso_scratch_empty (recorder->scratch);
   iso_snapshots_connect (&snapshots, &follower);
 
+  /* The threads that take snapshots read the pace, so it is tried while there are none. */
+  try_pace (recorder);
+
   IsoGrowingFile *file = follow_file (recorder, &follower);
   bool executed = iso_collecting_start (&recorder->runs.collecting, &run, options, error) &&
                   execute (recorder, &run, error);
@@ -201,6 +205,7 @@ record_run (IsoRecorder *recorder, guint32 number, const IsoLoadOptions *options
   g_clear_pointer (&file, iso_growing_file_free);
   if (!executed)
     return false;
+  try_pace (recorder);
   iso_results_relay_logs (recorder->scratch, recorder->listener);
   iso_execution_say_end (&run);
   if (run.end == ISO_ENDED_BY_USER && number > 0) {

@@ -75,6 +75,22 @@ test_a_fibers_stack_is_whole (void)
 }
 
 static void
+test_a_goroutines_stack_is_whole (void)
+{
+  if (!can_record_with_perf ())
+    return;
+  write_file ("spin.go", "package main\nvar sum int\n//go:noinline\n"
+                         "func spin() { for i := 0; i < 200000000; i++ { sum += i } }\n"
+                         "func main() { spin() }\n");
+  must_run ("sh", "-c", "GOCACHE=$PWD/go-cache GOPROXY=off GOTOOLCHAIN=local go build spin.go");
+
+  g_autoptr (IsoProfile) profile = record_and_load (DWARF " ./spin");
+
+  assert_always (profile, "*main.main;main.spin",
+                 "runtime.goexit*;runtime.main;main.main;main.spin");
+}
+
+static void
 test_generated_code_has_rules_and_lines (void)
 {
 #ifndef __x86_64__
@@ -260,6 +276,7 @@ main (int argc, char **argv)
       test_arm64);
   g_test_add_func ("/perf-unwinding/arm64/protected-stubs", test_arm64_protected_stubs);
   g_test_add_func ("/perf-unwinding/fiber", test_a_fibers_stack_is_whole);
+  g_test_add_func ("/perf-unwinding/goroutine", test_a_goroutines_stack_is_whole);
   g_test_add_func ("/perf-unwinding/generated-code", test_generated_code_has_rules_and_lines);
   g_test_add_data_func ("/perf-unwinding/package/dwarf-4", "gcc -gdwarf-4",
                         test_packaged_units_have_inlined_calls);

@@ -64,6 +64,23 @@ starts_thread (IsoBinary *binary, guint64 address)
   return false;
 }
 
+static bool
+starts_go_stack (IsoBinary *binary, guint64 address)
+{
+  static const char *const roots[] = { "runtime.goexit", "runtime.mstart", "runtime.mcall",
+                                       "runtime.rt0_go" };
+  const IsoSymbol *function = iso_binary_function_at (binary, address);
+
+  for (gsize i = 0; function != NULL && function->name != NULL && i < G_N_ELEMENTS (roots); i++) {
+    gsize length = strlen (roots[i]);
+
+    if (strncmp (function->name, roots[i], length) == 0 &&
+        strchr (".", function->name[length]) != NULL)
+      return true;
+  }
+  return false;
+}
+
 /* makecontext () and its kin make up a return address that follows no call: it is the start of a
  * function, after padding that belongs to none, or lies in the code that made the fiber. */
 static bool
@@ -102,6 +119,7 @@ find_traits (const IsoPerfPlaces *places, IsoPerfPlace place)
   }
   traits.rule = iso_binary_unwind_rule (module->binary, address);
   traits.before_fiber = is_before_fiber (module, address, traits.rule != NULL);
+  traits.starts_go_stack = starts_go_stack (module->binary, address);
   traits.may_have_frame = iso_binary_info (module->binary)->has_code;
   if (!traits.may_have_frame)
     traits.dead_end = ISO_PERF_ONLY_DEBUG_FILE;

@@ -16,6 +16,7 @@ typedef struct {
   IsoPerfFlaw dead_end; /* the reason, if unwinding stops here */
   bool may_have_frame;  /* without a rule, the frame pointer is the way on */
   bool loses_caller;    /* a chain of frame pointers skips the function that called it */
+  bool starts_go_stack; /* though its rule says that it has a caller */
   bool starts_thread;   /* so that no caller of interest is lost; or it has no name to tell by */
   bool before_fiber;    /* the next address is what the outermost function of a fiber returns to */
   bool ambiguous;

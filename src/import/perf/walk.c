@@ -154,7 +154,7 @@ unwind (IsoPerfWalk *walk, const IsoPerfSample *sample, IsoUnwinder *unwinder)
     const IsoPerfTraits *traits = traits_of (walk, place);
     IsoUnwindStep step = iso_unwinder_step (unwinder, traits->rule, traits->may_have_frame);
 
-    if (step == ISO_STEP_OUTERMOST)
+    if (step == ISO_STEP_OUTERMOST || traits->starts_go_stack)
       return;
     if (step != ISO_STEP_CALLER && step != ISO_STEP_INTERRUPTED) {
       truncate_walk (walk, flaw_of_step (step, traits, sample));

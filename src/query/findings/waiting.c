@@ -107,7 +107,7 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
   const IsoElapsed *elapsed = &inquiry->elapsed;
   g_auto (IsoLineTally) tally = { 0 };
   gint64 n_waits = 0;
-  IsoTime at_ends = 0;
+  IsoTime at_ends = 0, with_stacks = 0;
 
   for (const IsoStall *stall = elapsed->stalls.data;
        stall < elapsed->stalls.data + elapsed->stalls.len; stall++) {
@@ -119,6 +119,7 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
     iso_tally_add (&tally, iso_own_place (recorded, recorded->profile->frames.data[activity.frame]),
                    (double) stall->length, activity.callee);
     n_waits++;
+    with_stacks += recorded->profile->stacks.parent.data[stall->stack] != 0 ? stall->length : 0;
     at_ends += stall->cut ? stall->length : 0;
   }
   if (tally.total < LEAST_TIME * recorded->runs.n || tally.total < LEAST_SHARE * whole)
@@ -157,7 +158,7 @@ report (IsoInquiry *inquiry, IsoPurpose kind, double whole, bool has_stacks)
   iso_finding_qualify_waits (inquiry, finding, tally.total, n_waits);
   iso_finding_show_waits (inquiry, finding,
                           line.place.function != 0 ? line.place.function : line.note);
-  if (kind == ISO_PURPOSE_NONE && line.place.function == 0)
+  if (kind == ISO_PURPOSE_NONE && line.place.function == 0 && with_stacks == 0)
     ask_for_stacks (finding);
 }
 

@@ -52,6 +52,10 @@ static const Patterns of_libraries[] = {
   { ISO_PURPOSE_THREAD, "pthread_cond_*,pthread_join,pthread_clockjoin*,pthread_barrier_wait,sem_*,"
                         "new_sem_wait*,semop,semtimedop,cnd_*,thrd_join,g_cond_wait*,"
                         "std::thread::join,std::condition_variable::*,std::future<…>::*," },
+  { ISO_PURPOSE_SLEEP, "runtime.usleep*," },
+  { ISO_PURPOSE_FILE, "syscall.Fsync,syscall.Fdatasync," },
+  { ISO_PURPOSE_EVENT, "runtime.epollwait*,runtime.netpoll," },
+  { ISO_PURPOSE_THREAD, "runtime.notesleep,runtime.notetsleep*,runtime.futexsleep," },
   { ISO_PURPOSE_PROCESS, "wait,wait3,wait4,waitpid,waitid,system,pclose," },
 };
 
