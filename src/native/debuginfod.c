@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 /* The library is loaded only when it is needed: with curl and TLS, it would double the time that
@@ -17,6 +18,11 @@
 
 /* A server that lets so many requests in a row time out would let all the others do so too. */
 #define MAX_UNANSWERED 2
+
+#define POLL_MICROSECONDS 50000
+
+/* A download notices within a second that it is cancelled, and then removes its partial file. */
+#define GRACE_MICROSECONDS 2000000
 
 typedef enum { EXECUTABLE, DEBUG_FILE, SOURCE_FILE } Kind;
 
@@ -35,8 +41,24 @@ struct IsoDebuginfod {
   GError *failure; /* the first */
 };
 
-/* The progress callback has nowhere else to find the job. */
-static _Thread_local IsoJob *current_job;
+/* In an atomic rc-box. It runs on a thread of its own, which a cancelled job can leave behind:
+ * libdebuginfod 0.192 can't be stopped until a server has begun to send the file. */
+typedef struct {
+  void *library;
+  debuginfod_client *handle; /* its own once it is abandoned */
+  Kind kind;
+  char *build_id;
+  char *source;
+  GAsyncQueue *ended;
+  atomic_bool abandoned;
+
+  /* Once it has ended. */
+  int status; /* 0, or a negated errno */
+  char *path;
+} Request;
+
+/* The progress callback has nowhere else to find it. */
+static _Thread_local Request *current_request;
 
 bool
 iso_debuginfod_enabled (void)
@@ -49,7 +71,7 @@ iso_debuginfod_enabled (void)
 static int
 stop_if_cancelled (debuginfod_client *handle, long done, long size)
 {
-  return !iso_job_advance (current_job, 0, NULL);
+  return current_request->abandoned;
 }
 
 static bool
@@ -76,7 +98,7 @@ client_clear (Client *client)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Client, client_clear)
 
 /* libdebuginfod takes a cancelled request for a miss, and would not ask again for ten minutes. It
- * remembers a miss as an empty file. */
+ * remembers a miss as an empty file. One that mkstemp named is a later request's download. */
 static void
 forget_misses (const char *build_id)
 {
@@ -89,10 +111,57 @@ forget_misses (const char *build_id)
       g_autofree char *file = g_build_filename (*path, name, NULL);
       GStatBuf status;
 
-      if (g_stat (file, &status) == 0 && status.st_size == 0)
+      if (g_stat (file, &status) == 0 && status.st_size == 0 &&
+          !g_pattern_match_simple ("*.??????", name))
         g_unlink (file);
     }
   }
+}
+
+static void
+request_clear (gpointer data)
+{
+  Request *request = data;
+
+  if (request->abandoned)
+    CALL (request->library, debuginfod_end) (request->handle);
+  g_async_queue_unref (request->ended);
+  g_free (request->build_id);
+  g_free (request->source);
+  g_free (request->path);
+}
+
+static void
+request_release (Request *request)
+{
+  g_atomic_rc_box_release_full (request, request_clear);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Request, request_release)
+
+static gpointer
+ask_servers (gpointer data)
+{
+  g_autoptr (Request) request = data;
+  const unsigned char *id = (const unsigned char *) request->build_id;
+  void *library = request->library;
+  int fd;
+
+  current_request = request;
+  if (request->kind == EXECUTABLE)
+    fd = CALL (library, debuginfod_find_executable) (request->handle, id, 0, &request->path);
+  else if (request->kind == DEBUG_FILE)
+    fd = CALL (library, debuginfod_find_debuginfo) (request->handle, id, 0, &request->path);
+  else
+    fd = CALL (library, debuginfod_find_source) (request->handle, id, 0, request->source,
+                                                 &request->path);
+  if (fd >= 0)
+    close (fd);
+  else if (request->abandoned)
+    forget_misses (request->build_id);
+  request->status = MIN (fd, 0);
+  g_async_queue_push (request->ended, request);
+  return NULL;
 }
 
 /* `path` is left NULL if no server has the file. */
@@ -100,32 +169,32 @@ static bool
 fetch (Client *client, Kind kind, const char *build_id, const char *source, char **path,
        GError **error)
 {
-  const unsigned char *id = (const unsigned char *) build_id;
-  int fd;
-
   /* It becomes part of an address and of a path. */
   if (!iso_build_id_is_valid (build_id))
     return true;
-  current_job = client->job;
-  if (kind == EXECUTABLE)
-    fd = CALL (client->library, debuginfod_find_executable) (client->handle, id, 0, path);
-  else if (kind == DEBUG_FILE)
-    fd = CALL (client->library, debuginfod_find_debuginfo) (client->handle, id, 0, path);
-  else
-    fd = CALL (client->library, debuginfod_find_source) (client->handle, id, 0, source, path);
-  client->timed_out = fd == -ETIME;
-  if (fd >= 0) {
-    close (fd);
-    client->n_fetched++;
-  }
-  if (!iso_job_advance (client->job, 0, error)) {
-    forget_misses (build_id);
+  if (!iso_job_advance (client->job, 0, error))
     return false;
+
+  g_autoptr (Request) request = g_atomic_rc_box_new (Request);
+
+  *request = (Request){ client->library,     client->handle,    kind,
+                        g_strdup (build_id), g_strdup (source), g_async_queue_new () };
+  g_thread_unref (g_thread_new ("debuginfod", ask_servers, g_atomic_rc_box_acquire (request)));
+  while (g_async_queue_timeout_pop (request->ended, POLL_MICROSECONDS) == NULL) {
+    if (!iso_job_advance (client->job, 0, error)) {
+      request->abandoned = true;
+      client->handle = NULL;
+      g_async_queue_timeout_pop (request->ended, GRACE_MICROSECONDS);
+      return false;
+    }
   }
-  return fd >= 0 || fd == -ENOENT ||
+  *path = g_steal_pointer (&request->path);
+  client->timed_out = request->status == -ETIME;
+  client->n_fetched += request->status == 0;
+  return request->status == 0 || request->status == -ENOENT ||
          iso_fail (error, ISO_ERROR_FAILED,
                    _ ("A file couldn’t be fetched from the servers in DEBUGINFOD_URLS: %s"),
-                   g_strerror (-fd));
+                   g_strerror (-request->status));
 }
 
 /* The build-id of the debug file that the binary lacks, or NULL. */
