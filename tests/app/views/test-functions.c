@@ -52,6 +52,10 @@ test_click_selects_and_double_click_makes_the_subject (void)
   assert_shows ("Callees of main");
   press ("alt+Right");
   assert_shows ("Callees of parse");
+
+  press_button (BACK_BUTTON);
+  click (find_line (LIST, "draw"));
+  assert_shows ("Callees of draw");
 }
 
 static void

@@ -238,6 +238,20 @@ source_requested (gpointer widget, IsoChanges changes)
     switch_on (self, "source", true);
 }
 
+/* GTK overlooks a side button's release, and gives the next click to the same widget wherever
+ * it falls. It lets go when the window becomes insensitive. */
+static void
+release_pointer (IsoWorkspace *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *focus = gtk_root_get_focus (root);
+
+  gtk_widget_set_sensitive (GTK_WIDGET (root), false);
+  gtk_widget_set_sensitive (GTK_WIDGET (root), true);
+  if (gtk_root_get_focus (root) != focus)
+    gtk_root_set_focus (root, focus);
+}
+
 static void
 side_button_pressed (IsoWorkspace *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
@@ -246,8 +260,10 @@ side_button_pressed (IsoWorkspace *self, int n_presses, double x, double y, GtkG
   bool walks = button == BACK || button == FORWARD;
 
   gtk_gesture_set_state (gesture, walks ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
-  if (walks)
-    iso_session_walk (self->session, button == BACK ? -1 : 1);
+  if (!walks)
+    return;
+  release_pointer (self);
+  iso_session_walk (self->session, button == BACK ? -1 : 1);
 }
 
 /* In GTK 4.8, a menu that goes off the screen with its parent keeps its grab, and the window takes
