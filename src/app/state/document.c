@@ -280,10 +280,11 @@ start_reading (IsoDocument *self, bool snapshot)
   Reading *reading = g_atomic_rc_box_new (Reading);
 
   iso_document_add_saved_options (self);
-  *reading = (Reading){ iso_inputs_plan_ref (self->next), iso_load_options_copy (self->options),
-                        iso_own_code_corrections (),
-                        self->session != NULL ? iso_replacement_new (self->session) : NULL,
-                        self->first_shown };
+  *reading =
+      (Reading){ iso_inputs_plan_ref (self->next), iso_load_options_copy (self->options),
+                 iso_own_code_corrections (),
+                 self->session != NULL ? iso_replacement_new (self->session, snapshot) : NULL,
+                 self->first_shown };
   g_clear_error (&self->error);
   g_clear_pointer (&self->next_snapshot, iso_profile_unref);
   self->reading = !snapshot;

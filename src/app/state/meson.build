@@ -18,5 +18,6 @@ app_sources += files(
   'settings.c',
   'source-query.c',
   'strv.c',
+  'waiting-filters.c',
   'worker.c',
 )

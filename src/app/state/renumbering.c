@@ -227,10 +227,8 @@ renumber_transforms (const IsoRenumbering *self, IsoSelection *selection)
   selection->transforms.len = 0;
   for (gsize i = 0; i < n_transforms; i++) {
     IsoTransform transform = old[i];
-    bool of_module = transform.kind == ISO_TRANSFORM_MERGE_MODULE ||
-                     transform.kind == ISO_TRANSFORM_COLLAPSE_MODULE;
 
-    transform.subject = (of_module ? self->modules : self->functions).data[transform.subject];
+    transform.subject = iso_renumber_subject (self, transform);
     if (transform.subject != 0 || old[i].subject == 0)
       iso_selection_set_transform (selection, transform, true);
   }

@@ -37,6 +37,19 @@ iso_renumber_file (const IsoRenumbering *renumbering, IsoFileId file)
   return file < renumbering->files.len ? renumbering->files.data[file] : 0;
 }
 
+static inline bool
+iso_acts_on_module (IsoTransform transform)
+{
+  return transform.kind == ISO_TRANSFORM_MERGE_MODULE ||
+         transform.kind == ISO_TRANSFORM_COLLAPSE_MODULE;
+}
+
+static inline guint32
+iso_renumber_subject (const IsoRenumbering *self, IsoTransform transform)
+{
+  return (iso_acts_on_module (transform) ? self->modules : self->functions).data[transform.subject];
+}
+
 /* How much later time 0 is now, in a recording that keeps only its end. */
 IsoTime iso_find_time_shift (const IsoProfile *old, const IsoProfile *now);
 

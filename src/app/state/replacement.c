@@ -12,6 +12,8 @@ struct IsoReplacement {
   IsoProfile *old;
   IsoMetricId old_first_derived;
   IsoSelection *selection;
+  IsoWaitingFilters waiting;
+  bool snapshot;
   GBytes *function_keys;
   guint32 next_function_key;
 
@@ -23,12 +25,14 @@ struct IsoReplacement {
 };
 
 IsoReplacement *
-iso_replacement_new (IsoSession *session)
+iso_replacement_new (IsoSession *session, bool snapshot)
 {
   IsoReplacement self = {
     iso_profile_ref (session->profile),
     session->first_derived,
     iso_selection_copy (session->selection),
+    iso_waiting_filters_copy (&session->waiting),
+    snapshot,
     g_bytes_ref (session->function_keys),
     session->next_function_key,
   };
@@ -44,6 +48,7 @@ iso_replacement_free (IsoReplacement *self)
   g_clear_pointer (&self->profile, iso_profile_unref);
   g_bytes_unref (self->function_keys);
   iso_selection_free (self->selection);
+  iso_waiting_filters_clear (&self->waiting);
   iso_profile_unref (self->old);
   g_free (self);
 }
@@ -92,7 +97,8 @@ iso_replacement_prepare (IsoReplacement *self, const IsoProfile *profile)
   derive_again (self, self->old, self->old_first_derived);
   self->renumbering = iso_renumbering_new (self->old, self->profile);
   renumber_keys (self);
-  iso_renumber_selection (self->renumbering, self->selection);
+  iso_waiting_filters_carry_over (&self->waiting, self->renumbering, self->selection,
+                                  self->snapshot);
 
   g_autoptr (IsoSelection) selection = iso_selection_copy (self->selection);
 
@@ -166,7 +172,8 @@ iso_replacement_apply (IsoReplacement *self, IsoSession *session, const IsoLoadO
   session->function_keys = g_bytes_ref (self->function_keys);
   session->next_function_key = self->next_function_key;
 
-  bool kept_filters = iso_renumber_selection (renumbering, session->selection);
+  bool kept_filters = iso_waiting_filters_carry_over (&session->waiting, renumbering,
+                                                      session->selection, self->snapshot);
   IsoChanges changes =
       renumber_choices (session, renumbering) | take_analysis (session, self->analysis);
 

@@ -6,7 +6,8 @@
  * session may be used meanwhile, but no other replacement may be applied. */
 typedef struct IsoReplacement IsoReplacement;
 
-IsoReplacement *iso_replacement_new (IsoSession *session);
+/* `snapshot` is whether the next profile is of a recording that still runs. */
+IsoReplacement *iso_replacement_new (IsoSession *session, bool snapshot);
 void iso_replacement_free (IsoReplacement *self);
 
 /* On any thread, once. It pairs the ids, and analyses the profile as the session would. */

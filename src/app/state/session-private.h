@@ -2,6 +2,7 @@
 
 #include "app/state/history.h"
 #include "app/state/session.h"
+#include "app/state/waiting-filters.h"
 #include "app/state/worker.h"
 #include "query/source/finder.h"
 
@@ -16,6 +17,7 @@ struct _IsoSession {
   guint32 next_function_key;
 
   IsoSelection *selection;
+  IsoWaitingFilters waiting;
   IsoAnalysis *analysis;
   IsoAnalysis *first_analysis; /* of this profile, kept so that removing filters costs little */
   IsoWorker *analyst;

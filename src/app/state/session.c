@@ -115,6 +115,7 @@ iso_session_finalize (GObject *object)
   iso_analysis_unref (self->analysis);
   iso_analysis_unref (self->first_analysis);
   iso_selection_free (self->selection);
+  iso_waiting_filters_clear (&self->waiting);
   iso_load_options_free (self->options);
   g_clear_pointer (&self->finder, iso_source_finder_unref);
   g_bytes_unref (self->function_keys);

@@ -72,6 +72,74 @@ test_filters_search_and_history (void)
 }
 
 static void
+show_snapshot (IsoWindow *window, const char *text)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (text);
+
+  iso_document_show_snapshot (iso_window_get_document (window), profile);
+  settle ();
+}
+
+static void
+end_recording (IsoWindow *window, const char *text)
+{
+  write_file ("input", text);
+  iso_document_load (iso_window_get_document (window));
+  settle ();
+}
+
+static IsoWindow *
+record_again_with_a_focus (void)
+{
+  IsoWindow *window = open_text (first, "functions");
+
+  click (find_line ("All Functions", "exp"));
+  press ("f");
+  show_snapshot (window, "main;parse 1\n");
+  show_snapshot (window, "main;parse 2\n");
+  assert_shows ("parse, Self 2 100%");
+  g_assert_false (shows ("Removed a filter"));
+  return window;
+}
+
+static void
+test_a_filter_waits_for_its_function (void)
+{
+  g_autoptr (TestWindow) window = record_again_with_a_focus ();
+
+  show_snapshot (window, "main;parse 2\nmain;draw;exp 3\n");
+  assert_shows ("exp, Self 3 100%");
+  show_snapshot (window, "main;parse 4\n");
+  end_recording (window, second);
+  assert_shows ("Focus: exp");
+  assert_shows ("exp, Self 40 100%");
+  g_assert_false (shows ("Removed a filter"));
+}
+
+static void
+test_a_filter_waits_until_the_recording_ends (void)
+{
+  g_autoptr (TestWindow) window = record_again_with_a_focus ();
+
+  end_recording (window, "main;parse 7\n");
+  assert_shows ("Removed a filter");
+  end_recording (window, second);
+  g_assert_false (shows ("Focus: exp"));
+}
+
+static void
+test_a_waiting_filter_yields_to_a_new_one (void)
+{
+  g_autoptr (TestWindow) window = record_again_with_a_focus ();
+
+  click (find_line ("All Functions", "parse"));
+  press ("f");
+  end_recording (window, second);
+  assert_shows ("Focus: parse");
+  g_assert_false (shows ("Focus: exp"));
+}
+
+static void
 test_flame_zoom (void)
 {
   g_autoptr (TestWindow) window = open_text (first, "flame");
@@ -322,5 +390,11 @@ main (int argc, char **argv)
   g_test_add_func ("/session/click-during-a-reload", test_a_click_during_a_reload_counts);
   g_test_add_func ("/session/ended-thread",
                    test_an_ended_thread_has_a_successor_only_in_another_run);
+  g_test_add_func ("/session/a-filter-waits-for-its-function",
+                   test_a_filter_waits_for_its_function);
+  g_test_add_func ("/session/a-filter-waits-until-the-recording-ends",
+                   test_a_filter_waits_until_the_recording_ends);
+  g_test_add_func ("/session/a-waiting-filter-yields-to-a-new-one",
+                   test_a_waiting_filter_yields_to_a_new_one);
   return g_test_run ();
 }
