@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "app/shell/compare/series-button.h"
 
 #include "app/shell/compare/series-chart.h"
@@ -5,6 +7,9 @@
 #include "app/shell/record/recording.h"
 #include "app/state/worker.h"
 #include "app/widgets/common/widget-walk.h"
+#include "query/names/metric-title.h"
+
+#include <glib/gi18n.h>
 
 #define SPARK_SLOT 7
 #define MAX_SPARK_BARS 10
@@ -14,6 +19,8 @@ struct _IsoSeriesButton {
 
   GtkMenuButton *button;
   GtkDrawingArea *spark;
+  GtkLabel *caption;
+  GtkLabel *title;
   GtkDrawingArea *chart;
   GtkBox *rows;
 
@@ -51,6 +58,30 @@ read_series (gpointer input, IsoJob *job, GError **error)
                     sizeof (Reading));
 }
 
+/* The runs are charted by their default metric, whichever one the verdict beside them is on. */
+static void
+name_metric (gpointer widget, IsoChanges changes)
+{
+  IsoSeriesButton *self = widget;
+
+  if (self->series == NULL)
+    return;
+
+  IsoSession *session = iso_document_get_session (self->document);
+  const IsoProfile *profile = iso_session_get_profile (session);
+  const char *name = self->series->points.data[self->series->shown].metric;
+  IsoMetricId metric = iso_profile_find_metric (profile, name);
+  const char *plain = metric != ISO_NO_METRIC ? iso_metric_title (profile, metric) : name;
+  /* Translators: %s is a metric, such as "CPU time". */
+  g_autofree char *title = g_strdup_printf (_ ("Progress: %s"), plain);
+
+  gtk_label_set_text (self->title, title);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->button), title);
+  gtk_label_set_text (self->caption, plain);
+  gtk_widget_set_visible (GTK_WIDGET (self->caption),
+                          metric != iso_session_get_selection (session)->metric);
+}
+
 static void
 series_read (gpointer owner, gpointer result, const GError *error)
 {
@@ -66,6 +97,7 @@ series_read (gpointer owner, gpointer result, const GError *error)
   iso_series_chart_show (self->spark, self->series, baseline != NULL ? baseline->path : NULL);
   iso_series_chart_show (self->chart, self->series, baseline != NULL ? baseline->path : NULL);
   gtk_drawing_area_set_content_width (self->spark, MIN (n_runs, MAX_SPARK_BARS) * SPARK_SLOT);
+  name_metric (self, 0);
   gtk_widget_set_visible (GTK_WIDGET (self), n_runs > 1);
   g_signal_emit (self, changed_signal, 0);
 }
@@ -157,6 +189,8 @@ iso_series_button_class_init (IsoSeriesButtonClass *class)
                                                "/isotherm/shell/compare/series-button.ui");
   gtk_widget_class_bind_template_child (widget_class, IsoSeriesButton, button);
   gtk_widget_class_bind_template_child (widget_class, IsoSeriesButton, spark);
+  gtk_widget_class_bind_template_child (widget_class, IsoSeriesButton, caption);
+  gtk_widget_class_bind_template_child (widget_class, IsoSeriesButton, title);
   gtk_widget_class_bind_template_child (widget_class, IsoSeriesButton, chart);
   gtk_widget_class_bind_template_child (widget_class, IsoSeriesButton, rows);
   gtk_widget_class_bind_template_callback (widget_class, chart_clicked);
@@ -177,6 +211,7 @@ iso_series_button_new (IsoDocument *document)
   IsoSeriesButton *self = g_object_new (ISO_TYPE_SERIES_BUTTON, NULL);
 
   self->document = g_object_ref (document);
+  iso_session_watch (iso_document_get_session (document), self, ISO_CHANGE_SELECTION, name_metric);
   g_signal_connect_object (document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (iso_recording_get (), "history-changed", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
