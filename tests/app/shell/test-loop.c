@@ -54,14 +54,14 @@ test_compare_with_and_stop (void)
 
   press ("ctrl+d");
   choose_file ("slow");
-  assert_shows ("12.5× faster: 2500 → 200 (samples)\nsincos is gone");
+  assert_shows ("12.5× faster: 2500 → 200 (samples)\n");
+  assert_shows ("\nsincos is gone");
   assert_shows ("Baseline: slow");
   assert_contains (table_text (LIST, true), "sincos\n");
 
   click (find_line (LIST, "sincos"));
   press ("d");
-  assert_shows ("No detectable change: 200 → 200");
-  assert_shows ("This is of the selection alone.");
+  assert_shows ("Selection only: No detectable change: 200 → 200");
 
   click (find_named ("Stop Comparing"));
   g_assert_false (shows ("Baseline"));

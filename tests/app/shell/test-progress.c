@@ -153,14 +153,55 @@ test_prove_it_times_the_kept_builds_when_asked (void)
   assert_accessible ();
   tab_to ("Prove It");
   press ("space");
-  g_assert_true (g_regex_match_simple ("Timed: [0-9.]+× faster.* since run 1\n.* pairs: CPU time −",
-                                       shown_text (), 0, 0));
+  g_assert_true (
+      g_regex_match_simple ("Timed: [0-9.]+× faster.* since run 1\n", shown_text (), 0, 0));
+  assert_shows (" pairs: CPU time −");
 
   g_autoptr (GPtrArray) history = iso_run_history_list ();
   const IsoPastRun *last = history->pdata[0];
 
   assert_contains (last->timed, "faster");
   g_assert_cmpuint (last->timed_since, ==, 1);
+}
+
+static void
+test_a_filter_does_not_hide_the_timing (void)
+{
+  iso_run_history_clear ();
+  add_build ("-DSTEPS=20000000");
+  add_build ("-DSTEPS=1");
+
+  g_autoptr (TestWindow) window = open_last_run ();
+
+  click (find_line (LIST, "main"));
+  press ("f");
+  assert_shows ("Selection only: No detectable change since run 1\n");
+  click (find_named ("Prove It"));
+  g_assert_true (g_regex_match_simple ("Whole program, timed: [0-9.]+× faster.* since run 1\n",
+                                       shown_text (), 0, 0));
+  assert_shows (". Selection only: No detectable change, 100 → 100");
+}
+
+static void
+test_the_chart_names_its_metric (void)
+{
+  iso_run_history_clear ();
+  add_run ("sh", "# callgrind format\nevents: apples pears\nfn=f\n1 400 10\n");
+  add_run ("sh", "# callgrind format\nevents: apples pears\nfn=f\n1 200 30\n");
+
+  g_autoptr (TestWindow) window = open_last_run ();
+  IsoSession *session = iso_window_get_session (window);
+  g_autoptr (IsoSelection) selection = iso_selection_copy (iso_session_get_selection (session));
+
+  selection->metric = iso_profile_find_metric (iso_session_get_profile (session), "pears");
+  iso_session_set_selection (session, selection);
+  settle ();
+  g_assert_nonnull (
+      gtk_widget_get_ancestor (find_named ("apples"), g_type_from_name ("IsoSeriesButton")));
+  assert_accessible ();
+  press ("ctrl+d");
+  assert_shows ("Progress: apples\n");
+  press ("Escape");
 }
 
 int
@@ -179,5 +220,8 @@ main (int argc, char **argv)
                    test_prove_it_times_the_kept_builds_when_asked);
   g_test_add_func ("/progress/a-total-that-stayed-is-not-beyond-noise",
                    test_a_total_that_stayed_is_not_beyond_noise);
+  g_test_add_func ("/progress/a-filter-does-not-hide-the-timing",
+                   test_a_filter_does_not_hide_the_timing);
+  g_test_add_func ("/progress/the-chart-names-its-metric", test_the_chart_names_its_metric);
   return g_test_run ();
 }

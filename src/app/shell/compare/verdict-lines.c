@@ -18,15 +18,15 @@ iso_verdict_words_new (const IsoAnalysis *analysis)
   }
 
   IsoVerdict verdict = iso_verdict_new (both);
-  g_autofree char *details = iso_verdict_details (&verdict, both);
+  g_autofree char *outcome = iso_verdict_outcome (&verdict, both);
   bool partial = iso_selection_is_partial (both->selection);
 
   *words = (IsoVerdictWords){
     verdict.outcome,
-    iso_verdict_outcome (&verdict, both),
+    /* Translators: %s is a verdict, such as "2.10× faster". */
+    partial ? g_strdup_printf (_ ("Selection only: %s"), outcome) : g_strdup (outcome),
     iso_verdict_figures (&verdict, both),
-    partial ? g_strjoin (" ", _ ("This is of the selection alone."), details, NULL)
-            : g_strdup (details),
+    iso_verdict_details (&verdict, both),
     !partial && both->selection->metric == both->profile->default_metric,
   };
   return words;
@@ -76,20 +76,31 @@ lines_of_files (const IsoVerdictWords *words)
                                              : g_strdup (words->details) };
 }
 
+/* The timing knows no filter and no other metric, so the verdict on those follows its figures. */
+static IsoVerdictLines
+lines_of_proof (const IsoVerdictWords *words, const IsoRunSeries *series,
+                const IsoPastRun *baseline, const IsoProofState *proof)
+{
+  g_autofree char *timed = g_strdup_printf (
+      words->of_whole ? _ ("Timed: %s") : _ ("Whole program, timed: %s"), proof->words);
+
+  return (IsoVerdictLines){ proof->outcome, describe_progress (timed, false, series, baseline),
+                            words->of_whole || words->figures == NULL
+                                ? g_strdup (proof->details)
+                                : g_strdup_printf ("%s %s, %s.", proof->details, words->words,
+                                                   words->figures) };
+}
+
 IsoVerdictLines
 iso_verdict_lines_new (const IsoVerdictWords *words, const IsoRunSeries *series,
                        const IsoPastRun *baseline, const IsoProofState *proof)
 {
+  if (baseline != NULL && proof != NULL && proof->words != NULL)
+    return lines_of_proof (words, series, baseline, proof);
   if (words->figures == NULL)
     return (IsoVerdictLines){ words->outcome, g_strdup (words->words), g_strdup (words->details) };
   if (baseline == NULL)
     return lines_of_files (words);
-  if (proof != NULL && proof->words != NULL && words->of_whole) {
-    g_autofree char *timed = g_strdup_printf (_ ("Timed: %s"), proof->words);
-
-    return (IsoVerdictLines){ proof->outcome, describe_progress (timed, false, series, baseline),
-                              g_strdup (proof->details) };
-  }
   return (IsoVerdictLines){ words->outcome,
                             describe_progress (words->words, words->of_whole, series, baseline),
                             proof != NULL && proof->running
