@@ -31,6 +31,21 @@ install (void)
   g_setenv ("GIO_USE_VFS", "local", true);
 }
 
+/* AppStream 1.0 warns that there is no homepage, and can't be told to allow that. */
+static void
+assert_metainfo_is_valid (void)
+{
+  g_auto (Outcome) outcome = run ("appstreamcli", "validate", "--no-net", "--no-color",
+                                  ("share/metainfo/" APPLICATION_ID ".metainfo.xml"));
+
+  if (outcome.status == 0)
+    return;
+  assert_contains (outcome.out, "url-homepage-missing");
+  if (g_regex_match_simple ("^\\s*[EW]: (?!.*url-homepage-missing)", outcome.out, G_REGEX_MULTILINE,
+                            0))
+    g_error ("%s", outcome.out);
+}
+
 static void
 test_metadata_is_valid (void)
 {
@@ -38,8 +53,7 @@ test_metadata_is_valid (void)
       output_of ("desktop-file-validate", "share/applications/" DESKTOP_ENTRY);
 
   g_assert_cmpstr (remarks, ==, "");
-  must_run ("appstreamcli", "validate", "--no-net",
-            ("share/metainfo/" APPLICATION_ID ".metainfo.xml"));
+  assert_metainfo_is_valid ();
   must_run ("test", "-s", "share/icons/hicolor/scalable/apps/" APPLICATION_ID ".svg");
   must_run ("test", "-s", "share/icons/hicolor/symbolic/apps/" APPLICATION_ID "-symbolic.svg");
 }

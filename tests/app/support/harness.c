@@ -5,6 +5,7 @@
 #include "app/state/worker.h"
 #include "app/widgets/display/remote.h"
 
+#include <adwaita.h>
 #include <gdk/x11/gdkx.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -45,6 +46,17 @@ start_x_server (void)
   g_setenv ("DISPLAY", display, true);
 }
 
+/* libadwaita 1.7 measures each message dialog's heading for widths that it doesn't fit in. */
+static bool
+is_about_dialog_heading (const char *message)
+{
+  gpointer label;
+
+  return sscanf (message, "Trying to measure GtkLabel %p", &label) == 1 &&
+         ADW_IS_MESSAGE_DIALOG (gtk_widget_get_root (label)) &&
+         g_str_equal (G_OBJECT_TYPE_NAME (gtk_widget_get_parent (label)), "AdwGizmo");
+}
+
 /* GTK 4.8's path bar warns if it is drawn before it has looked up its first folder, as on a busy
  * machine. The same warning about a widget of ours stays fatal, and says where that is. */
 static GLogWriterOutput
@@ -53,8 +65,11 @@ write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpoint
   for (gsize i = 0; i < n_fields; i++) {
     gpointer widget;
 
-    if (!g_str_equal (fields[i].key, "MESSAGE") || fields[i].length >= 0 ||
-        sscanf (fields[i].value, "Trying to snapshot %*s %p", &widget) != 1)
+    if (!g_str_equal (fields[i].key, "MESSAGE") || fields[i].length >= 0)
+      continue;
+    if (is_about_dialog_heading (fields[i].value))
+      return G_LOG_WRITER_HANDLED;
+    if (sscanf (fields[i].value, "Trying to snapshot %*s %p", &widget) != 1)
       continue;
     if (g_str_equal (G_OBJECT_TYPE_NAME (gtk_widget_get_parent (widget)), "GtkPathBar"))
       return G_LOG_WRITER_HANDLED;

@@ -287,7 +287,8 @@ check_click (int x, int y)
 static void
 test_proving (void)
 {
-  add_build ("int main () { creat (\"ran\", 0600); for (volatile int i = 0; i < 9000000; i++); }");
+  add_build ("#include <fcntl.h>\n"
+             "int main () { creat (\"ran\", 0600); for (volatile int i = 0; i < 9000000; i++); }");
   add_build ("int main () { }");
 
   g_autoptr (GSubprocess) program = launch (forwarded_display, "summary", example ());
