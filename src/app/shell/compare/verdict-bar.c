@@ -95,7 +95,8 @@ update (IsoVerdictBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self->baseline), file != NULL && baseline == NULL);
   gtk_widget_set_visible (self->swap, file != NULL && baseline == NULL);
   gtk_widget_set_visible (self->stop, file != NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->prove), baseline != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->prove),
+                          baseline != NULL && baseline->recipe->command != NULL);
   gtk_button_set_label (self->prove,
                         proof != NULL && proof->running ? _ ("Stop Timing") : _ ("Prove It"));
   if (self->words == NULL) {
