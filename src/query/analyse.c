@@ -2,7 +2,7 @@
 
 #include "query/arcs/analysis.h"
 #include "query/core/weigh.h"
-#include "query/within/within.h"
+#include "query/instances/chosen.h"
 #include "query/workers/restack.h"
 
 static bool

@@ -82,6 +82,7 @@ core_sources += files(
   'graph/slicer-edges.c',
   'graph/slicer-nodes.c',
   'groups.c',
+  'instances/chosen.c',
   'instances/histogram.c',
   'instances/instance-runs.c',
   'instances/instances.c',

@@ -2,13 +2,10 @@
 
 #include "query/core/periods.h"
 #include "query/core/restacking.h"
-#include "query/core/selection.h"
 #include "query/within/region-spans.h"
 
-/* When threads were inside the selection's region, or its chosen instances. NULL if it has none. */
-IsoWithin *iso_within_new (const IsoRestacking *restacking, const IsoSelection *selection);
-
-/* Answers the same for any number of sets of spans. It borrows the restacking. */
+/* Finds when threads were inside a set of spans, for any number of sets. It borrows the restacking.
+ */
 typedef struct IsoWithinFinder IsoWithinFinder;
 
 IsoWithinFinder *iso_within_finder_new (const IsoRestacking *restacking);
