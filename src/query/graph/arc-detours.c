@@ -3,21 +3,35 @@
 
 #include "query/graph/detours.h"
 
+#include "base/key-sort.h"
+
 #include <math.h>
 
 #define MAX_SWEEPS 30
 #define SETTLED 1e-4
 #define MAX_SHARES 4000000
 #define MAX_WAY 100
+#define SHARES_AT_ONCE 8 /* for vector instructions */
 
 #define NO_ORIGIN G_MAXUINT32
 #define SEVERAL_ORIGINS (G_MAXUINT32 - 1)
 
 /* A node that isn't chosen, and leads to one that is. */
 typedef struct {
+  guint64 rank; /* callers come first, and the nodes of a cycle have the same */
   IsoArcNodeId node;
-  guint32 origin; /* if all of its cost has the same */
+  guint32 origin;  /* if all of its cost has the same */
+  float explained; /* the sum of its shares */
+  guint32 first_inflow;
+  guint32 end_of_inflows;
 } Relay;
+
+/* A part of a relay's cost, from another relay or else from an origin. */
+typedef struct {
+  guint32 origin; /* SEVERAL_ORIGINS for a caller that is too light to follow */
+  guint32 relay;  /* plus one */
+  float share;
+} Inflow;
 
 typedef struct {
   IsoDetours *detours;
@@ -28,7 +42,8 @@ typedef struct {
   guint32 width; /* of a relay's shares */
   IsoIds chosen; /* nodes */
   ISO_VECTOR (Relay) relays;
-  IsoIdMap relay_of; /* by node, plus one */
+  ISO_VECTOR (Inflow) inflows;
+  guint32 *relay_of; /* by node, plus one */
   float *shares;
   ISO_VECTOR (bool) lossy; /* for each chosen function: a light relay leads to it */
 } Search;
@@ -52,32 +67,24 @@ add_callers (Search *search, IsoArcNodeId node, IsoCost floor)
 
   FOR_EACH_CALL_OF (row, search, node)
   {
-    if (row->cost <= 0 || number_at (search, row->arc.from) != 0 ||
-        search->flow->nodes[row->arc.from].through < floor)
+    IsoArcNodeId from = row->arc.from;
+
+    if (row->cost <= 0 || search->relay_of[from] != 0 || number_at (search, from) != 0 ||
+        search->flow->nodes[from].through < floor)
       continue;
 
-    guint32 *place = iso_id_map_place (&search->relay_of, row->arc.from);
-
-    if (*place == 0) {
-      iso_vector_push (&search->relays, (Relay){ row->arc.from, NO_ORIGIN });
-      *place = search->relays.len;
-    }
+    iso_vector_push (&search->relays,
+                     (Relay){ ~search->flow->cycles.component[from], from, NO_ORIGIN });
+    search->relay_of[from] = search->relays.len;
   }
 }
 
-static int
-compare_relays (gconstpointer a, gconstpointer b, gpointer component)
-{
-  return ISO_COMPARE (((const guint32 *) component)[((const Relay *) b)->node],
-                      ((const guint32 *) component)[((const Relay *) a)->node]);
-}
-
-/* Callers come first. Fails if there are too many. */
+/* Fails if there are too many. */
 static bool
 find_relays (Search *search, IsoCost floor)
 {
-  search->relays.len = 0;
-  iso_id_map_clear (&search->relay_of);
+  while (search->relays.len > 0)
+    search->relay_of[search->relays.data[--search->relays.len].node] = 0;
   for (gsize i = 0; i < search->chosen.len; i++)
     add_callers (search, search->chosen.data[i], floor);
   for (gsize i = 0; i < search->relays.len; i++) {
@@ -85,9 +92,9 @@ find_relays (Search *search, IsoCost floor)
       return false;
     add_callers (search, search->relays.data[i].node, floor);
   }
-  iso_vector_sort (&search->relays, compare_relays, search->flow->cycles.component);
+  iso_sort_by_first (search->relays.data, search->relays.len, sizeof (Relay));
   for (gsize i = 0; i < search->relays.len; i++)
-    *iso_id_map_place (&search->relay_of, search->relays.data[i].node) = i + 1;
+    search->relay_of[search->relays.data[i].node] = i + 1;
   return true;
 }
 
@@ -97,63 +104,100 @@ join_origins (guint32 a, guint32 b)
   return a == NO_ORIGIN || a == b ? b : b == NO_ORIGIN ? a : SEVERAL_ORIGINS;
 }
 
-/* Returns by how much it changed. */
-static double
-update_relay (Search *search, gsize index, float *sums)
+/* The sweeps pass over each relay's calls many times, so their callers are looked up once. */
+static void
+list_inflows (Search *search, Relay *relay)
 {
-  Relay *relay = &search->relays.data[index];
   const IsoNodeFlow *flow = &search->flow->nodes[relay->node];
   float all = (float) MAX (flow->through, flow->inflow);
-  guint32 origin = iso_flow_starting (search->flow, relay->node) > 0 ? 0 : NO_ORIGIN;
+  IsoCost starting = iso_flow_starting (search->flow, relay->node);
   const IsoArcRow *row;
 
-  memset (sums, 0, search->width * sizeof *sums);
-  sums[0] = (float) iso_flow_starting (search->flow, relay->node) / all;
+  relay->first_inflow = search->inflows.len;
+  if (starting > 0)
+    iso_vector_push (&search->inflows, (Inflow){ 0, 0, (float) starting / all });
   FOR_EACH_CALL_OF (row, search, relay->node)
   {
     if (row->cost <= 0 || row->arc.from == relay->node)
       continue;
 
-    guint32 number = number_at (search, row->arc.from);
-    gsize caller = number == 0 ? iso_id_map_get (&search->relay_of, row->arc.from) : 0;
-    float share = (float) row->cost / all;
+    guint32 caller = search->relay_of[row->arc.from];
+    guint32 number = caller == 0 ? number_at (search, row->arc.from) : 0;
 
-    sums[number] += number != 0 ? share : 0;
-    for (guint32 i = 0; caller != 0 && i < search->width; i++)
-      sums[i] += share * search->shares[(caller - 1) * search->width + i];
-    origin = join_origins (origin, number != 0   ? number
-                                   : caller != 0 ? search->relays.data[caller - 1].origin
-                                                 : SEVERAL_ORIGINS);
+    iso_vector_push (&search->inflows, (Inflow){ number != 0 ? number : SEVERAL_ORIGINS, caller,
+                                                 (float) row->cost / all });
   }
+  relay->end_of_inflows = search->inflows.len;
+}
 
+static void
+add_shares (float *restrict sums, const float *restrict shares, float factor, guint32 width)
+{
+  for (gsize block = 0; block < width; block += SHARES_AT_ONCE) {
+    for (gsize i = 0; i < SHARES_AT_ONCE; i++)
+      sums[block + i] += factor * shares[block + i];
+  }
+}
+
+/* Returns by how much it changed. No share ever falls, so their sum rises by as much as any. */
+static double
+update_relay (Search *search, gsize index)
+{
+  Relay *relay = &search->relays.data[index], before = *relay;
   float *shares = search->shares + index * search->width;
-  double change = origin != relay->origin;
 
-  for (guint32 i = 0; i < search->width; i++) {
-    change = MAX (change, sums[i] - shares[i]);
-    shares[i] = sums[i];
+  memset (shares, 0, search->width * sizeof *shares);
+  relay->origin = NO_ORIGIN;
+  relay->explained = 0;
+  for (guint32 i = relay->first_inflow; i < relay->end_of_inflows; i++) {
+    Inflow in = search->inflows.data[i];
+
+    if (in.relay != 0) {
+      const Relay *caller = &search->relays.data[in.relay - 1];
+
+      in.origin = caller->origin;
+      add_shares (shares, search->shares + (gsize) (in.relay - 1) * search->width, in.share,
+                  search->width);
+      relay->explained += in.share * caller->explained;
+    } else if (in.origin != SEVERAL_ORIGINS) {
+      shares[in.origin] += in.share;
+      relay->explained += in.share;
+    }
+    relay->origin = join_origins (relay->origin, in.origin);
   }
-  relay->origin = origin;
-  return change;
+  return relay->origin != before.origin ? 1 : relay->explained - before.explained;
+}
+
+/* Of the relays from `first` to `end`, which are those of one cycle, or one that is in none. */
+static void
+settle (Search *search, gsize first, gsize end)
+{
+  double change = 1;
+
+  for (int sweep = 0; sweep < MAX_SWEEPS && change > SETTLED; sweep++) {
+    change = 0;
+    for (gsize i = first; i < end; i++) {
+      double own = update_relay (search, i);
+
+      change = end - first > 1 ? MAX (change, own) : 0;
+    }
+  }
+  for (gsize i = first; change >= 1 && i < end; i++)
+    search->relays.data[i].origin = SEVERAL_ORIGINS;
 }
 
 static void
 find_shares (Search *search)
 {
-  g_autofree float *sums = g_new (float, search->width);
-  double change = 1;
+  Relay *relays = search->relays.data;
 
   search->shares = g_new0 (float, search->relays.len * search->width);
-  for (int sweep = 0; sweep < MAX_SWEEPS && change > SETTLED; sweep++) {
-    change = 0;
-    for (gsize i = 0; i < search->relays.len; i++) {
-      double own = update_relay (search, i, sums);
-
-      change = MAX (change, own);
-    }
+  for (gsize first = 0, end = 0; first < search->relays.len; first = end) {
+    search->inflows.len = 0;
+    for (; end < search->relays.len && relays[end].rank == relays[first].rank; end++)
+      list_inflows (search, &relays[end]);
+    settle (search, first, end);
   }
-  for (gsize i = 0; change >= 1 && i < search->relays.len; i++)
-    search->relays.data[i].origin = SEVERAL_ORIGINS;
 }
 
 /* The part of the row's cost that has this origin. */
@@ -161,7 +205,7 @@ static double
 part_from (const Search *search, const IsoArcRow *row, guint32 origin)
 {
   guint32 number = number_at (search, row->arc.from);
-  gsize relay = number == 0 ? iso_id_map_get (&search->relay_of, row->arc.from) : 0;
+  gsize relay = search->relay_of[row->arc.from];
 
   if (relay == 0)
     return number != 0 && number == origin ? (double) row->cost : 0;
@@ -243,7 +287,7 @@ add_calls_of (Search *search, Entrances *entrances, IsoArcNodeId node, double co
   FOR_EACH_CALL_OF (row, search, node)
   {
     guint32 number = number_at (search, row->arc.from);
-    gsize relay = number == 0 ? iso_id_map_get (&search->relay_of, row->arc.from) : 0;
+    gsize relay = search->relay_of[row->arc.from];
     guint32 origin = relay != 0 ? search->relays.data[relay - 1].origin : number;
     IsoCost cost = iso_scale_cost (row->cost, counted, &(double){ 0 });
 
@@ -288,8 +332,9 @@ iso_detours_in_arcs (IsoDetours *detours, const IsoAnalysis *analysis, const gui
                      guint32 n_chosen, IsoCost floor)
 {
   Search search = { detours,         analysis,  &analysis->arc_costs,
-                    &analysis->flow, number_of, n_chosen + 1 };
+                    &analysis->flow, number_of, (n_chosen / SHARES_AT_ONCE + 1) * SHARES_AT_ONCE };
 
+  search.relay_of = g_new0 (guint32, search.flow->n_nodes);
   for (IsoArcNodeId node = 1; node < search.flow->n_nodes; node++) {
     if (search.flow->nodes[node].through >= floor && number_at (&search, node) != 0)
       iso_vector_push (&search.chosen, node);
@@ -300,7 +345,8 @@ iso_detours_in_arcs (IsoDetours *detours, const IsoAnalysis *analysis, const gui
   add_detours (&search);
   iso_vector_free (&search.chosen);
   iso_vector_free (&search.relays);
+  iso_vector_free (&search.inflows);
   iso_vector_free (&search.lossy);
-  iso_id_map_clear (&search.relay_of);
+  g_free (search.relay_of);
   g_free (search.shares);
 }

@@ -33,28 +33,54 @@ find_call (Measure *measure, guint32 place_id, IsoFunctionId callee)
   return &place->calls.data[*index - 1];
 }
 
-/* The stacks that have cost, depth first: the one at index i and all that continue it are the next
- * size[stack] of them. */
-static IsoIds
-order_depth_first (const IsoShownStacks *stacks, guint32 *size)
+/* A stack that ends at a place, or in a call from one. */
+typedef struct {
+  IsoStackId stack;
+  guint32 above; /* the index of the nearest visit that it continues */
+  guint32 size;  /* how many visits continue it, with itself */
+} Visit;
+
+typedef ISO_VECTOR (Visit) Visits;
+
+/* Those that have cost. The first stands for the root. */
+static Visits
+list_visits (const Measure *measure, const IsoShownStacks *stacks)
 {
-  g_autofree guint32 *next_free = iso_new_large (guint32, stacks->n_stacks);
+  const IsoFrameId *frame_of = measure->analysis->profile->stacks.frame.data;
+  g_autofree guint32 *nearest = iso_new_large (guint32, stacks->n_stacks);
+  Visits visits = { 0 };
+
+  iso_vector_push (&visits, (Visit){ 0 });
+  for (IsoStackId stack = 1; stack < stacks->n_stacks; stack++) {
+    IsoStackId caller = stacks->caller[stack];
+
+    nearest[stack] = nearest[caller];
+    if (iso_shown_stack_is_present (stacks, stack) &&
+        (measure->place_of_frame[frame_of[stack]] != 0 ||
+         measure->place_of_frame[frame_of[caller]] != 0)) {
+      nearest[stack] = visits.len;
+      iso_vector_push (&visits, (Visit){ stack, nearest[caller], 1 });
+    }
+  }
+  return visits;
+}
+
+/* Gives the visits' indices, each followed by those of the visits that continue it. */
+static IsoIds
+order_depth_first (Visits *visits)
+{
+  g_autofree guint32 *next_free = g_new0 (guint32, visits->len);
   IsoIds order = { 0 };
 
-  for (IsoStackId stack = stacks->n_stacks - 1; stack > 0; stack--) {
-    if (size[stack] > 0 || iso_shown_stack_is_present (stacks, stack))
-      size[stacks->caller[stack]] += ++size[stack];
-  }
-  iso_vector_extend (&order, size[0]);
-  for (IsoStackId stack = 1; stack < stacks->n_stacks; stack++) {
-    if (size[stack] == 0)
-      continue;
+  for (gsize i = visits->len - 1; i > 0; i--)
+    visits->data[visits->data[i].above].size += visits->data[i].size;
+  iso_vector_extend (&order, visits->len - 1);
+  for (guint32 i = 1; i < visits->len; i++) {
+    guint32 position = next_free[visits->data[i].above];
 
-    guint32 position = next_free[stacks->caller[stack]];
-
-    order.data[position] = stack;
-    next_free[stacks->caller[stack]] += size[stack];
-    next_free[stack] = position + 1;
+    order.data[position] = i;
+    next_free[visits->data[i].above] += visits->data[i].size;
+    next_free[i] = position + 1;
   }
   return order;
 }
@@ -78,15 +104,16 @@ measure_stacks (Measure *measure)
   const IsoProfile *profile = measure->analysis->profile;
   const IsoFrameId *frame_of = profile->stacks.frame.data;
   g_auto (IsoShownStacks) stacks = iso_shown_stacks_new (measure->analysis);
-  g_autofree guint32 *size = iso_new_large (guint32, stacks.n_stacks);
-  g_auto (IsoIds) order = order_depth_first (&stacks, size);
+  Visits visits = list_visits (measure, &stacks);
+  g_auto (IsoIds) order = order_depth_first (&visits);
   g_autofree guint32 *place_counted = g_new0 (guint32, measure->places.len);
   g_auto (IsoIdMap) call_counted = { 0 };
 
   for (guint32 position = 0; position < order.len; position++) {
-    IsoStackId stack = order.data[position];
+    const Visit *visit = &visits.data[order.data[position]];
+    IsoStackId stack = visit->stack;
     const IsoNodeCost *cost = &stacks.cost[stack];
-    guint32 end = position + size[stack];
+    guint32 end = position + visit->size;
     guint32 here = measure->place_of_frame[frame_of[stack]];
     guint32 site = measure->place_of_frame[frame_of[stacks.caller[stack]]];
     const IsoFrame *frame = iso_stack_frame (profile, stack);
@@ -110,6 +137,7 @@ measure_stacks (Measure *measure)
                   position, end, cost);
     }
   }
+  iso_vector_free (&visits);
 }
 
 /* Returns the frame's place, and notes whether several functions have cost there. */

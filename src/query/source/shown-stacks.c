@@ -1,13 +1,16 @@
 #include "query/source/shown-stacks.h"
 
+#include "base/heap.h"
 #include "query/core/weigh.h"
 
 /* A shown stack gets its caller, and any other the shown stack that takes its cost. */
-static void
-link_callers (const IsoAnalysis *analysis, IsoStackId *caller)
+static gpointer
+link_callers (gconstpointer data)
 {
+  const IsoAnalysis *analysis = data;
   const IsoCallTree *tree = analysis->tree;
   const IsoStackTable *table = &analysis->profile->stacks;
+  IsoStackId *caller = iso_new_large (IsoStackId, table->parent.len);
 
   for (IsoStackId stack = 1; stack < table->parent.len; stack++) {
     IsoStackId parent = table->parent.data[stack];
@@ -20,20 +23,21 @@ link_callers (const IsoAnalysis *analysis, IsoStackId *caller)
       above = caller[above];
     caller[stack] = above;
   }
+  return caller;
 }
 
 IsoShownStacks
 iso_shown_stacks_new (const IsoAnalysis *analysis)
 {
+  static const IsoDerivation callers = { link_callers, g_free };
   gsize n = analysis->profile->stacks.parent.len;
   IsoShownStacks stacks = {
     .n_stacks = n,
     .cost = iso_analysis_weigh_stacks (analysis),
-    .caller = g_new0 (IsoStackId, n),
-    .recorded = g_new0 (guint32, n),
+    .caller = iso_call_tree_derive (analysis->tree, &callers, analysis),
+    .recorded = iso_new_large (guint32, n),
   };
 
-  link_callers (analysis, stacks.caller);
   for (IsoStackId stack = 0; stack < n; stack++) {
     stacks.recorded[stack] = stacks.cost[stack].self_samples;
     stacks.cost[stack].total = stacks.cost[stack].self;
@@ -58,6 +62,5 @@ void
 iso_shown_stacks_clear (IsoShownStacks *stacks)
 {
   g_free (stacks->cost);
-  g_free (stacks->caller);
   g_free (stacks->recorded);
 }

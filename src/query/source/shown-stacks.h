@@ -10,8 +10,8 @@
 typedef struct {
   gsize n_stacks;
   IsoNodeCost *cost;
-  IsoStackId *caller; /* of a stack that is shown, the next shown one outwards; always a lower id */
-  guint32 *recorded;  /* the samples or spans that had exactly this stack */
+  const IsoStackId *caller; /* of a shown stack, the next shown one outwards; always a lower id */
+  guint32 *recorded;        /* the samples or spans that had exactly this stack */
 } IsoShownStacks;
 
 /* For samples and spans. */
