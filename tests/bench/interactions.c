@@ -143,7 +143,7 @@ measure (const Interaction *interaction, const GPtrArray *targets, Watch *watch)
 {
   IsoNumbers frames[2] = { 0 }, updates[2] = { 0 };
   double frame = 0, update = 0;
-  bool missed = false;
+  bool missed = false, opened_source = false;
 
   send_input ("@2", targets);
   settle ();
@@ -155,9 +155,13 @@ measure (const Interaction *interaction, const GPtrArray *targets, Watch *watch)
     *watch = (Watch){ .last_paint = start };
     settle ();
     missed |= (watch->changes & interaction->effect) != interaction->effect;
+    opened_source |= watch->changes & ISO_CHANGE_SOURCE;
     iso_vector_push (&frames[i % 2], watch->longest_frame);
     iso_vector_push (&updates[i % 2], watch->last_paint - start);
   }
+  /* Its work would count towards all that follows. */
+  if (opened_source)
+    press ("ctrl+u");
   for (int way = 0; way < 2; way++) {
     frame = MAX (frame, median_ms (&frames[way]));
     update = MAX (update, median_ms (&updates[way]));
