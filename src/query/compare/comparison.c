@@ -191,7 +191,7 @@ iso_profile_compare_timed (const IsoProfile *before, const IsoProfile *after,
   iso_merge_evidence (join.other);
   iso_merge_problems (join.base, NULL);
   iso_merge_problems (join.other, _ ("In the baseline"));
-  iso_builder_add_fact (join.builder, N_ ("Baseline"), iso_profile_string (before, before->path));
+  iso_builder_add_fact (join.builder, ISO_FACT_BASELINE, iso_profile_string (before, before->path));
 
   iso_builder_add_fact (join.builder, ISO_FACT_TIMING_WARNINGS, warnings);
   iso_builder_add_fact (join.builder, ISO_FACT_BASELINE_STATUS,

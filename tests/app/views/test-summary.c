@@ -181,6 +181,21 @@ test_a_double_click_hits_its_metric (void)
   g_assert_cmpuint (iso_session_get_selection (iso_window_get_session (window))->metric, ==, 2);
 }
 
+static void
+test_before_is_headed_by_the_baseline (void)
+{
+  write_file ("older", "cmd: ./old-work\nevents: Ir\nfn=main\n1 20\n");
+
+  g_autoptr (TestWindow) window = open_text ("cmd: ./new-work\nevents: Ir\nfn=main\n1 10\n", NULL);
+
+  press ("ctrl+d");
+  choose_file ("older");
+  click (find_named ("Before"));
+  assert_shows ("./old-work\nolder  ·  Baseline\n20\n");
+  click (find_named ("Now"));
+  assert_shows ("./new-work\ninput  ·  callgrind\n10\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -197,5 +212,7 @@ main (int argc, char **argv)
                    test_one_click_on_a_line_shows_its_source);
   g_test_add_func ("/summary/a-double-click-hits-its-metric", test_a_double_click_hits_its_metric);
   g_test_add_func ("/summary/hot-path-names-a-callback", test_hot_path_names_a_callback);
+  g_test_add_func ("/summary/before-is-headed-by-the-baseline",
+                   test_before_is_headed_by_the_baseline);
   return g_test_run ();
 }

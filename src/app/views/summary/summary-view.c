@@ -9,17 +9,18 @@
 #include "app/views/summary/problem-list.h"
 #include "app/widgets/common/widget-walk.h"
 #include "app/widgets/table/table.h"
+#include "model/quantity.h"
+#include "query/compare/differences.h"
+#include "query/compare/variables.h"
 #include "query/metric-table.h"
 #include "query/names/metric-title.h"
 #include "query/names/names.h"
 #include "query/tables/own-calls.h"
 #include "query/tables/row-kinds.h"
+#include "query/threads.h"
 #include "query/timeline/duration.h"
 
-#include "model/quantity.h"
-#include "query/threads.h"
 #include <adwaita.h>
-
 #include <glib/gi18n.h>
 
 #define N_HOTTEST 6
@@ -52,16 +53,23 @@ struct _IsoSummaryView {
 G_DEFINE_FINAL_TYPE (IsoSummaryView, iso_summary_view, ADW_TYPE_BIN)
 
 static void
-show_heading (IsoSummaryView *self, const IsoProfile *profile)
+show_heading (IsoSummaryView *self, const IsoAnalysis *analysis)
 {
-  const char *file = iso_path_last_part (iso_profile_string (profile, profile->path));
-  const char *command = iso_profile_string (profile, profile->command);
-  g_autoptr (GString) origin = g_string_new (iso_profile_string (profile, profile->format));
+  const IsoProfile *profile = analysis->profile;
+  const IsoRun *last = &iso_vector_last (&profile->runs);
+  bool of_baseline =
+      analysis->selection->shown == ISO_SHOW_BEFORE && last->side == ISO_BEFORE && !last->instance;
+  const char *file = iso_path_last_part (of_baseline ? iso_profile_fact (profile, ISO_FACT_BASELINE)
+                                                     : iso_profile_string (profile, profile->path));
+  const char *command =
+      iso_profile_string (profile, of_baseline ? last->command : profile->command);
+  g_autoptr (GString) origin = g_string_new (
+      of_baseline ? _ (ISO_FACT_BASELINE) : iso_profile_string (profile, profile->format));
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (profile->recorded_at);
 
   if (command[0] != '\0' && file[0] != '\0')
     g_string_prepend (g_string_prepend (origin, "  ·  "), file);
-  if (profile->recorded_at != 0 && time != NULL) {
+  if (!of_baseline && profile->recorded_at != 0 && time != NULL) {
     g_autofree char *date = g_date_time_format (time, "%x %X");
 
     g_string_append_printf (origin, "  ·  %s", date);
@@ -217,10 +225,10 @@ analysis_changed (gpointer widget, IsoChanges changes)
   const IsoProfile *profile = analysis->profile;
 
   if (changes & ISO_CHANGE_PROFILE) {
-    show_heading (self, profile);
     show_facts (self, profile);
     gtk_widget_set_visible (GTK_WIDGET (self->problems), profile->problems.len > 0);
   }
+  show_heading (self, analysis);
   show_tiles (self, analysis);
   gtk_label_set_label (self->functions_title, analysis->baseline != NULL ? _ ("Largest Changes")
                                                                          : _ ("Hottest Functions"));
