@@ -159,9 +159,8 @@ static void
 warn_of_page (GPtrArray *warnings, const IsoSourcePage *page)
 {
   warn_of_source (warnings, page->source, page->file);
-  if (page->file != 0 && page->earlier != NULL && page->earlier->found != ISO_FOUND_SAME)
-    g_ptr_array_add (warnings, g_strdup_printf ("%s; %s", page->earlier->problem,
-                                                _ ("save a baseline with --with-sources")));
+  if (page->baseline_problem != NULL)
+    g_ptr_array_add (warnings, g_strdup (page->baseline_problem));
 }
 
 static void

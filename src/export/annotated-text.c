@@ -83,14 +83,20 @@ append_costs (const Writer *writer, const IsoCodeRow *row)
 {
   const IsoPlace *place = row->neighbour ? NULL : row->place;
   const IsoFigures *figures = place != NULL ? &place->figures : NULL;
+  bool unknown = row->unmatched && iso_code_row_has_cost (row);
 
-  if (writer->compared)
+  if (unknown && row->side == ISO_SIDE_AFTER)
+    append_cell (writer, 0, ISO_UNMATCHED_COST, "");
+  else if (writer->compared)
     append_figures (writer, 0,
                     row->before != NULL && !row->neighbour ? &row->before->figures : NULL,
                     ISO_TOTAL);
   else
     append_figures (writer, 0, figures, ISO_SELF);
-  append_figures (writer, 1, figures, ISO_TOTAL);
+  if (unknown && row->side == ISO_SIDE_BEFORE)
+    append_cell (writer, 1, ISO_UNMATCHED_COST, "");
+  else
+    append_figures (writer, 1, figures, ISO_TOTAL);
 }
 
 static void

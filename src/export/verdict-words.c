@@ -355,6 +355,33 @@ describe_drift (const IsoVerdict *verdict)
                           iso_format_factor (factor).text);
 }
 
+static char *
+describe_open_change (const IsoVerdict *verdict, const IsoAnalysis *analysis)
+{
+  const IsoChange *change = find_open_change (verdict);
+
+  if (change == NULL || verdict->recording_slows)
+    return NULL;
+
+  double ratio = iso_change_ratio (change);
+  bool in_cost = log (iso_change_ratio (&verdict->cost)) / log (ratio) >= 0.5;
+  IsoCause suspect =
+      in_cost && verdict->cause.function == 0 ? iso_find_suspect (analysis) : (IsoCause){ 0 };
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text,
+                   _ ("The %s may be real, or the machine’s doing. Prove It or “isotherm-cli "
+                      "bench” can tell."),
+                   iso_format_rise (ratio).text);
+  if (suspect.function != 0) {
+    g_autofree char *cause = describe_cause (&suspect, analysis);
+
+    /* Translators: %s is such as "parse went from 12.5 ms to 32.0 ms". */
+    add_sentence (text, g_strdup_printf (_ ("Most of it is in one place: %s."), cause));
+  }
+  return g_string_free (text, FALSE);
+}
+
 char *
 iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
@@ -369,12 +396,7 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     add_sentence (details, g_strdup_printf (
                                _ ("From a typical instance to a slow one (%u typical, %u slow)."),
                                verdict->before.n_runs, verdict->after.n_runs));
-  if (find_open_change (verdict) != NULL && !verdict->recording_slows)
-    add_sentence (
-        details,
-        g_strdup_printf (_ ("The %s may be real, or the machine’s doing. Prove It or “isotherm-cli "
-                            "bench” can tell."),
-                         iso_format_rise (iso_change_ratio (find_open_change (verdict))).text));
+  add_sentence (details, describe_open_change (verdict, analysis));
   add_sentence (details, iso_verdict_caveat (verdict));
   if (verdict->cost.knows_noise && !verdict->one_sided && !verdict->incomplete)
     add_sentence (details, describe_confidence (verdict));

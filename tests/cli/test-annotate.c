@@ -126,6 +126,13 @@ test_trust_leaves_out_the_baseline (void)
   g_assert_cmpstr (text_at (annotation, "/lines/0/text"), ==, "old");
   g_assert_cmpint (number_at (annotation, "/lines/1/before/total"), ==, 10);
   g_assert_null (json_at (annotation, "/lines/1/text"));
+
+  /* A blank would say that the line cost nothing before. */
+  g_autofree char *text =
+      output_of (CLI, "annotate", "after", "--baseline", "before", "--trust-sources");
+
+  assert_contains (text, "         ?         3 >");
+  assert_contains (text, "        10         ?  ");
 }
 
 /* The second tool takes line 2 for g's, and has f's line 3, which the first one lacks. */

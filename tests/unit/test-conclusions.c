@@ -543,6 +543,25 @@ test_a_large_change_that_is_open_is_shown (void)
 }
 
 static void
+test_an_open_change_says_where_it_lies (void)
+{
+  Program before = { { { "main@7;f@1", 300 }, { "main@7;g@4", 700 } }, 1001, .starved = 1 };
+
+  assert_verdict (compare (before, (Program){ { { "main@7;f@1", 500 }, { "main@7;g@4", 700 } },
+                                              3600,
+                                              .starved = 2400 }),
+                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.20 s of CPU time",
+                  "can tell. Most of it is in one place: f went from 300 ms to 500 ms.");
+
+  /* g has 75% of this one, but only because it is the larger. */
+  assert_verdict (compare (before, (Program){ { { "main@7;f@1", 350 }, { "main@7;g@4", 850 } },
+                                              3600,
+                                              .starved = 2400 }),
+                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.20 s of CPU time",
+                  "can tell. 95%");
+}
+
+static void
 test_a_shared_processor_is_no_slower_program (void)
 {
   assert_verdict (compare ((Program){ { { "f@1", 1000 } }, 1001, .starved = 1 },
@@ -744,5 +763,7 @@ main (int argc, char **argv)
                    test_an_edit_is_named_with_the_figure_that_changed);
   g_test_add_func ("/conclusions/spinning-on-a-busy-machine-is-no-change",
                    test_spinning_on_a_busy_machine_is_no_change);
+  g_test_add_func ("/conclusions/an-open-change-says-where-it-lies",
+                   test_an_open_change_says_where_it_lies);
   return g_test_run ();
 }

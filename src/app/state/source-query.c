@@ -3,6 +3,7 @@
 #include "app/state/session-finder.h"
 #include "app/state/settings.h"
 #include "query/compare/combination.h"
+#include "query/compare/verdict.h"
 #include "query/source/hot-lines.h"
 
 IsoSourceQuery *
@@ -47,6 +48,8 @@ query_lines (const IsoSourceQuery *query)
   IsoSourceResult *found = result_new (query);
   IsoSourceRequest *where = &found->where;
 
+  if (where->function == 0 && found->analysis->baseline != NULL)
+    where->function = iso_verdict_new (found->analysis).cause.function;
   if (where->function == 0) {
     IsoHotLine hottest = iso_hottest_line (found->analysis, query->finder);
 
@@ -80,6 +83,11 @@ iso_source_query_page (gpointer data, IsoJob *job, GError **error)
   found->page =
       iso_source_page_new (annotation, sheet != NULL ? sheet : &annotation->sheets.data[0],
                            query->finder, job->cancellable);
+
+  guint32 changed = iso_source_page_most_changed_line (found->page);
+
+  if (query->request.line == 0 && query->request.callee == 0 && changed != 0)
+    found->where.line = changed;
   iso_source_page_explain (found->page, found->analysis, annotation->function, query->finder);
   found->columns = iso_line_columns_new (found->analysis, &metrics, annotation->function,
                                          found->page, query->finder);

@@ -26,6 +26,9 @@
 /* A renamed function costs the same, but for this part. */
 #define RENAME_SLACK 5
 
+/* A suspect's cost changed by this many times the whole's factor. */
+#define SUSPECT_FACTOR 1.25
+
 /* A function that changed by less than this part of the whole hides no other's change. */
 #define NEGLIGIBLE_SHARE 0.001
 
@@ -473,4 +476,16 @@ iso_find_cause (const IsoAnalysis *both, IsoOutcome direction, bool established)
   IsoCause cause = find_significant (own, both, direction);
 
   return cause.function != 0 ? cause : find_significant_call (both, direction);
+}
+
+IsoCause
+iso_find_suspect (const IsoAnalysis *both)
+{
+  double before = total_of (both->baseline, 0), after = total_of (both, 0);
+  IsoCause cause = iso_find_cause (both, after > before ? ISO_SLOWER : ISO_FASTER, true);
+  double from = iso_value_middle (cause.before), to = iso_value_middle (cause.after);
+  bool stands_out = after > before ? to * before > SUSPECT_FACTOR * from * after
+                                   : from * after > SUSPECT_FACTOR * to * before;
+
+  return stands_out && size_of (&cause) >= MOST * fabs (after - before) ? cause : (IsoCause){ 0 };
 }

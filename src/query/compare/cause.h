@@ -19,3 +19,7 @@ typedef struct {
  * noise is named, and without a direction it may have moved either way. It may read source files.
  */
 IsoCause iso_find_cause (const IsoAnalysis *both, IsoOutcome direction, bool established);
+
+/* Of a change that isn't established, the function that has most of it and changed far more than
+ * the whole did, as an even change of pace wouldn't make it. */
+IsoCause iso_find_suspect (const IsoAnalysis *both);

@@ -4,7 +4,16 @@
 #include "query/source/compiler-remarks.h"
 #include "query/source/line-causes.h"
 
+#include <glib/gi18n.h>
+#include <math.h>
+
 #define LOOP_HEAD_REACH 3
+
+static const char *
+keep (IsoSourcePage *page, const char *text)
+{
+  return text != NULL ? iso_arena_copy (&page->arena, text, strlen (text)) : NULL;
+}
 
 static IsoCodeRow
 row_of_line (const IsoSheetLine *line)
@@ -117,6 +126,14 @@ list_both (IsoSourcePage *page, const IsoSheet *sheet)
       iso_vector_push (&page->rows, as_after (after.data[i]));
     for (gsize i = 0; i < before.len; i++)
       iso_vector_push (&page->rows, as_before (&before.data[i]));
+    for (gsize i = 0; i < page->rows.len; i++)
+      page->rows.data[i].unmatched = page->earlier != NULL && page->source != NULL;
+  }
+  if (page->file != 0 && page->earlier != NULL && page->earlier->found != ISO_FOUND_SAME) {
+    g_autofree char *problem = g_strdup_printf ("%s; %s", page->earlier->problem,
+                                                _ ("save a baseline with --with-sources"));
+
+    page->baseline_problem = keep (page, problem);
   }
   iso_vector_free (&before);
   iso_vector_free (&after);
@@ -142,10 +159,23 @@ iso_source_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
   return page;
 }
 
-static const char *
-keep (IsoSourcePage *page, const char *text)
+guint32
+iso_source_page_most_changed_line (const IsoSourcePage *page)
 {
-  return text != NULL ? iso_arena_copy (&page->arena, text, strlen (text)) : NULL;
+  guint32 next_line = 0, best = 0;
+  double most = 0;
+
+  for (gsize i = page->rows.len; page->aligned && i-- > 0;) {
+    const IsoCodeRow *row = &page->rows.data[i];
+    double change = fabs (iso_place_weight (row->place) - iso_place_weight (row->before));
+
+    next_line = row->line != 0 ? row->line : next_line;
+    if (!row->neighbour && row->text != NULL && change > most) {
+      most = change;
+      best = next_line;
+    }
+  }
+  return best;
 }
 
 static bool

@@ -15,6 +15,7 @@ typedef struct {
   IsoSourceText *source;  /* NULL if only the baseline has the file */
   IsoSourceText *earlier; /* the baseline's; NULL if that lacks the file */
   bool aligned;
+  const char *baseline_problem; /* why its text isn't at hand, and the cure; NULL if it is */
   IsoCodeRows rows;
   IsoArena arena;
 } IsoSourcePage;
@@ -23,6 +24,10 @@ typedef struct {
 IsoSourcePage *iso_source_page_new (const IsoAnnotation *annotation, const IsoSheet *sheet,
                                     IsoSourceFinder *finder, GCancellable *cancellable);
 void iso_source_page_free (IsoSourcePage *page);
+
+/* Of an aligned page, the line whose cost changed most, or for a removed one the next; 0 if none.
+ */
+guint32 iso_source_page_most_changed_line (const IsoSourcePage *page);
 
 /* Gives the hot rows their causes and the compiler's remarks. Reads files, and may block. */
 void iso_source_page_explain (IsoSourcePage *page, const IsoAnalysis *analysis,

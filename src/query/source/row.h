@@ -16,6 +16,7 @@ typedef struct {
   guint32 line_before;
   IsoRowSide side;
   bool neighbour; /* it is another function's */
+  bool unmatched; /* the other run has the file, but which of its lines this is isn't known */
 
   /* For hot lines; either may be NULL. */
   const char *cause;
@@ -31,15 +32,21 @@ typedef struct {
 
 typedef ISO_VECTOR (IsoCodeRow) IsoCodeRows;
 
+static inline double
+iso_place_weight (const IsoPlace *place)
+{
+  return place != NULL ? place->weight : 0;
+}
+
 /* What rows are ranked by: the function's own weight there, in either run. */
 static inline double
 iso_code_row_weight (const IsoCodeRow *row)
 {
-  double after = row->place != NULL ? row->place->weight : 0;
-  double before = row->before != NULL ? row->before->weight : 0;
-
-  return row->neighbour ? 0 : MAX (after, before);
+  return row->neighbour ? 0 : MAX (iso_place_weight (row->place), iso_place_weight (row->before));
 }
+
+/* Stands for the other run's cost on a row that is unmatched. */
+#define ISO_UNMATCHED_COST "?"
 
 /* Whether the function itself has cost or calls there. */
 static inline bool

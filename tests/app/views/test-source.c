@@ -198,6 +198,28 @@ test_comparison_aligns_the_two_texts (void)
 }
 
 static void
+test_comparison_opens_where_most_changed (void)
+{
+  g_autofree char *folder = g_get_current_dir ();
+  const char *profile = "events: Ir\nfl=%s/a.c\nfn=f\n1 900\n2 %d\n3 20\n";
+  g_autofree char *before = g_strdup_printf (profile, folder, 10);
+  g_autofree char *after = g_strdup_printf (profile, folder, 200);
+
+  write_file ("a.c", "hottest\nguilty\nother\n");
+  write_file ("older", before);
+
+  g_autoptr (TestWindow) window = open_text (after, NULL);
+
+  press ("ctrl+d");
+  choose_file ("older");
+  click (find_named ("Source"));
+
+  g_autofree char *text = text_at_cursor (pane ()->source_view);
+
+  g_assert_cmpstr (text, ==, "guilty");
+}
+
+static void
 write_long_file (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -356,6 +378,8 @@ main (int argc, char **argv)
   g_test_add_func ("/source/locate", test_located_file_finds_its_sibling);
   g_test_add_func ("/source/own-code", test_own_code_can_be_corrected);
   g_test_add_func ("/source/comparison", test_comparison_aligns_the_two_texts);
+  g_test_add_func ("/source/comparison-opens-where-most-changed",
+                   test_comparison_opens_where_most_changed);
   g_test_add_func ("/source/long-file", test_long_file_opens_at_its_hot_line);
   g_test_add_func ("/source/scrolling", test_scrolling_up_skips_no_lines);
   return g_test_run ();

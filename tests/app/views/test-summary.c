@@ -193,7 +193,7 @@ test_before_is_headed_by_the_baseline (void)
   click (find_named ("Before"));
   assert_shows ("./old-work\nolder  ·  Baseline\n20\n");
   click (find_named ("Now"));
-  assert_shows ("./new-work\ninput  ·  callgrind\n10\n");
+  assert_shows ("./new-work\ninput  ·  callgrind  ·  ");
 }
 
 int

@@ -148,9 +148,9 @@ iso_source_notice (const IsoSourceResult *found)
                             : _ ("No function has any cost in the selection.") };
   if (page->source != NULL && page->source->found != ISO_FOUND_SAME)
     return notice_of_text (page->source, page->file);
-  if (page->earlier != NULL && page->earlier->found != ISO_FOUND_SAME)
+  if (page->baseline_problem != NULL)
     return (IsoNotice){ _ ("The baseline’s costs are listed by line number, after the text"),
-                        page->earlier->problem };
+                        page->baseline_problem };
   return (IsoNotice){ 0 };
 }
 

@@ -60,19 +60,15 @@ iso_code_accent (IsoCodeView *self, float alpha)
   return color;
 }
 
-static double
-weight_of (const IsoPlace *place)
-{
-  return place != NULL ? place->weight : 0;
-}
-
 IsoColor
 iso_code_color_of (IsoCodeView *self, const IsoCodeRow *row)
 {
   if (self->code.compared)
-    return iso_change_color (iso_change (weight_of (row->before), weight_of (row->place)),
-                             iso_code_is_dark ());
-  return iso_heat_color (CLAMP (iso_code_share (self, weight_of (row->place)), 0, 1),
+    return iso_change_color (
+        row->unmatched ? 0
+                       : iso_change (iso_place_weight (row->before), iso_place_weight (row->place)),
+        iso_code_is_dark ());
+  return iso_heat_color (CLAMP (iso_code_share (self, iso_place_weight (row->place)), 0, 1),
                          iso_code_is_dark ());
 }
 

@@ -200,6 +200,10 @@ draw_costs (const Pen *pen, const IsoRowBox *box)
     draw_cell (pen, 0, box, row->place, ISO_SELF);
   if (row->place != NULL && count_columns (pen->view) == 2)
     draw_cell (pen, 1, box, row->place, ISO_TOTAL);
+  if (row->unmatched && iso_code_row_has_cost (row))
+    write_text (pen, ISO_UNMATCHED_COST,
+                (row->side == ISO_SIDE_AFTER ? 1 : 2) * pen->column - pen->view->digit_width / 2,
+                box->y + 1, WEAK);
   if (pen->view->code.columns != NULL)
     write_others (pen, box, 0, box->y + 1,
                   pen->view->code.columns->relevant[box->index] ? STRONG : FAINT);
