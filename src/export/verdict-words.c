@@ -95,6 +95,21 @@ goes_by_cost (const IsoVerdict *verdict)
          cost.low <= elapsed.high;
 }
 
+/* The figure that moved by much and yet isn't proved to have; NULL if none did. */
+static const IsoChange *
+find_open_change (const IsoVerdict *verdict)
+{
+  bool crowded =
+      verdict->starved || MAX (verdict->before.crowding, verdict->after.crowding) >= NOTABLE_SHIFT;
+  const IsoChange *change =
+      crowded || !iso_change_is_known (&verdict->elapsed) ? &verdict->cost : &verdict->elapsed;
+
+  if (verdict->outcome != ISO_NO_CHANGE || verdict->timed.n_pairs > 0 || verdict->instances ||
+      iso_change_outcome (change) != ISO_NO_CHANGE)
+    return NULL;
+  return fabs (log (iso_change_ratio (change))) >= log (NOTABLE_GAP) ? change : NULL;
+}
+
 char *
 iso_verdict_outcome (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
@@ -113,6 +128,8 @@ iso_verdict_outcome (const IsoVerdict *verdict, const IsoAnalysis *analysis)
                             iso_format_factor (iso_change_ratio (&verdict->elapsed)).text);
   if (verdict->n_moved > 0)
     return describe_counts (verdict, analysis);
+  if (find_open_change (verdict) != NULL && iso_change_outcome (&verdict->cost) == ISO_NO_CHANGE)
+    return g_strdup (_ ("Too noisy to tell"));
   if (verdict->rates) {
     g_autofree char *change = iso_outcome_text (&verdict->cost, false);
 
@@ -155,21 +172,6 @@ describe_cause (const IsoCause *cause, const IsoAnalysis *analysis)
                                                    : _ ("%s went from %s to %s"),
                           name, iso_value_text (cause->before).text,
                           iso_value_text (cause->after).text);
-}
-
-/* The time that moved by much and yet isn't proved to have; NULL if none did. */
-static const IsoChange *
-find_open_change (const IsoVerdict *verdict)
-{
-  bool crowded =
-      verdict->starved || MAX (verdict->before.crowding, verdict->after.crowding) >= NOTABLE_SHIFT;
-  const IsoChange *change = crowded ? &verdict->cost : &verdict->elapsed;
-
-  if (verdict->outcome != ISO_NO_CHANGE || !iso_change_is_known (&verdict->elapsed) ||
-      verdict->timed.n_pairs > 0 || verdict->instances ||
-      iso_change_outcome (change) != ISO_NO_CHANGE)
-    return NULL;
-  return fabs (log (iso_change_ratio (change))) >= log (NOTABLE_GAP) ? change : NULL;
 }
 
 /* The figures begin with those that the headline's factor is of. */
@@ -360,7 +362,8 @@ describe_open_change (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
   const IsoChange *change = find_open_change (verdict);
 
-  if (change == NULL || verdict->recording_slows)
+  /* Only a whole program can be timed. */
+  if (change == NULL || verdict->recording_slows || !iso_change_is_known (&verdict->elapsed))
     return NULL;
 
   double ratio = iso_change_ratio (change);

@@ -55,6 +55,16 @@ test_a_changed_signature_keeps_its_row (void)
                "void f<double>(double): 9 > 2\n");
 }
 
+/* gcc gives such bodies no file. */
+static void
+test_openmp_bodies_stay_in_their_function (void)
+{
+  const char *text = "events: Ir\nfl=a.cpp\nfn=dot(int)\n1 1\nfl=???\n"
+                     "fn=dot(int) [clone ._omp_fn.0]\n0 4\nfn=dot(int) [clone ._omp_fn.1]\n0 5\n";
+
+  assert_rows (text, text, "dot(int): 10 > 10\n");
+}
+
 static void
 test_overloads_stay_apart (void)
 {
@@ -343,5 +353,7 @@ main (int argc, char **argv)
                    test_combined_recordings_share_their_lines);
   g_test_add_func ("/comparison/a-lambda-is-not-the-one-whose-line-it-took",
                    test_a_lambda_is_not_the_one_whose_line_it_took);
+  g_test_add_func ("/comparison/openmp-bodies-stay-in-their-function",
+                   test_openmp_bodies_stay_in_their_function);
   return g_test_run ();
 }

@@ -256,7 +256,7 @@ test_a_cheaper_library_call_is_named (void)
 
   assert_verdict (
       compare_single_runs (before, after), ISO_NO_CHANGE,
-      "No detectable change: 700 ms → 615 ms of CPU time; but cv::fit went from 100 ms to 15.0 ms",
+      "Too noisy to tell: 700 ms → 615 ms of CPU time; but cv::fit went from 100 ms to 15.0 ms",
       NULL);
 }
 
@@ -485,7 +485,7 @@ test_a_starved_server_is_no_cheaper (void)
 
   assert_verdict (
       compare (quiet, (Program){ { { "f@1", 100 } }, 1000, .run.partial = true, .starved = 800 }),
-      ISO_NO_CHANGE, "No detectable change per second: 400 ms → 100 ms of CPU time per second",
+      ISO_NO_CHANGE, "Too noisy to tell: 400 ms → 100 ms of CPU time per second",
       "0.1% of the time before, 80.0% after");
   assert_verdict (
       compare (quiet, (Program){ { { "f@1", 100 } }, 1000, .run.partial = true, .starved = 1 }),
@@ -538,7 +538,7 @@ test_a_large_change_that_is_open_is_shown (void)
 
   assert_verdict (compare_taken (g_steal_pointer (&before), g_steal_pointer (&after)),
                   ISO_NO_CHANGE,
-                  "No detectable change: 1.00 s → 850 ms elapsed, 1.00 s → 1.00 s of CPU time",
+                  "Too noisy to tell: 1.00 s → 850 ms elapsed, 1.00 s → 1.00 s of CPU time",
                   "The −15.0% may be real");
 }
 
@@ -550,15 +550,14 @@ test_an_open_change_says_where_it_lies (void)
   assert_verdict (compare (before, (Program){ { { "main@7;f@1", 500 }, { "main@7;g@4", 700 } },
                                               3600,
                                               .starved = 2400 }),
-                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.20 s of CPU time",
+                  ISO_NO_CHANGE, "Too noisy to tell: 1.00 s → 1.20 s of CPU time",
                   "can tell. Most of it is in one place: f went from 300 ms to 500 ms.");
 
   /* g has 75% of this one, but only because it is the larger. */
   assert_verdict (compare (before, (Program){ { { "main@7;f@1", 350 }, { "main@7;g@4", 850 } },
                                               3600,
                                               .starved = 2400 }),
-                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.20 s of CPU time",
-                  "can tell. 95%");
+                  ISO_NO_CHANGE, "Too noisy to tell: 1.00 s → 1.20 s of CPU time", "can tell. 95%");
 }
 
 static void
@@ -566,7 +565,7 @@ test_a_shared_processor_is_no_slower_program (void)
 {
   assert_verdict (compare ((Program){ { { "f@1", 1000 } }, 1001, .starved = 1 },
                            (Program){ { { "f@1", 1300 } }, 3900, .starved = 2600 }),
-                  ISO_NO_CHANGE, "No detectable change: 1.00 s → 1.30 s of CPU time",
+                  ISO_NO_CHANGE, "Too noisy to tell: 1.00 s → 1.30 s of CPU time",
                   "Allows for sharing a processor");
 }
 
@@ -644,7 +643,7 @@ test_spinning_on_a_busy_machine_is_no_change (void)
   run->arithmetic_pace = run->memory_pace = 1000;
   run->pace_elapsed = 4000;
   assert_verdict (compare_taken (before, after), ISO_NO_CHANGE,
-                  "No detectable change: 1.20 s → 400 ms of CPU time",
+                  "Too noisy to tell: 1.20 s → 400 ms of CPU time",
                   "66.7% of the cost before, 0% after");
 }
 

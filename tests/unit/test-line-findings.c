@@ -98,6 +98,25 @@ test_few_samples_say_nothing (void)
   }
 }
 
+static void
+test_huge_pages_are_advised_until_they_are_used (void)
+{
+  for (int huge = 100; huge <= 200; huge += 100) {
+    g_autoptr (GString) script = g_string_new (NULL);
+
+    add_time (script, 1, 0, huge,
+              KERNEL ("do_huge_pmd_anonymous_page") KERNEL ("asm_exc_page_fault") OWN ("main"));
+    add_time (script, 1, huge, 300, KERNEL ("asm_exc_page_fault") OWN ("main"));
+    add_time (script, 1, 300, 1000, OWN ("main"));
+
+    g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+    g_autoptr (IsoFindings) findings = findings_of (profile);
+
+    assert_contains (findings->items.data[0].advice,
+                     huge == 100 ? "ask for huge pages" : "in huge pages already");
+  }
+}
+
 /* Six functions take 4% each in faults, and a wrapper gives the memory back. */
 static void
 test_faults_on_many_lines (void)
@@ -401,5 +420,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/pragma", test_waiting_belongs_to_the_pragma);
   g_test_add_func ("/findings/allocation-may-be-mostly-fresh-pages",
                    test_allocation_may_be_mostly_fresh_pages);
+  g_test_add_func ("/line-findings/huge-pages-are-advised-until-they-are-used",
+                   test_huge_pages_are_advised_until_they_are_used);
   return g_test_run ();
 }

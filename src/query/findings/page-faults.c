@@ -6,9 +6,23 @@
 /* About what the kernel takes to hand out a page, on bare hardware. */
 #define NANOSECONDS_PER_FAULT 700
 
-static const char *
-advice (void)
+/* The cost of the faults that gave a huge page. */
+static double
+huge_page_cost (const IsoAnalysis *work)
 {
+  for (IsoFunctionId id = 1; id < work->profile->functions.len; id++) {
+    if (g_str_equal (iso_function_name (work->profile, id), "do_huge_pmd_anonymous_page"))
+      return (double) work->functions[id].total;
+  }
+  return 0;
+}
+
+static const char *
+advice (const IsoAnalysis *work, IsoValue share)
+{
+  if (huge_page_cost (work) > iso_value_middle (share) * (double) work->overall.total / 2)
+    return _ ("The kernel clears memory as it is first touched, and most of this is in huge pages "
+              "already. Keep a large buffer and use it again, or use less memory.");
   return _ ("The kernel hands memory out page by page as it is first touched. Keep a large buffer "
             "and use it again instead of freeing it, use less memory, or ask for huge pages.");
 }
@@ -43,7 +57,7 @@ find_by_count (IsoInquiry *inquiry)
 
   IsoFinding *finding =
       iso_report_cost (inquiry, ISO_FINDING_PAGE_FAULTS, share, iso_tally_heaviest (&tally).place,
-                       _ ("%s is page faults."), advice ());
+                       _ ("%s is page faults."), advice (work, share));
 
   iso_finding_say (finding, _ ("There were %s. The samples leave their time out."),
                    iso_value_text (iso_measure_selection (faults)).text);
@@ -57,7 +71,7 @@ iso_find_page_faults (IsoInquiry *inquiry)
 
   if (cost.line.place.function != 0 && iso_purpose_cost_matters (inquiry, &cost, LEAST_SHARE))
     iso_report_purpose (inquiry, ISO_FINDING_PAGE_FAULTS, &cost, _ ("%s is page faults."),
-                        advice ());
+                        advice (inquiry->work, cost.share));
   else
     find_by_count (inquiry);
 }

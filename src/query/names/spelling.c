@@ -4,12 +4,13 @@
 
 typedef enum { ADDITIONS, PLACES, DIALECT, FILLING, N_PATTERNS } Pattern;
 
-/* None looks at a character more than a few times, however long and odd the name. */
+/* None looks at a character more than a few times, however long and odd the name. An OpenMP body is
+ * no copy of its function, and keeps the mark by which it is later joined to that. */
 static const char *const patterns[] = {
-  [ADDITIONS] =
-      " \\[or .*+| \\[clone [\\w.]++\\]|\\[abi:\\w+\\]|::h[0-9a-f]{16}$|@@?[A-Z][A-Z_]*[0-9.]*$|"
-      "(\\.(isra|constprop|part|cold|lto_priv|llvm|__uniq|specialized)\\.\\d+|"
-      "\\.cold|\\.localalias)++(*SKIP)$",
+  [ADDITIONS] = " \\[or .*+| \\[clone (?!\\._?omp_)[\\w.]++\\]|\\[abi:\\w+\\]|::h[0-9a-f]{16}$|"
+                "@@?[A-Z][A-Z_]*[0-9.]*$|"
+                "(\\.(isra|constprop|part|cold|lto_priv|llvm|__uniq|specialized)\\.\\d+|"
+                "\\.cold|\\.localalias)++(*SKIP)$",
   [PLACES] = "(?<![^\\s(])/[^\\s:()]*/|:\\d+",
   /* What a compiler's pretty function and a demangler write differently. */
   [DIALECT] = " \\[(with )?\\w+ = .*|\\(anonymous namespace\\)::|\\{anonymous\\}::",
