@@ -45,7 +45,7 @@ test_calls_back_into_own_code_are_not_the_lines (void)
 
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
-  g_autoptr (IsoLineCauses) causes = iso_line_causes_new (analysis, finder);
+  g_autoptr (IsoLineCauses) causes = iso_line_causes_new (analysis, 0, finder);
   IsoFunctionId caller = function_named (profile, "main");
   g_autofree char *cause =
       iso_line_cause (causes, (IsoOwnPlace){ caller, profile->functions.data[caller].file, 3 }, 50);
@@ -162,6 +162,37 @@ test_an_implicit_copy_belongs_to_its_caller (void)
   g_assert_cmpuint (hot->lines.data[0].line, ==, 30);
   g_assert_cmpstr (hot->lines.data[0].cause, ==, "copies a Chain");
   g_assert_cmpuint (hot->lines.data[1].line, ==, 11);
+}
+
+static void
+test_a_written_constructor_keeps_its_line (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 300,
+            SYSTEM ("memcpy")
+                OWN ("Box<Text>::Box(Text const&)") "  a.c:5\n" OWN ("main") "  a.c:30\n");
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+
+  assert_findings (profile, "copying 1.00 5\n");
+}
+
+/* Line 3 of f<int> has 60 in pow and 40 in g; that of f<char> has 100 in pow. */
+static void
+test_a_cause_is_of_the_instance_that_is_shown (void)
+{
+  g_autoptr (IsoProfile) profile = profile_from_text (MAIN "fn=f<int>\n" CALL (
+      3, "pow", 60) "cfn=g\ncalls=1 8\n3 40\nfn=g\n8 40\n"
+                    "fn=f<char>\n" CALL (3, "pow", 100) LIBRARY ("pow", 160));
+  g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
+  g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (profile, NULL);
+  IsoFunctionId shown = function_named (profile, "f<int>");
+  g_autoptr (IsoLineCauses) causes = iso_line_causes_new (analysis, shown, finder);
+  g_autofree char *cause =
+      iso_line_cause (causes, (IsoOwnPlace){ shown, profile->functions.data[shown].file, 3 }, 100);
+
+  g_assert_cmpstr (cause, ==, "60% in pow, 40% in your functions");
 }
 
 static void
@@ -409,6 +440,8 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/faults-on-many-lines", test_faults_on_many_lines);
   g_test_add_func ("/line-findings/where-threads-wait", test_spinning_is_shown_where_threads_wait);
   g_test_add_func ("/line-findings/implicit-copy", test_an_implicit_copy_belongs_to_its_caller);
+  g_test_add_func ("/line-findings/written-constructor", test_a_written_constructor_keeps_its_line);
+  g_test_add_func ("/line-findings/instances", test_a_cause_is_of_the_instance_that_is_shown);
   g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);

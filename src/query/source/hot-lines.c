@@ -192,7 +192,7 @@ iso_hot_lines_new (const IsoAnalysis *analysis, gsize limit, IsoSourceFinder *fi
   IsoHotLines *hot = rank_lines (analysis, finder);
 
   g_autoptr (IsoLineCauses) causes =
-      hot->lines.len > 0 ? iso_line_causes_new (analysis, finder) : NULL;
+      hot->lines.len > 0 ? iso_line_causes_new (analysis, 0, finder) : NULL;
 
   g_autofree bool *wrappers = iso_find_allocator_wrappers (analysis);
 

@@ -191,7 +191,7 @@ word_cause (const Line *line, const IsoLineCauses *causes, IsoOwnPlace place)
 }
 
 IsoLineCauses *
-iso_line_causes_new (const IsoAnalysis *analysis, IsoSourceFinder *finder)
+iso_line_causes_new (const IsoAnalysis *analysis, IsoFunctionId function, IsoSourceFinder *finder)
 {
   IsoLineCauses *causes = g_new0 (IsoLineCauses, 1);
 
@@ -205,8 +205,14 @@ iso_line_causes_new (const IsoAnalysis *analysis, IsoSourceFinder *finder)
     return causes;
 
   g_auto (IsoCharges) charges = iso_charges_new (analysis, finder);
-  const IsoCharge *all = charges.charges.data;
+  IsoCharge *all = charges.charges.data;
+  gsize n = 0;
 
+  for (gsize i = 0; i < charges.charges.len; i++) {
+    if (function == 0 || all[i].place.function == function)
+      all[n++] = all[i];
+  }
+  charges.charges.len = n;
   for (gsize i = 0; i < charges.charges.len; i++) {
     guint32 *id = iso_id_map_place (&causes->index, iso_own_place_key (all[i].place));
 

@@ -6,8 +6,10 @@
  * A line's cost is its own and that of the library code that it calls. */
 typedef struct IsoLineCauses IsoLineCauses;
 
-/* Borrows the analysis. This may read binaries, and block. */
-IsoLineCauses *iso_line_causes_new (const IsoAnalysis *analysis, IsoSourceFinder *finder);
+/* Of one function's cost, or with 0 of all that share a line, as a template's instances do. Borrows
+ * the analysis. This may read binaries, and block. */
+IsoLineCauses *iso_line_causes_new (const IsoAnalysis *analysis, IsoFunctionId function,
+                                    IsoSourceFinder *finder);
 void iso_line_causes_free (IsoLineCauses *causes);
 
 /* `shown` is the figure that the words stand beside, if that also holds the user's functions that

@@ -200,7 +200,7 @@ iso_source_page_explain (IsoSourcePage *page, const IsoAnalysis *analysis, IsoFu
     bool hot = is_hot (row, analysis);
 
     if (hot && causes == NULL) {
-      causes = iso_line_causes_new (analysis, finder);
+      causes = iso_line_causes_new (analysis, function, finder);
       if (analysis->runs.side == ISO_AFTER)
         remarks = iso_compiler_remarks_find (analysis->profile, function, page->source, finder);
     }

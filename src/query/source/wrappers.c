@@ -47,6 +47,24 @@ iso_find_allocator_wrappers (const IsoAnalysis *analysis)
   return wrappers;
 }
 
+/* The compiler writes only those that take nothing, or their own class. */
+static bool
+may_be_implicit (const char *name, const char *method)
+{
+  g_autofree char *opening = g_strconcat ("::", method, "(", NULL);
+  const char *end_of_class = g_strrstr (name, opening);
+
+  if (end_of_class == NULL)
+    return true;
+
+  const char *arguments = end_of_class + strlen (opening);
+  gsize n = end_of_class - name;
+
+  return *arguments == ')' ||
+         (strncmp (arguments, name, n) == 0 && (g_str_has_prefix (arguments + n, " const&)") ||
+                                                g_str_has_prefix (arguments + n, "&&)")));
+}
+
 static bool
 is_special_member (const char *name)
 {
@@ -58,7 +76,8 @@ is_special_member (const char *name)
   g_autofree char *method = iso_name_shorten (name, ISO_NAME_NO_SCOPE);
 
   class[strcspn (class, "<")] = '\0';
-  return g_str_equal (method, "operator=") || g_str_equal (method + (*method == '~'), class);
+  return (g_str_equal (method, "operator=") || g_str_equal (method + (*method == '~'), class)) &&
+         may_be_implicit (name, method);
 }
 
 bool *

@@ -10,8 +10,8 @@ bool iso_metric_counts_allocations (const IsoMetric *metric);
 bool *iso_find_allocator_wrappers (const IsoAnalysis *analysis);
 
 /* For each function, whether it is a constructor, a destructor or an assignment of the user's that
- * stands on one line, as those do that the compiler writes. What it costs is the doing of the line
- * that calls it. */
+ * the compiler may have written: it has such arguments, and stands on one line. What it costs is
+ * the doing of the line that calls it. */
 bool *iso_find_one_line_members (const IsoAnalysis *analysis);
 
 /* The wrapper that the line calls; 0 if there is none. `wrappers` may be NULL. */
