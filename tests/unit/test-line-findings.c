@@ -165,6 +165,27 @@ test_an_implicit_copy_belongs_to_its_caller (void)
 }
 
 static void
+test_a_constructor_may_do_the_arithmetic (void)
+{
+  static const char *const cases[][2] = {
+    { "la::Matrix<double>::Matrix<la::Solve<la::Matrix<double> > >(la::MatrixBase<la::Solve<la::"
+      "Matrix<double> > > const&)",
+      "computes an expression (la::Solve)" },
+    { "la::Matrix<double>::Matrix<la::Matrix<float> >(la::MatrixBase<la::Matrix<float> > const&)",
+      "copies a la::Matrix" },
+    { "la::Matrix<double>::Matrix<int>(int const&)", "creates a la::Matrix" },
+    { "std::vector<int>::vector<std::_List_iterator<int> >(std::_List_iterator<int>)",
+      "creates a std::vector" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *words = iso_describe_lifetime_call (cases[i][0]);
+
+    g_assert_cmpstr (words, ==, cases[i][1]);
+  }
+}
+
+static void
 test_a_written_constructor_keeps_its_line (void)
 {
   g_autoptr (GString) script = g_string_new (NULL);
@@ -442,6 +463,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/implicit-copy", test_an_implicit_copy_belongs_to_its_caller);
   g_test_add_func ("/line-findings/written-constructor", test_a_written_constructor_keeps_its_line);
   g_test_add_func ("/line-findings/instances", test_a_cause_is_of_the_instance_that_is_shown);
+  g_test_add_func ("/line-findings/expressions", test_a_constructor_may_do_the_arithmetic);
   g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);

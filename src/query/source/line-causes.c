@@ -31,6 +31,24 @@ struct IsoLineCauses {
   ISO_VECTOR (Line) lines;
 };
 
+/* Libraries such as Eigen put off their arithmetic until its result is made, by a constructor that
+ * is a template of another of their types. Returns that type, or NULL. */
+static char *
+find_expression (const char *name, const char *class, const char *constructor)
+{
+  g_autofree char *opening = g_strconcat (">::", constructor, "<", NULL);
+  const char *at = strstr (name, opening);
+
+  if (at == NULL || g_str_has_prefix (class, "std::"))
+    return NULL;
+  at += strlen (opening);
+
+  g_autofree char *type = g_strndup (at, strcspn (at, "<>,"));
+  bool related = strncmp (type, class, strcspn (class, ":") + 1) == 0;
+
+  return related && !g_str_equal (type, class) ? g_steal_pointer (&type) : NULL;
+}
+
 char *
 iso_describe_lifetime_call (const char *name)
 {
@@ -47,6 +65,11 @@ iso_describe_lifetime_call (const char *name)
     return NULL;
   if (*method == '~')
     return g_strdup_printf (_ ("destroys a %s"), shown);
+
+  g_autofree char *expression = find_expression (name, class, last);
+
+  if (expression != NULL)
+    return g_strdup_printf (_ ("computes an expression (%s)"), expression);
   if (strstr (name, argument) != NULL && g_str_has_suffix (name, " const&)") &&
       (strchr (name, '<') != NULL || strchr (name, ',') == NULL))
     return g_strdup_printf (_ ("copies a %s"), shown);
