@@ -119,6 +119,8 @@ iso_verdict_outcome (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     return g_strdup_printf (_ ("Can’t tell, because the exit status went from %s to %s"),
                             iso_profile_fact (analysis->profile, ISO_FACT_BASELINE_STATUS),
                             iso_profile_fact (analysis->profile, ISO_FACT_STATUS));
+  if (verdict->unlike)
+    return g_strdup (_ ("Can’t tell, because the two have different numbers of instances"));
   if (verdict->one_sided)
     return describe_one_side (verdict, analysis);
   if (verdict->incomplete)
@@ -228,6 +230,9 @@ iso_verdict_caveat (const IsoVerdict *verdict)
 {
   if (verdict->failed)
     return g_strdup (_ ("A run that fails may not have done all its work."));
+  if (verdict->unlike)
+    return g_strdup (_ ("Each side has its own of that length. Compare the two in the Regions "
+                        "pane, with Now and Before."));
   if (verdict->one_sided)
     return verdict->of_region
                ? NULL

@@ -23,6 +23,25 @@ test_imbalance (void)
   }
 }
 
+/* Both work for 480 ms, but most of the one's stacks don't reach their start. */
+static void
+test_cut_off_stacks_are_no_imbalance (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 1, OWN ("main"));
+  add_time (script, 2, 0, 401, SPAWNED ("work"));
+  add_time (script, 3, 401, 481, SPAWNED ("work"));
+  add_time (script, 2, 401, 481, SPAWNED ("work"));
+  add_time (script, 3, 481, 881, OWN ("deep"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  for (gsize i = 0; i < findings->items.len; i++)
+    g_assert_cmpint (findings->items.data[i].kind, !=, ISO_FINDING_IMBALANCE);
+}
+
 #define LZMA(name)                                                                                 \
   "\t1 " name " (/usr/lib/liblzma.so.5)\n" SYSTEM ("start_thread") SYSTEM ("clone3")
 
@@ -407,5 +426,6 @@ main (int argc, char **argv)
                    test_optimising_comes_before_rewriting_pow);
   g_test_add_func ("/clock-findings/spinning-for-a-starved-thread",
                    test_spinning_for_a_starved_thread);
+  g_test_add_func ("/clock-findings/cut-off-stacks", test_cut_off_stacks_are_no_imbalance);
   return g_test_run ();
 }

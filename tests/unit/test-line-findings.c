@@ -164,6 +164,20 @@ test_an_implicit_copy_belongs_to_its_caller (void)
   g_assert_cmpuint (hot->lines.data[1].line, ==, 11);
 }
 
+/* pthread_mutex_lock jumps there for a mutex that is robust or shared, and leaves no frame. */
+static void
+test_every_kind_of_mutex_is_a_lock (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 300, SYSTEM ("__pthread_mutex_lock_full") OWN ("main"));
+  add_time (script, 1, 300, 1000, OWN ("main"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+
+  assert_findings (profile, "lock 0.30 0\n");
+}
+
 static void
 test_a_constructor_may_do_the_arithmetic (void)
 {
@@ -464,6 +478,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/written-constructor", test_a_written_constructor_keeps_its_line);
   g_test_add_func ("/line-findings/instances", test_a_cause_is_of_the_instance_that_is_shown);
   g_test_add_func ("/line-findings/expressions", test_a_constructor_may_do_the_arithmetic);
+  g_test_add_func ("/line-findings/robust-mutex", test_every_kind_of_mutex_is_a_lock);
   g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);

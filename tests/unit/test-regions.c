@@ -515,13 +515,13 @@ test_a_starved_instance_is_called_so (void)
   g_assert_cmpstr (outcome, ==, "9.00× slower, for lack of a processor");
 }
 
-/* Twenty frames of 1 ms, but for one. */
+/* Frames of 1 ms, but for one. */
 static IsoProfile *
-one_slow_frame (int slow, int length)
+one_slow_frame (int n_frames, int slow, int length)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (int frame = 0; frame < 20; frame++) {
+  for (int frame = 0; frame < n_frames; frame++) {
     int work = frame == slow ? length : 1;
 
     g_string_append_printf (text, "span 1 %d %d frame\n", frame * 50, frame * 50 + work);
@@ -532,10 +532,10 @@ one_slow_frame (int slow, int length)
 }
 
 static void
-test_each_run_has_its_own_slow_instances (void)
+test_a_comparison_has_the_slow_instances_of_every_run (void)
 {
-  g_autoptr (IsoProfile) first = one_slow_frame (3, 10), second = one_slow_frame (9, 30),
-                         baseline = one_slow_frame (5, 40);
+  g_autoptr (IsoProfile) first = one_slow_frame (20, 3, 10), second = one_slow_frame (20, 9, 30),
+                         baseline = one_slow_frame (20, 5, 40);
   g_autoptr (IsoBuilder) builder = iso_builder_new ();
 
   iso_builder_add_runs (builder, (IsoRunPart[]){ { first, 0 }, { second, 1 } }, 2);
@@ -549,14 +549,59 @@ test_each_run_has_its_own_slow_instances (void)
 
   g_autoptr (IsoAnalysis) slow = iso_analysis_new (both, selection, NULL);
 
-  g_assert_cmpint (slow->overall.total, ==, (10 + 30) * MS);
-  g_assert_cmpint (slow->baseline->overall.total, ==, 40 * MS);
+  g_assert_cmpint (slow->overall.total, ==, (10 + 1 + 1 + 30 + 1 + 1) * MS);
+  g_assert_cmpint (slow->baseline->overall.total, ==, (40 + 1 + 1) * MS);
   selection->lengths = (IsoLengthChoice){ 5 * MS, 35 * MS };
 
   g_autoptr (IsoAnalysis) middling = iso_analysis_new (both, selection, slow);
 
-  g_assert_cmpint (middling->overall.total, ==, (10 + 30) * MS);
-  g_assert_cmpint (middling->baseline->overall.total, ==, 0);
+  g_assert_cmpint (middling->overall.total, ==, (10 + 1 + 30 + 1) * MS);
+  g_assert_cmpint (middling->baseline->overall.total, ==, (1 + 1) * MS);
+}
+
+static void
+test_slow_instances_that_do_not_pair_get_no_verdict (void)
+{
+  g_autoptr (IsoProfile) before = one_slow_frame (20, 5, 40), after = one_slow_frame (21, 5, 10);
+  g_autoptr (IsoProfile) both = iso_profile_compare (before, after, NULL, NULL);
+  g_autoptr (IsoSelection) selection = iso_selection_new (both);
+
+  iso_selection_set_region (selection, "frame");
+  selection->lengths.slow = true;
+
+  g_autoptr (IsoAnalysis) slow = iso_analysis_new (both, selection, NULL);
+  IsoVerdict verdict = iso_verdict_new (slow);
+  g_autofree char *outcome = iso_verdict_outcome (&verdict, slow);
+
+  g_assert_cmpint (slow->overall.total, ==, 10 * MS);
+  g_assert_cmpstr (outcome, ==, "Can’t tell, because the two have different numbers of instances");
+}
+
+/* Twice the median, 20, lies inside the group from 19 to 21, and inside the even rise. */
+static void
+test_like_instances_are_slow_together (void)
+{
+  static const struct {
+    int lengths[5];
+    gsize n_slow;
+  } cases[] = { { { 19, 19, 20, 20, 21 }, 5 },
+                { { 12, 14, 17, 20, 21 }, 1 },
+                { { 19, 19, 19, 20, 20 }, 0 },
+                { { 19, 19, 19, 20, 40 }, 1 } };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (cases); c++) {
+    g_autoptr (GString) text = g_string_new (NULL);
+
+    for (int i = 0; i < 40; i++)
+      g_string_append_printf (text, "span 1 %d %d frame\n", i * 50,
+                              i * 50 + (i < 5 ? cases[c].lengths[i] : 10));
+
+    g_autoptr (IsoProfile) profile = timed_profile (text->str);
+    g_autoptr (IsoSelection) selection = iso_selection_new (profile);
+    g_autoptr (IsoInstances) instances = iso_instances_new (profile, "frame", selection, NULL);
+
+    g_assert_cmpuint (instances->n_outliers, ==, cases[c].n_slow);
+  }
 }
 
 static void
@@ -584,7 +629,11 @@ main (int argc, char **argv)
                    test_a_frame_is_picked_before_its_parts);
   g_test_add_func ("/regions/partly-timed", test_a_partly_timed_region_is_not_picked);
   g_test_add_func ("/regions/starved-instance", test_a_starved_instance_is_called_so);
-  g_test_add_func ("/regions/slow-in-each-run", test_each_run_has_its_own_slow_instances);
+  g_test_add_func ("/regions/slow-in-a-comparison",
+                   test_a_comparison_has_the_slow_instances_of_every_run);
+  g_test_add_func ("/regions/slow-without-pairs",
+                   test_slow_instances_that_do_not_pair_get_no_verdict);
+  g_test_add_func ("/regions/slow-together", test_like_instances_are_slow_together);
   g_test_add_func ("/regions/slow-instances-are-never-within-noise",
                    test_slow_instances_are_never_within_noise);
   g_test_add_func ("/regions/samples-and-workers", test_a_region_has_its_samples_and_its_workers);

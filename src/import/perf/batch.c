@@ -60,13 +60,20 @@ iso_perf_check_events (const IsoPerfRecording *recording, GError **error)
              recording->import->sources[0]->name);
 }
 
+/* A stream may declare an event at any time. */
+static void
+take_new_events (IsoPerfRecording *recording)
+{
+  iso_perf_events_finish (&recording->header.events);
+  iso_vector_extend (&recording->event_tallies, recording->header.events.all.len);
+}
+
 bool
 iso_perf_reader_read_batch (IsoPerfReader *reader, IsoPerfMoment until, GError **error)
 {
   IsoPerfRecording *recording = &reader->recording;
 
-  iso_perf_events_finish (&recording->header.events);
-  iso_vector_extend (&recording->event_tallies, recording->header.events.all.len);
+  take_new_events (recording);
   iso_perf_modules_finish (&recording->modules, &recording->header);
   iso_perf_history_replay (&recording->history, until);
 
@@ -83,6 +90,7 @@ iso_perf_reader_read_batch (IsoPerfReader *reader, IsoPerfMoment until, GError *
 void
 iso_perf_describe (IsoPerfRecording *recording)
 {
+  take_new_events (recording);
   iso_perf_add_metrics (recording);
   iso_perf_note_lifetime (recording);
   iso_perf_add_off_cpu (recording);

@@ -116,8 +116,12 @@ iso_time_division_new (const IsoAnalysis *analysis, const IsoElapsed *elapsed,
   for (IsoThreadState state = 0; state < ISO_N_STATES; state++)
     division.parts[state] =
         iso_per_run (analysis, elapsed->of_program[state], ISO_UNIT_NANOSECONDS);
-  division.busy_processors = iso_value (
-      elapsed->of_threads[ISO_STATE_RUNNING] / (double) elapsed->elapsed, ISO_UNIT_RATIO);
+
+  /* The switches themselves take CPU time, which lies in no thread's time between them. */
+  double busy = MAX (elapsed->of_threads[ISO_STATE_RUNNING],
+                     analysis->metric->event == ISO_EVENT_CPU_TIME ? analysis->overall.total : 0);
+
+  division.busy_processors = iso_value (busy / (double) elapsed->elapsed, ISO_UNIT_RATIO);
   division.starving_is_hidden =
       elapsed->wakes_unknown &&
       elapsed->of_program[ISO_STATE_BLOCKED] > LEAST_BLOCKED * (double) elapsed->elapsed;

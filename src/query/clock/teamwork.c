@@ -193,9 +193,11 @@ weigh_run (Survey *survey, IsoRunId run)
   for (gsize t = 0; t < survey->tracks.len; t++) {
     const IsoTrack *track = survey->tracks.data[t];
     IsoIndexRange samples = selected_samples (survey->analysis->selection, track);
+    const IsoThread *thread = &survey->analysis->profile->threads.data[track->thread];
     g_auto (IsoIds) met = { 0 };
+    IsoCost jobless = 0;
 
-    if (survey->analysis->profile->threads.data[track->thread].run != run)
+    if (thread->run != run)
       continue;
     for (gsize i = samples.first; i < samples.end; i++) {
       guint32 job = survey->job_of_stack[track->stack.data[i]];
@@ -205,9 +207,11 @@ weigh_run (Survey *survey, IsoRunId run)
       result->cost_of_thread[track->thread] += track->weight.data[i];
       if (job != ISO_NO_JOB && costs[job] == 0)
         iso_vector_push (&met, job);
-      if (job != ISO_NO_JOB)
-        costs[job] += track->weight.data[i];
+      *(job != ISO_NO_JOB ? &costs[job] : &jobless) += track->weight.data[i];
     }
+    /* Only stacks that were cut off don't say what a thread was started for. */
+    if (met.len == 1 && thread->tid != thread->pid)
+      costs[met.data[0]] += jobless;
     for (gsize i = 0; i < met.len; i++) {
       guint32 job = met.data[i];
 

@@ -178,6 +178,10 @@ find_significant (const IsoAnalysis *both)
 {
   gsize n_functions = both->profile->functions.len, n_rows = 1;
   bool *significant = g_new0 (bool, n_functions * 3);
+
+  if (both->within != NULL && both->within->unlike)
+    return significant;
+
   Test test = { side_new (both->baseline), side_new (both) };
   double whole = test.after.batch.counted ? MIN (test.before.batch.mean, test.after.batch.mean)
                                           : MAX (test.before.batch.mean, test.after.batch.mean);

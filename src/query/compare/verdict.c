@@ -319,8 +319,10 @@ iso_verdict_new (const IsoAnalysis *analysis)
                           iso_figures_present (&analysis->baseline->overall);
   verdict.failed =
       !iso_selection_has_range (analysis->selection) && iso_endings_differ (analysis->profile);
-  verdict.incomplete = verdict.failed || (iso_has_partial_run (analysis) && !verdict.rates &&
-                                          !iso_selection_has_range (analysis->selection));
+  verdict.unlike = analysis->within != NULL && analysis->within->unlike;
+  verdict.incomplete = verdict.failed || verdict.unlike ||
+                       (iso_has_partial_run (analysis) && !verdict.rates &&
+                        !iso_selection_has_range (analysis->selection));
   verdict.of_region = analysis->selection->region != NULL;
   if (verdict.one_sided || verdict.incomplete) {
     verdict.cost.interval = iso_change_unknown ().interval;

@@ -29,6 +29,7 @@ typedef struct {
                             other */
   bool peak_moved;       /* the cost is a heap's peak, and other functions hold it on each side */
   bool one_sided;        /* a side has none of what is selected, so there is nothing to judge */
+  bool unlike;           /* each side has its own choice of instances; then it is also incomplete */
   bool failed;           /* the sides ended with different statuses; then it is also incomplete */
   bool incomplete;       /* a side lacks some of its job, and has no times that would give rates */
 

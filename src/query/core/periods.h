@@ -25,6 +25,7 @@ typedef struct {
   gsize n_threads;
   IsoPeriods *threads;
   bool *traced; /* for each run, whether it has spans at all, without which nothing is known */
+  bool unlike;  /* each side of a comparison has other instances, so their sums prove nothing */
 } IsoWithin;
 
 void iso_within_unref (IsoWithin *within);

@@ -33,7 +33,7 @@ static const Patterns of_libraries[] = {
     "pow,powf,exp,expf,exp2,exp2f,log,logf,log2,log2f,log10,log10f,sin,sinf,cos,cosf,sincos,"
     "sincosf,tan,tanf,tanh,tanhf,atan,atanf,atan2,atan2f,asin,acos,hypot,hypotf,fmod,fmodf," },
   { ISO_PURPOSE_LOCK,
-    "pthread_mutex_lock,pthread_mutex_unlock*,pthread_mutex_timedlock,pthread_mutex_clocklock,"
+    "pthread_mutex_lock*,pthread_mutex_unlock*,pthread_mutex_timedlock,pthread_mutex_clocklock*,"
     "pthread_rwlock_*,lll_lock_w*,mtx_lock,mtx_unlock,g_mutex_lock*,g_mutex_unlock*,"
     "std::mutex::lock,std::mutex::unlock,std::lock_guard<…>::*,GOMP_critical_*,GOMP_atomic_*,"
     "omp_set_lock,omp_unset_lock,kmpc_critical*,kmpc_end_critical,kmpc_atomic_*," },

@@ -28,6 +28,7 @@ iso_verdict_words_new (const IsoAnalysis *analysis)
     iso_verdict_figures (&verdict, both),
     iso_verdict_details (&verdict, both),
     !partial && both->selection->metric == both->profile->default_metric,
+    verdict.one_sided || verdict.incomplete,
   };
   return words;
 }
@@ -101,11 +102,13 @@ iso_verdict_lines_new (const IsoVerdictWords *words, const IsoRunSeries *series,
     return (IsoVerdictLines){ words->outcome, g_strdup (words->words), g_strdup (words->details) };
   if (baseline == NULL)
     return lines_of_files (words);
-  return (IsoVerdictLines){ words->outcome,
-                            describe_progress (words->words, words->of_whole, series, baseline),
-                            proof != NULL && proof->running
-                                ? g_strdup (proof->details)
-                                : g_strconcat (words->figures, ". ", words->details, NULL) };
+  return (IsoVerdictLines){
+    words->outcome,
+    words->refused ? g_strdup (words->words)
+                   : describe_progress (words->words, words->of_whole, series, baseline),
+    proof != NULL && proof->running ? g_strdup (proof->details)
+                                    : g_strconcat (words->figures, ". ", words->details, NULL)
+  };
 }
 
 void

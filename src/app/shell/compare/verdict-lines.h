@@ -11,6 +11,7 @@ typedef struct {
   char *figures; /* NULL if there is nothing to compare */
   char *details;
   bool of_whole; /* nothing is left out, and the metric is the usual one */
+  bool refused;  /* the words say why there is no verdict */
 } IsoVerdictWords;
 
 IsoVerdictWords *iso_verdict_words_new (const IsoAnalysis *analysis);
