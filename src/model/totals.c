@@ -122,6 +122,15 @@ fail_overflow (GError **error)
 }
 
 static void
+take_flags_of_runs (const IsoProfile *profile, IsoMetric *metric)
+{
+  for (gsize i = 0; i < metric->measurements.len; i++) {
+    if (profile->runs.data[metric->measurements.data[i].run].side == ISO_AFTER)
+      metric->flags |= metric->measurements.data[i].flags;
+  }
+}
+
+static void
 add_runs (const IsoProfile *profile, IsoMetric *metric)
 {
   IsoMetricSums all = { 0 };
@@ -131,10 +140,8 @@ add_runs (const IsoProfile *profile, IsoMetric *metric)
 
     if (metric->evidence == ISO_EVIDENCE_ARCS || (measurement->flags & ISO_METRIC_SUMMED))
       measurement->sums.n_samples = ISO_UNKNOWN;
-    if (profile->runs.data[measurement->run].side == ISO_AFTER) {
+    if (profile->runs.data[measurement->run].side == ISO_AFTER)
       iso_metric_sums_add (&all, measurement->sums, 1);
-      metric->flags |= measurement->flags;
-    }
   }
   metric->total = all.total;
   metric->n_samples = all.n_samples;
@@ -178,6 +185,7 @@ iso_profile_add_up_derived (IsoProfile *profile, IsoMetricId id, GError **error)
   metric->measurements.len = 0;
   for (IsoRunId run = 0; run < profile->runs.len; run++)
     derive_measurement (profile, metric, run);
+  take_flags_of_runs (profile, metric);
   add_runs (profile, metric);
   return true;
 }
@@ -192,6 +200,7 @@ add_up_recorded (IsoProfile *profile, GError **error)
     for (IsoRunId run = 0, n = metric->measurements.len == 0 ? profile->runs.len : 0; run < n;
          run++)
       iso_vector_push (&metric->measurements, (IsoMeasurement){ run, metric->flags });
+    take_flags_of_runs (profile, metric);
   }
   for (gsize i = 0; i < profile->tracks.len; i++)
     add_track (profile, profile->tracks.data[i]);

@@ -304,6 +304,37 @@ test_keeping_the_end_forgets_ended_processes (void)
   }
 }
 
+static void
+test_a_snapshot_takes_an_event_that_comes_late (void)
+{
+  g_auto (PerfWriter) writer = start ();
+  g_auto (PerfWriter) late = perf_writer_new ((WrittenEvent){ 0 });
+  g_autoptr (IsoPerfStream) stream = iso_perf_stream_new (&(IsoPerfStreamOptions){ "stream" });
+
+  put_sample (&writer, 7, 0x1100);
+  put_switch (&writer, PERF_MISC_SWITCH_OUT);
+  put_switch (&writer, 0);
+
+  g_autoptr (GBytes) first = perf_writer_finish (&writer);
+
+  g_assert_true (iso_perf_stream_feed (stream, g_bytes_get_data (first, NULL),
+                                       g_bytes_get_size (first), NULL));
+  g_assert_true (iso_perf_stream_catch_up (stream, true, NULL));
+
+  /* An attribute of the oldest size, and its id. */
+  begin_record (&late, PERF_RECORD_ATTR, 0);
+  put_number (&late, PERF_TYPE_SOFTWARE, 4);
+  put_number (&late, 64, 4);
+  put_words (&late, PERF_SOFTWARE_TASK_CLOCK, 1, USUAL_FIELDS, 0, WRITTEN_TRAILERS, 0, 0, 2);
+  end_record (&late);
+  g_assert_true (iso_perf_stream_feed (stream, late.data->data, late.data->len, NULL));
+
+  g_autoptr (IsoProfile) snapshot = finish (iso_perf_stream_snapshot (stream));
+  g_autoptr (IsoAnalysis) analysis = analyse (snapshot, NULL);
+
+  g_assert_cmpint (analysis->overall.total, ==, 7);
+}
+
 static guint
 count_descriptors (void)
 {
@@ -462,5 +493,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-stream/an-ended-process-keeps-no-perf-map-open",
                    test_an_ended_process_keeps_no_perf_map_open);
   g_test_add_func ("/perf-stream/a-fork-may-follow-its-exec", test_a_fork_may_follow_its_exec);
+  g_test_add_func ("/perf-stream/late-event", test_a_snapshot_takes_an_event_that_comes_late);
   return g_test_run ();
 }
