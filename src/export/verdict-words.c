@@ -4,6 +4,7 @@
 #include "query/compare/differences.h"
 #include "query/compare/variables.h"
 #include "query/names/names.h"
+#include "query/names/purposes.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -148,13 +149,16 @@ static char *
 describe_totals (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
   const IsoProfile *profile = analysis->profile;
-  bool other = verdict->n_moved > 0;
+  bool other = verdict->by_moved;
   const IsoMetric *metric =
       other ? &profile->metrics.data[verdict->moved[0].metric] : analysis->metric;
   const IsoChange *change = other ? &verdict->moved[0].change : &verdict->cost;
   IsoValueText before = iso_value_text (change->before), after = iso_value_text (change->after);
   const char *name = time_name (verdict, metric);
 
+  /* These follow the chosen count's factor, and a narrow window cuts off their end. */
+  if (other)
+    return g_strdup_printf ("%s %s → %s", metric_title (profile, metric), before.text, after.text);
   if (name != NULL)
     return g_strdup_printf (_ ("%s → %s of %s"), before.text, after.text, name);
   return g_strdup_printf ("%s → %s (%s)", before.text, after.text, metric_title (profile, metric));
@@ -169,6 +173,14 @@ describe_cause (const IsoCause *cause, const IsoAnalysis *analysis)
     return g_strdup_printf (_ ("%s is gone"), name);
   if (cause->is_new)
     return g_strdup_printf (_ ("%s is new"), name);
+  if (cause->library_call != 0) {
+    g_autofree char *callee =
+        iso_public_name (iso_function_name (analysis->profile, cause->library_call));
+
+    return g_strdup_printf (_ ("%s with its library calls went from %s to %s, mostly in %s"), name,
+                            iso_value_text (cause->before).text, iso_value_text (cause->after).text,
+                            callee);
+  }
   return g_strdup_printf (cause->with_libraries ? _ ("%s with its library calls went from %s to %s")
                           : cause->without_callees ? _ ("%s itself went from %s to %s")
                                                    : _ ("%s went from %s to %s"),
@@ -390,13 +402,24 @@ describe_open_change (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   return g_string_free (text, FALSE);
 }
 
+/* Cost may only have moved out of the selection. */
+static char *
+describe_whole (const IsoVerdict *verdict, const IsoAnalysis *analysis)
+{
+  if (verdict->instances || verdict->rates || !iso_selection_is_partial (analysis->selection))
+    return NULL;
+  return g_strdup_printf (_ ("The whole program went from %s to %s."),
+                          iso_value_text (iso_measure_whole (analysis->baseline)).text,
+                          iso_value_text (iso_measure_whole (analysis)).text);
+}
+
 char *
 iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
 {
   g_auto (GStrv) differences = iso_list_differences (analysis);
   GString *details = g_string_new (NULL);
 
-  if (verdict->n_moved > 0)
+  if (verdict->by_moved)
     g_string_printf (details, _ ("Functions are listed by %s; choose the metric %s to see where."),
                      metric_title (analysis->profile, analysis->metric),
                      iso_metric_name (analysis->profile, verdict->moved[0].metric));
@@ -404,6 +427,7 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     add_sentence (details, g_strdup_printf (
                                _ ("From a typical instance to a slow one (%u typical, %u slow)."),
                                verdict->before.n_runs, verdict->after.n_runs));
+  add_sentence (details, describe_whole (verdict, analysis));
   add_sentence (details, describe_open_change (verdict, analysis));
   add_sentence (details, iso_verdict_caveat (verdict));
   if (verdict->cost.knows_noise && !verdict->one_sided && !verdict->incomplete)

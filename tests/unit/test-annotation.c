@@ -141,14 +141,15 @@ test_jumps_are_summed_by_line (void)
                                                       "fl=a.c\nfn=f\n"
                                                       "0x10 5 9\njcnd=3/9 0x30 8\n0x10 5\n"
                                                       "0x14 5 6\njcnd=1/6 0x30 8\n0x14 5\n"
-                                                      "0x30 8 4\n");
+                                                      "0x18 5 5\njump=5 0x30 8\n0x18 5\n"
+                                                      "0x30 8 9\n");
   g_autoptr (IsoAnalysis) analysis = analyse (profile, NULL);
   g_autoptr (IsoSourceFinder) finder = iso_source_finder_new (analysis->profile, NULL);
   g_autoptr (IsoAnnotation) annotation =
       iso_annotation_new (analysis, function_named (profile, "f"), finder);
   const IsoPlace *place = annotation->sheets.data[0].lines.data[0].place;
 
-  g_assert_cmpuint (place->jumps.len, ==, 1);
+  g_assert_cmpuint (place->jumps.len, ==, 2); /* the one that is always taken stays apart */
   g_assert_cmpint (place->jumps.data[0].taken, ==, 4);
   g_assert_cmpint (place->jumps.data[0].executed, ==, 15);
   g_assert_cmpuint (profile->frames.data[place->jumps.data[0].to].line, ==, 8);

@@ -297,8 +297,13 @@ test_halving_the_cache_misses_leads_the_headline (void)
 {
   assert_verdict (
       compare_taken (CACHEGRIND ("101200 0 8000 0"), CACHEGRIND ("100000 0 4000 0")), ISO_FASTER,
-      "L1 misses 2.00× lower, Instructions 1.012× lower: 8000 → 4000 (L1 misses); walk went "
+      "L1 misses 2.00× lower, Instructions 1.012× lower: L1 misses 8000 → 4000; walk went "
       "from 8000 to 4000",
+      "counted");
+  assert_verdict (
+      compare_taken (CACHEGRIND ("110000 0 8000 0"), CACHEGRIND ("100000 0 4000 0")), ISO_FASTER,
+      "L1 misses 2.00× lower, Instructions 1.10× lower: 110 k → 100 k (Instructions); walk went "
+      "from 110 k to 100 k",
       "counted");
   assert_verdict (compare_taken (CACHEGRIND ("100000 0 8 0"), CACHEGRIND ("100000 0 4 0")),
                   ISO_NO_CHANGE, "No detectable change: 100 k → 100 k (Instructions)", NULL);
@@ -374,7 +379,7 @@ test_the_cause_is_the_users_function (void)
                after),
       ISO_FASTER,
       "5.00× faster: 1.00 s → 200 ms of CPU time; fit with its library calls went from 900 ms to "
-      "100 ms",
+      "100 ms, mostly in cv::add",
       NULL);
 }
 
@@ -525,7 +530,7 @@ test_an_edit_is_named_with_the_figure_that_changed (void)
                           .source = SOURCE ("100") }),
       ISO_NO_CHANGE,
       "No detectable change: 2.00 s → 1.91 s of CPU time; but search with its library calls went "
-      "from 100 ms to 10.0 ms",
+      "from 100 ms to 10.0 ms, mostly in cv::rand",
       NULL);
 }
 
@@ -540,6 +545,37 @@ test_a_large_change_that_is_open_is_shown (void)
                   ISO_NO_CHANGE,
                   "Too noisy to tell: 1.00 s → 850 ms elapsed, 1.00 s → 1.00 s of CPU time",
                   "The −15.0% may be real");
+}
+
+/* Before, get was inlined into parse, and no count shows that. */
+static void
+test_a_function_that_is_no_longer_inlined_still_counts (void)
+{
+  assert_verdict (
+      compare_taken (profile_from_text ("events: Ir\nfn=main\n1 1000\nfn=parse\n2 1200\n"),
+                     profile_from_text ("events: Ir\nfn=main\n1 1000\nfn=parse\n2 20\ncfn=get\n"
+                                        "calls=1 3\n2 180\nfn=get\n3 180\n")),
+      ISO_FASTER, "1.83× faster: 2200 → 1200 (Instructions); parse went from 1200 to 200", NULL);
+}
+
+static void
+test_a_selection_gives_the_whole_too (void)
+{
+  g_autoptr (IsoAnalysis) whole =
+      compare ((Program){ { { "main@7;f@1", 400 }, { "main@7;g@4", 600 } } },
+               (Program){ { { "main@7;f@1", 200 }, { "main@7;g@4", 900 } } });
+  const IsoProfile *both = whole->profile;
+  g_autoptr (IsoSelection) selection = iso_selection_new (both);
+
+  iso_selection_set_transform (
+      selection, (IsoTransform){ ISO_TRANSFORM_FOCUS, function_named (both, "f") }, true);
+
+  g_autoptr (IsoAnalysis) analysis = iso_analysis_new (both, selection, NULL);
+  IsoVerdict verdict = iso_verdict_new (analysis);
+  g_autofree char *details = iso_verdict_details (&verdict, analysis);
+
+  g_assert_cmpint (verdict.outcome, ==, ISO_FASTER);
+  assert_contains (details, "The whole program went from 1.00 s to 1.10 s.");
 }
 
 static void
@@ -764,5 +800,9 @@ main (int argc, char **argv)
                    test_spinning_on_a_busy_machine_is_no_change);
   g_test_add_func ("/conclusions/an-open-change-says-where-it-lies",
                    test_an_open_change_says_where_it_lies);
+  g_test_add_func ("/conclusions/no-longer-inlined",
+                   test_a_function_that_is_no_longer_inlined_still_counts);
+  g_test_add_func ("/conclusions/a-selection-gives-the-whole-too",
+                   test_a_selection_gives_the_whole_too);
   return g_test_run ();
 }

@@ -428,6 +428,22 @@ test_allocation_may_be_mostly_fresh_pages (void)
   assert_contains (findings->items.data[0].advice, "less memory");
 }
 
+static void
+test_allocation_may_be_mostly_merging (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 40, SYSTEM ("free") OWN ("f"));
+  add_time (script, 1, 40, 100, SYSTEM ("malloc_consolidate") SYSTEM ("free") OWN ("f"));
+  add_time (script, 1, 100, 200, OWN ("f"));
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+  g_autoptr (IsoFindings) findings = findings_of (profile);
+
+  assert_contains (findings->items.data[0].detail, "60.0% of it is merging");
+  assert_contains (findings->items.data[0].advice, "mxfast=0");
+}
+
 #define IN_LOADER(name) "\t3 " name " (/usr/lib/ld-linux-x86-64.so.2)\n"
 #define IN_APP(name) "\t1 " name " (/home/ada/app)\n  a.c:4\n"
 
@@ -479,6 +495,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/instances", test_a_cause_is_of_the_instance_that_is_shown);
   g_test_add_func ("/line-findings/expressions", test_a_constructor_may_do_the_arithmetic);
   g_test_add_func ("/line-findings/robust-mutex", test_every_kind_of_mutex_is_a_lock);
+  g_test_add_func ("/line-findings/merging", test_allocation_may_be_mostly_merging);
   g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);

@@ -5,6 +5,7 @@
 #include "query/core/absence.h"
 #include "query/core/call-graph.h"
 #include "query/names/spelling.h"
+#include "query/names/unnamed.h"
 #include "query/source/hot-lines.h"
 
 #include <math.h>
@@ -287,6 +288,42 @@ find_edited (Sides sides, IsoFunctionId vanished)
   return found;
 }
 
+/* The named function of a library whose calls by `caller` have most of that change; 0 if none has.
+ */
+static IsoFunctionId
+find_library_call (const IsoAnalysis *recorded, IsoFunctionId caller, double change)
+{
+  const IsoAnalysis *high = change > 0 ? recorded : recorded->baseline,
+                    *low = change > 0 ? recorded->baseline : recorded;
+  g_autoptr (IsoCallGraph) more = iso_call_graph_new (high), less = iso_call_graph_new (low);
+
+  for (guint32 i = more->first_out[caller]; i < more->first_out[caller + 1]; i++) {
+    IsoFunctionId callee = more->edges[i].callee;
+    const IsoEdge *other = iso_call_graph_find (less, caller, callee);
+    double gap =
+        iso_mean (high, more->edges[i].cost) - (other != NULL ? iso_mean (low, other->cost) : 0);
+
+    if (high->ownership->function_kind[callee] == ISO_CODE_LIBRARY &&
+        !iso_function_is_unnamed (high->profile, callee) && gap >= MOST * fabs (change))
+      return callee;
+  }
+  return 0;
+}
+
+/* Whether what is left of its work is mostly in a function that the costlier side had inlined, so
+ * that its self cost would overstate the change. */
+static bool
+was_outlined (Sides sides, IsoFunctionId function)
+{
+  const IsoFigures *high = &sides.high->functions[function], *low = &sides.low->functions[function];
+  double calls = iso_mean (sides.low, low->total - low->self);
+
+  return low->total == low->total_max && high->total == high->total_max &&
+         low->total - low->self > low->self &&
+         calls > 2 * iso_mean (sides.high, high->total - high->self) &&
+         total_gap (sides, function) > self_gap (sides, function) / 2;
+}
+
 static IsoCause
 describe (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoFunctionId function,
           IsoMeasure measure)
@@ -295,18 +332,24 @@ describe (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoFunctionId fu
            after = iso_measure_function (both, function, measure);
   bool has_callees = false, calls_libraries = false;
 
-  for (const IsoAnalysis *side = both; side != NULL;
-       side = side->baseline, recorded = recorded->baseline) {
+  for (const IsoAnalysis *side = both, *whole = recorded; side != NULL;
+       side = side->baseline, whole = whole->baseline) {
     has_callees |= side->functions[function].total_max > side->functions[function].self;
-    calls_libraries |= side->functions[function].self != recorded->functions[function].self;
+    calls_libraries |= side->functions[function].self != whole->functions[function].self;
   }
-  return (IsoCause){ function,
+
+  IsoCause cause = { function,
                      before,
                      after,
                      .without_callees = measure == ISO_SELF && has_callees,
                      .with_libraries = measure == ISO_SELF && has_callees && calls_libraries,
                      .gone = iso_side_lacks_function (both, function),
                      .is_new = iso_side_lacks_function (both->baseline, function) };
+
+  if (cause.with_libraries)
+    cause.library_call = find_library_call (recorded, function,
+                                            iso_value_middle (after) - iso_value_middle (before));
+  return cause;
 }
 
 /* Whether much of the gap in its total is work that the other side does under other callers, as
@@ -375,7 +418,9 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
       return describe (both, recorded, found, ISO_TOTAL);
     renamed[found] = true;
   }
-  return changed != 0 ? describe (both, recorded, changed, ISO_SELF) : (IsoCause){ 0 };
+  return changed != 0 ? describe (both, recorded, changed,
+                                  was_outlined (sides, changed) ? ISO_TOTAL : ISO_SELF)
+                      : (IsoCause){ 0 };
 }
 
 /* There, a function's self cost includes the libraries that it calls. */

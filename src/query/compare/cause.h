@@ -13,6 +13,7 @@ typedef struct {
   bool with_libraries;  /* yet they are more than its self cost, by the libraries that it calls */
   bool gone;
   bool is_new;
+  IsoFunctionId library_call; /* with libraries, the one that has most of the change; may be 0 */
 } IsoCause;
 
 /* Unless the change of the whole cost is `established`, only a function whose own change is beyond

@@ -240,9 +240,15 @@ find_moved (const IsoAnalysis *both, IsoVerdict *verdict)
 static void
 follow_moved (const IsoAnalysis *both, IsoVerdict *verdict)
 {
-  g_autoptr (IsoAnalysis) furthest = by_metric (both, verdict->moved[0].metric);
+  IsoOutcome direction = iso_change_outcome (&verdict->moved[0].change);
 
-  verdict->cause = iso_find_cause (furthest, iso_change_outcome (&verdict->moved[0].change), true);
+  verdict->by_moved =
+      iso_change_outcome (&verdict->cost) != direction || distance (&verdict->cost) < NOTABLE_MOVE;
+
+  g_autoptr (IsoAnalysis) telling =
+      verdict->by_moved ? by_metric (both, verdict->moved[0].metric) : iso_analysis_ref (both);
+
+  verdict->cause = iso_find_cause (telling, direction, true);
   for (guint i = 0; i < verdict->n_moved; i++) {
     const IsoMovedMetric *moved = &verdict->moved[i];
 

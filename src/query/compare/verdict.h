@@ -50,7 +50,10 @@ typedef struct {
   IsoMovedMetric moved[ISO_MAX_MOVED_METRICS];
   guint n_moved;
 
-  IsoCause cause; /* in the first of those if there is one, and otherwise in the cost */
+  bool by_moved; /* the first of those tells the story, since the cost moved little or the other way
+                  */
+
+  IsoCause cause; /* in that count if so, and otherwise in the cost */
 } IsoVerdict;
 
 /* The analysis must have a baseline. It weighs each run again, and may read source files. */

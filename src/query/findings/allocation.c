@@ -4,6 +4,7 @@
 #include "query/source/line-causes.h"
 
 #define MOSTLY 0.5
+#define MUCH_MERGING 0.4
 
 /* Memory that is faulted in again was given back, and what is copied is first allocated. */
 static bool
@@ -68,10 +69,14 @@ iso_find_allocation (IsoInquiry *inquiry)
     return;
 
   double faults = share_of_page_faults (inquiry->work);
+  double merging = iso_part_under (inquiry->work, "malloc_consolidate", cost.share);
   IsoFinding *finding = iso_report_purpose (
       inquiry, ISO_FINDING_ALLOCATION, &cost, _ ("%s is allocation."),
       faults > MOSTLY ? _ ("Hold less memory at once, as with smaller or fewer objects. If it is "
                            "freed and then needed again, keep it and use it again.")
+      : merging > MUCH_MERGING
+          ? _ ("Take small objects from a pool, or have glibc merge each block as it is freed: run "
+               "with GLIBC_TUNABLES=glibc.malloc.mxfast=0.")
       : is_inside_library (inquiry, &cost.activity)
           ? _ ("The memory is allocated inside that call. If it fills an output of yours, keep "
                "that and pass it again; otherwise call it less often, or with less input.")
@@ -82,4 +87,8 @@ iso_find_allocation (IsoInquiry *inquiry)
     iso_finding_say (finding,
                      _ ("%s of it is page faults, which grow with the amount of fresh memory."),
                      iso_format_share (faults).text);
+  else if (merging > MUCH_MERGING)
+    iso_finding_say (finding,
+                     _ ("%s of it is merging small blocks that were freed earlier, anywhere."),
+                     iso_format_share (merging).text);
 }

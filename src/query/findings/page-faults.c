@@ -6,21 +6,10 @@
 /* About what the kernel takes to hand out a page, on bare hardware. */
 #define NANOSECONDS_PER_FAULT 700
 
-/* The cost of the faults that gave a huge page. */
-static double
-huge_page_cost (const IsoAnalysis *work)
-{
-  for (IsoFunctionId id = 1; id < work->profile->functions.len; id++) {
-    if (g_str_equal (iso_function_name (work->profile, id), "do_huge_pmd_anonymous_page"))
-      return (double) work->functions[id].total;
-  }
-  return 0;
-}
-
 static const char *
 advice (const IsoAnalysis *work, IsoValue share)
 {
-  if (huge_page_cost (work) > iso_value_middle (share) * (double) work->overall.total / 2)
+  if (iso_part_under (work, "do_huge_pmd_anonymous_page", share) > 0.5)
     return _ ("The kernel clears memory as it is first touched, and most of this is in huge pages "
               "already. Keep a large buffer and use it again, or use less memory.");
   return _ ("The kernel hands memory out page by page as it is first touched. Keep a large buffer "

@@ -135,3 +135,14 @@ iso_finding_name_of (const IsoInquiry *inquiry, IsoFunctionId function)
              ? iso_name_shorten (name, ISO_NAME_NO_TEMPLATES)
              : iso_public_name (name);
 }
+
+double
+iso_part_under (const IsoAnalysis *work, const char *name, IsoValue share)
+{
+  for (IsoFunctionId id = 1; id < work->profile->functions.len; id++) {
+    if (g_str_equal (iso_function_name (work->profile, id), name))
+      return MIN (1, iso_share (work->functions[id].total, work->overall.total) /
+                         iso_value_middle (share));
+  }
+  return 0;
+}

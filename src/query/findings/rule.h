@@ -85,6 +85,9 @@ IsoFinding *iso_earlier_finding (const IsoInquiry *inquiry, IsoFindingKind kind)
 
 IsoValue iso_plain_share (double share, bool estimated);
 
+/* Of a share of the work, the part that is the total of the function with that name. */
+double iso_part_under (const IsoAnalysis *work, const char *name, IsoValue share);
+
 /* Of the work's cost. `samples` is what the cost rests on. */
 IsoValue iso_share_of_work (const IsoInquiry *inquiry, IsoCost cost, gint64 samples);
 

@@ -311,10 +311,11 @@ add_jumps (Measure *measure, const IsoArcSet *set, IsoIdMap *jump_index)
       continue;
 
     IsoPlace *place = &measure->places.data[from];
-    guint32 *index = iso_id_map_place (jump_index, iso_pair (from, to));
+    guint32 *index = iso_id_map_place (jump_index, iso_pair (from, to * 2 + jump->conditional));
 
     if (*index == 0) {
-      iso_vector_push (&place->jumps, (IsoJump){ jump->from, jump->to });
+      iso_vector_push (&place->jumps,
+                       (IsoJump){ jump->from, jump->to, .conditional = jump->conditional });
       *index = place->jumps.len;
     }
 
@@ -323,7 +324,6 @@ add_jumps (Measure *measure, const IsoArcSet *set, IsoIdMap *jump_index)
     /* Nothing limits these counts on loading, so they stop at the largest number. */
     sum->executed += CLAMP (jump->executed, 0, G_MAXINT64 - sum->executed);
     sum->taken += CLAMP (jump->taken, 0, G_MAXINT64 - sum->taken);
-    sum->conditional |= jump->conditional;
   }
 }
 
