@@ -13,6 +13,8 @@
 /* Two times that both moved are told apart once their ratios are this far from each other. */
 #define APART 1.25
 
+#define OPEN_GAP 1.1
+
 IsoQuantity
 iso_format_factor (double factor)
 {
@@ -59,6 +61,13 @@ iso_change_text (const IsoChange *change, bool is_speed)
   if (is_speed)
     return g_strdup_printf (fell ? _ ("%s faster") : _ ("%s slower"), factor_of (change).text);
   return g_strdup_printf (fell ? _ ("%s lower") : _ ("%s higher"), factor_of (change).text);
+}
+
+bool
+iso_change_is_open (const IsoChange *change)
+{
+  return iso_change_outcome (change) == ISO_NO_CHANGE &&
+         fabs (log (iso_change_ratio (change))) >= log (OPEN_GAP);
 }
 
 char *
@@ -121,14 +130,17 @@ iso_times_outcome_text (const IsoChange *elapsed, const IsoChange *cost, bool co
 
   bool exact = of_elapsed != ISO_NO_CHANGE && elapsed->interval.low == elapsed->interval.high;
 
+  if (iso_change_is_open (elapsed) && iso_change_is_open (cost))
+    return g_strdup (_ ("Too noisy to tell"));
   if (together)
     return iso_outcome_text (
         of_cost != ISO_NO_CHANGE && cost_tells_speed && !exact ? cost : elapsed, true);
 
   g_autofree char *use = describe_use (cost, cost_name);
-  g_autofree char *speed = of_elapsed != ISO_NO_CHANGE ? iso_change_text (elapsed, true)
-                           : is_same (elapsed, cost_ratio)
-                               ? g_strdup (_ ("The same elapsed time"))
+  g_autofree char *speed = of_elapsed != ISO_NO_CHANGE     ? iso_change_text (elapsed, true)
+                           : is_same (elapsed, cost_ratio) ? g_strdup (_ ("The same elapsed time"))
+                           : iso_change_is_open (elapsed)
+                               ? g_strdup (_ ("Elapsed time too noisy to tell"))
                                : g_strdup (_ ("No detectable change in elapsed time"));
 
   return g_strdup_printf ("%s, %s", speed, use);

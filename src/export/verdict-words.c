@@ -105,10 +105,9 @@ find_open_change (const IsoVerdict *verdict)
   const IsoChange *change =
       crowded || !iso_change_is_known (&verdict->elapsed) ? &verdict->cost : &verdict->elapsed;
 
-  if (verdict->outcome != ISO_NO_CHANGE || verdict->timed.n_pairs > 0 || verdict->instances ||
-      iso_change_outcome (change) != ISO_NO_CHANGE)
+  if (verdict->outcome != ISO_NO_CHANGE || verdict->timed.n_pairs > 0 || verdict->instances)
     return NULL;
-  return fabs (log (iso_change_ratio (change))) >= log (NOTABLE_GAP) ? change : NULL;
+  return iso_change_is_open (change) ? change : NULL;
 }
 
 char *
@@ -383,7 +382,8 @@ describe_open_change (const IsoVerdict *verdict, const IsoAnalysis *analysis)
   if (change == NULL || verdict->recording_slows || !iso_change_is_known (&verdict->elapsed))
     return NULL;
 
-  double ratio = iso_change_ratio (change);
+  /* That of the figures which the headline gives. */
+  double ratio = iso_change_ratio (leads_with_elapsed (verdict) ? change : &verdict->cost);
   bool in_cost = log (iso_change_ratio (&verdict->cost)) / log (ratio) >= 0.5;
   IsoCause suspect =
       in_cost && verdict->cause.function == 0 ? iso_find_suspect (analysis) : (IsoCause){ 0 };

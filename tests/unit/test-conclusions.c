@@ -388,6 +388,19 @@ test_the_cause_is_the_users_function (void)
   "int main () {\n  search ();\n}\n"
 
 static void
+test_of_two_that_cancel_out_the_edited_one_is_named (void)
+{
+  assert_verdict (compare ((Program){ { { "main@7;search@4", 600 }, { "main@7;distance@1", 200 } },
+                                      .source = SOURCE ("1000") },
+                           (Program){ { { "main@7;search@4", 100 }, { "main@7;distance@1", 720 } },
+                                      .source = SOURCE ("100") }),
+                  ISO_NO_CHANGE,
+                  "No detectable change: 800 ms → 820 ms of CPU time; but search went from 600 ms "
+                  "to 100 ms",
+                  NULL);
+}
+
+static void
 test_the_cause_is_the_edited_function (void)
 {
   Program before = { { { "main@7;search@4;distance@1", 1000 } }, .source = SOURCE ("1000") };
@@ -633,7 +646,7 @@ test_more_threads_are_not_slower_for_their_cpu_time (void)
       compare ((Program){ { { "f@1", 1000 } }, 1000 },
                (Program){ { { "f@1", 1300 } }, 1300, .run.pace_elapsed = 8000, .n_threads = 4 }),
       ISO_NO_CHANGE,
-      "No detectable change in elapsed time, using 1.30× more CPU time: 1.00 s → 1.30 s of CPU "
+      "Elapsed time too noisy to tell, using 1.30× more CPU time: 1.00 s → 1.30 s of CPU "
       "time; f went from 1.00 s to 1.30 s",
       "part of the cost went from 100% to 25.0%");
 }
@@ -804,5 +817,7 @@ main (int argc, char **argv)
                    test_a_function_that_is_no_longer_inlined_still_counts);
   g_test_add_func ("/conclusions/a-selection-gives-the-whole-too",
                    test_a_selection_gives_the_whole_too);
+  g_test_add_func ("/conclusions/two-that-cancel-out",
+                   test_of_two_that_cancel_out_the_edited_one_is_named);
   return g_test_run ();
 }

@@ -81,6 +81,9 @@ test_heap_is_not_called_flawless (void)
   g_assert_true (findings->untimed);
   g_assert_cmpstr (hot->lines.data[0].cause, ==, "100% by calling the allocator itself");
   g_assert_cmpstr (name, ==, "std::basic_string<…>::append");
+  g_free (name);
+  name = iso_public_name ("_mm_min_epu8");
+  g_assert_cmpstr (name, ==, "_mm_min_epu8");
 }
 
 static void
@@ -247,6 +250,22 @@ test_a_yield_is_not_called_spinning (void)
 }
 
 /* `large` has all the work, and `tiny` all the waiting. */
+/* A body that only clears an array jumps to memset, and has no frame. */
+static void
+test_a_body_that_is_memset_is_no_spinning (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  add_time (script, 1, 0, 200,
+            SYSTEM ("__memset_avx2_unaligned_erms") GOMP ("GOMP_parallel") OWN ("clear")
+                OWN ("main"));
+  add_time (script, 2, 0, 200, SYSTEM ("__memset_avx2_unaligned_erms") WORKER);
+
+  g_autoptr (IsoProfile) profile = profile_from_text (script->str);
+
+  assert_findings (profile, "");
+}
+
 static void
 test_spinning_is_shown_where_threads_wait (void)
 {
@@ -496,6 +515,7 @@ main (int argc, char **argv)
   g_test_add_func ("/line-findings/expressions", test_a_constructor_may_do_the_arithmetic);
   g_test_add_func ("/line-findings/robust-mutex", test_every_kind_of_mutex_is_a_lock);
   g_test_add_func ("/line-findings/merging", test_allocation_may_be_mostly_merging);
+  g_test_add_func ("/line-findings/body-is-memset", test_a_body_that_is_memset_is_no_spinning);
   g_test_add_func ("/line-findings/yield", test_a_yield_is_not_called_spinning);
   g_test_add_func ("/line-findings/sleeping-team", test_sleeping_threads_are_not_told_to_sleep);
   g_test_add_func ("/line-findings/interrupts", test_interrupts_are_no_calls);

@@ -130,6 +130,15 @@ test_the_words_say_when_the_times_part (void)
   assert_outcome (0.5, 1.3, 1, "2.00× faster, using 1.30× more CPU time");
   assert_outcome (1, 0.95, 10, "No detectable change in elapsed time, using 1.05× less CPU time");
   assert_outcome (1, 0.5, 1, "The same elapsed time, using 2.00× less CPU time");
+
+  g_auto (IsoTimedPairs) two = make_pairs (2, 0.3, 0.3, 30);
+
+  two.data[0].side[ISO_AFTER].cpu_time *= 2;
+
+  IsoPairedVerdict verdict = iso_paired_verdict (&two);
+  g_autofree char *outcome = iso_paired_outcome (&verdict);
+
+  g_assert_cmpstr (outcome, ==, "Too noisy to tell");
 }
 
 /* Two threads do 110 ms of work in place of one's 100 ms, so an idle machine would take 55 ms. This
@@ -146,7 +155,7 @@ test_more_threads_are_not_slower_for_their_cpu_time (void)
   g_autofree char *outcome = iso_paired_outcome (&verdict);
 
   g_assert_cmpint (verdict.outcome, ==, ISO_NO_CHANGE);
-  g_assert_cmpstr (outcome, ==, "No detectable change in elapsed time, using 1.10× more CPU time");
+  g_assert_cmpstr (outcome, ==, "Elapsed time too noisy to tell, using 1.10× more CPU time");
   g_assert_false (iso_pairs_suffice (&pairs, (IsoRiseLimits){ INFINITY, INFINITY }));
 }
 

@@ -92,6 +92,7 @@ analysed (gpointer owner, gpointer result, const GError *error)
   }
 
   self->analysis = result;
+  g_clear_pointer (&self->hover, g_free); /* it has the earlier one's figures */
   iso_session_announce (self,
                         ISO_CHANGE_ANALYSIS | iso_session_follow_percent_base (self, earlier));
   iso_analysis_unref (earlier);

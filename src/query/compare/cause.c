@@ -16,6 +16,8 @@
 /* A function has all but vanished if it shrank this many times more than the whole did. */
 #define VANISHING_FACTOR 10
 
+#define EDITED_WEIGHT 4
+
 #define MOST 0.7
 #define NEARLY_ALL 0.9
 
@@ -465,7 +467,9 @@ find_significant (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutco
 {
   g_autofree bool *significant =
       g_memdup2 (iso_significant_functions (both), both->profile->functions.len * sizeof (bool));
+  g_autoptr (IsoEdits) edits = iso_edits_new (both->profile);
   IsoCause found = { 0 };
+  double most = 0;
 
   rule_out_moves ((Sides){ both, both->baseline }, significant);
   rule_out_moves ((Sides){ both->baseline, both }, significant);
@@ -475,8 +479,15 @@ find_significant (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutco
                          ? find_in (both, recorded, way, significant, 0)
                          : (IsoCause){ 0 };
 
-    if (size_of (&cause) > size_of (&found))
+    /* Where two cancel out, the one that nobody touched is likelier to be the machine's doing. */
+    double weight =
+        size_of (&cause) *
+        (cause.function != 0 && iso_edits_touch (edits, cause.function) ? EDITED_WEIGHT : 1);
+
+    if (weight > most) {
       found = cause;
+      most = weight;
+    }
   }
   return found;
 }

@@ -115,7 +115,8 @@ iso_public_name (const char *name)
   char *start = whole + strspn (whole, "_");
   bool inner = start != whole;
 
-  if (strstr (whole, "::") != NULL || *start == '\0')
+  /* Programs call the vector intrinsics by those very names. */
+  if (strstr (whole, "::") != NULL || *start == '\0' || g_str_has_prefix (whole, "_mm"))
     return g_steal_pointer (&whole);
   for (gsize i = 0; inner && i < G_N_ELEMENTS (continuations); i++) {
     if (g_str_equal (whole, continuations[i][0]))

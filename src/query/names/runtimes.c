@@ -48,6 +48,9 @@ static const Rule name_rules[] = {
   { "thread_start", ISO_RUNTIME_THREAD_START },
   { ISO_TRUNCATED, ISO_RUNTIME_THREAD_START },
 
+  { "memset", ISO_RUNTIME_FILL },
+  { "__memset*", ISO_RUNTIME_FILL },
+
   { "GOMP_*", ISO_RUNTIME_SCHEDULER },
   { "GOMP_parallel*", FORK },
   { "GOMP_barrier*", BARRIER },

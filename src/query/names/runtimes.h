@@ -15,6 +15,7 @@ typedef enum {
   ISO_RUNTIME_FORK = 1 << 5,         /* the call by which a program starts parallel work */
   ISO_RUNTIME_BARRIER = 1 << 6,      /* waits for the other threads of a team */
   ISO_RUNTIME_STAND_IN = 1 << 7,     /* the collector, in front of their entry points */
+  ISO_RUNTIME_FILL = 1 << 8,         /* what a compiler makes of a loop, so a body may jump there */
 } IsoRuntimeKind;
 
 /* IsoRuntimeKind flags for each function of the profile. */

@@ -55,10 +55,12 @@ enter_library (State *state, IsoFunctionId id, IsoPurpose purpose, guint32 kinds
 {
   IsoActivity *activity = &state->activity;
 
-  if (state->scheduling && (!(kinds & (ISO_RUNTIME_SCHEDULER | ISO_RUNTIME_SYSTEM)) ||
-                            purpose == ISO_PURPOSE_COPYING || purpose == ISO_PURPOSE_ALLOCATION)) {
+  if (state->scheduling &&
+      (!(kinds & (ISO_RUNTIME_SCHEDULER | ISO_RUNTIME_SYSTEM)) || (kinds & ISO_RUNTIME_FILL) ||
+       purpose == ISO_PURPOSE_COPYING || purpose == ISO_PURPOSE_ALLOCATION)) {
     state->scheduling = false;
     activity->purpose = ISO_PURPOSE_NONE;
+    activity->callee = kinds & ISO_RUNTIME_FILL ? id : activity->callee;
   }
   if (activity->purpose == ISO_PURPOSE_NONE && purpose == ISO_PURPOSE_NONE &&
       (kinds & ISO_RUNTIME_SCHEDULER)) {

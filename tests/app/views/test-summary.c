@@ -190,7 +190,10 @@ test_before_is_headed_by_the_baseline (void)
 
   press ("ctrl+d");
   choose_file ("older");
+  point_at (find_named ("Before"), 5, 5);
+  iso_session_set_hover (iso_window_get_session (window), "a figure of the newer run");
   click (find_named ("Before"));
+  g_assert_false (shows ("a figure of the newer run"));
   assert_shows ("./old-work\nolder  ·  Baseline\n20\n");
   click (find_named ("Now"));
   assert_shows ("./new-work\ninput  ·  callgrind  ·  ");
