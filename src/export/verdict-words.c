@@ -427,6 +427,8 @@ iso_verdict_details (const IsoVerdict *verdict, const IsoAnalysis *analysis)
     add_sentence (details, g_strdup_printf (
                                _ ("From a typical instance to a slow one (%u typical, %u slow)."),
                                verdict->before.n_runs, verdict->after.n_runs));
+  if (iso_selection_picks_by_length (analysis->selection) && !verdict->unlike)
+    add_sentence (details, g_strdup (_ ("Both sides have the instances that either one selects.")));
   add_sentence (details, describe_whole (verdict, analysis));
   add_sentence (details, describe_open_change (verdict, analysis));
   add_sentence (details, iso_verdict_caveat (verdict));

@@ -84,6 +84,9 @@ test_heap_is_not_called_flawless (void)
   g_free (name);
   name = iso_public_name ("_mm_min_epu8");
   g_assert_cmpstr (name, ==, "_mm_min_epu8");
+  g_free (name);
+  name = iso_public_name ("__GI__IO_fread");
+  g_assert_cmpstr (name, ==, "fread");
 }
 
 static void

@@ -384,6 +384,34 @@ test_slow_against_typical_is_per_instance (void)
 }
 
 /* Between two builds these would be taken for one function, whose type was changed. */
+/* A frame spends 2 ms in pair and 1 ms in each of its three callees; a slow one 8, 6, 6 and 6. */
+static void
+test_the_cause_of_slow_instances_has_its_callees (void)
+{
+  static const char *const stacks[] = { "pair", "pair;a", "pair;b", "pair;c" };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int frame = 0; frame < 20; frame++) {
+    int time = frame * 50;
+
+    g_string_append_printf (text, "span 1 %d %d frame\n", time, time + (frame < 18 ? 5 : 26));
+    for (gsize part = 0; part < G_N_ELEMENTS (stacks); part++) {
+      for (int n = frame < 18 ? 1 + (part == 0) : 6 + 2 * (part == 0); n > 0; n--)
+        g_string_append_printf (text, "sample 1 %d main;%s\n", time++, stacks[part]);
+    }
+  }
+
+  g_autoptr (IsoProfile) profile = timed_profile (text->str);
+  g_autoptr (IsoAnalysis) whole = analyse (profile, NULL);
+  g_autoptr (IsoProfile) both = iso_compare_slow_instances (whole, "frame", NULL);
+  g_autoptr (IsoAnalysis) analysis = analyse (both, NULL);
+  IsoCause cause = iso_verdict_new (analysis).cause;
+
+  g_assert_cmpuint (cause.function, ==, function_named (both, "pair"));
+  g_assert_cmpint (cause.before.low, ==, 5 * MS);
+  g_assert_cmpint (cause.after.low, ==, 26 * MS);
+}
+
 static void
 test_slow_instances_may_call_another_instance_of_a_template (void)
 {
@@ -661,5 +689,6 @@ main (int argc, char **argv)
                    test_a_starved_instance_of_a_longer_kind_is_no_outlier);
   g_test_add_func ("/regions/slow-instances-may-call-another-instance-of-a-template",
                    test_slow_instances_may_call_another_instance_of_a_template);
+  g_test_add_func ("/regions/cause-with-callees", test_the_cause_of_slow_instances_has_its_callees);
   return g_test_run ();
 }

@@ -326,6 +326,15 @@ was_outlined (Sides sides, IsoFunctionId function)
          total_gap (sides, function) > self_gap (sides, function) / 2;
 }
 
+/* A slow instance is explained by all that it does more, and the function's self cost may be only
+ * the largest of several parts. */
+static bool
+leads_more_work (Sides sides, IsoFunctionId function)
+{
+  return sides.high->profile->runs.data[0].instance &&
+         total_gap (sides, function) > 2 * self_gap (sides, function);
+}
+
 static IsoCause
 describe (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoFunctionId function,
           IsoMeasure measure)
@@ -421,7 +430,9 @@ find_in (const IsoAnalysis *both, const IsoAnalysis *recorded, IsoOutcome direct
     renamed[found] = true;
   }
   return changed != 0 ? describe (both, recorded, changed,
-                                  was_outlined (sides, changed) ? ISO_TOTAL : ISO_SELF)
+                                  was_outlined (sides, changed) || leads_more_work (sides, changed)
+                                      ? ISO_TOTAL
+                                      : ISO_SELF)
                       : (IsoCause){ 0 };
 }
 

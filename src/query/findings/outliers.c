@@ -114,8 +114,10 @@ name_cause (IsoInquiry *inquiry, const IsoInstances *instances, IsoFinding *find
   g_autofree char *region = iso_name_shorten (finding->evidence->region, ISO_NAME_NO_TEMPLATES);
 
   if (cause.function != 0 && !g_str_equal (name, region))
-    iso_finding_say (finding, _ ("On average they spend %s in %s, and the others %s."),
-                     iso_value_text (cause.after).text, name, iso_value_text (cause.before).text);
+    iso_finding_say (
+        finding, _ ("On average they spend %s in %s, and the others %s."),
+        iso_value_text (iso_measure_function (both, cause.function, ISO_TOTAL)).text, name,
+        iso_value_text (iso_measure_function (both->baseline, cause.function, ISO_TOTAL)).text);
 }
 
 static bool

@@ -88,6 +88,10 @@ static const char *const suffixes[] = { "@",        "_avx",        "_evex",    "
                                         "_fma",     "_erms",       "_generic", "_chk",  "_finite",
                                         "_usercnt", "_l_internal", "_internal" };
 
+/* Of its many functions that start with "_IO_", these are public without that. */
+static const char *const streams[] = { "IO_fread", "IO_fwrite", "IO_fgets",    "IO_fputs",
+                                       "IO_puts",  "IO_fflush", "IO_getdelim", NULL };
+
 /* A public function that ends by jumping to one of these has left the stack. */
 static const char *const continuations[][2] = {
   { "__tz_convert", "localtime or gmtime" },
@@ -132,7 +136,7 @@ iso_public_name (const char *name)
     if (suffix != NULL && suffix != start)
       *suffix = '\0';
   }
-  return g_strdup (start);
+  return g_strdup (inner && g_strv_contains (streams, start) ? start + strlen ("IO_") : start);
 }
 
 static bool
