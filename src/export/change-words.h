@@ -5,10 +5,10 @@
 
 #include <json.h>
 
+/* A change for people, as plain text, and for programs. */
+
 /* Whether it moved by a tenth or more, and yet isn't proved to have. */
 bool iso_change_is_open (const IsoChange *change);
-
-/* A change for people, as plain text, and for programs. */
 
 /* "12.5×", with enough digits to tell it from 1. */
 IsoQuantity iso_format_factor (double factor);

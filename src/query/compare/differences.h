@@ -2,8 +2,9 @@
 
 #include "query/core/analysis.h"
 
-/* As a shell gives it, where a recording ran the program to its end. A failed run's prevails. */
 #define ISO_FACT_BASELINE N_ ("Baseline") /* its path */
+
+/* As a shell gives it, where a recording ran the program to its end. A failed run's prevails. */
 #define ISO_FACT_STATUS N_ ("Exit status")
 #define ISO_FACT_BASELINE_STATUS N_ ("Exit status of the baseline")
 
